@@ -1,0 +1,1 @@
+"""A reference game played by voice."""

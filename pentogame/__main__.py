@@ -1,0 +1,3 @@
+from pentogame.cli.main import main
+
+main()

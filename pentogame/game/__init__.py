@@ -1,0 +1,1 @@
+"""Events, the state that follows from them, and the rules."""

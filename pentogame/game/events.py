@@ -1,0 +1,191 @@
+"""Everything that can happen in a session. The log is these events, one per line."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pentogame.scene.pieces import Scene
+from pentogame.version import __version__
+from pentogame.words.tokens import Token
+
+LOG_FORMAT = 1
+
+
+class BaseEvent(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    type: str
+    t: float = 0.0
+    """Seconds on the session's clock. It never runs backwards within a log."""
+
+
+class SessionStarted(BaseEvent):
+    """The first line of every log."""
+
+    type: Literal["session"] = "session"
+    format: int = LOG_FORMAT
+    program: str = __version__
+    kind: Literal["play", "corpus"]
+    language: str
+    speaker: str | None = None
+    """The player, or the corpus's speaker. Sessions that share it are one person's."""
+    started: str | None = None
+    """ISO 8601 date and time at which the clock read 0."""
+    board: str | None = None
+    seed: int | None = None
+    rounds: int | None = None
+    """How many were planned."""
+    resolver: str | None = None
+    model: str | None = None
+    """The model's name and a digest of its files."""
+    adapt: bool = True
+    corpus: str | None = None
+    credit: str | None = None
+    """Who made an imported corpus, and on what terms."""
+
+
+class InputChosen(BaseEvent):
+    """Where the words come from, from now on."""
+
+    type: Literal["input"] = "input"
+    source: Literal["mic", "typed", "file"]
+    name: str | None = None
+    """The microphone's or the file's name."""
+    recogniser: str | None = None
+    """The engine, its version and its model."""
+
+
+class AudioStarted(BaseEvent):
+    type: Literal["audio"] = "audio"
+    file: str
+    start: float
+    """The time of the file's first sample on the session's clock."""
+
+
+class Notice(BaseEvent):
+    """Something that went wrong, or right again, around the game."""
+
+    type: Literal["notice"] = "notice"
+    kind: str
+    message: str
+    start: float | None = None
+    end: float | None = None
+    """With `start`, the stretch of the clock that it concerns, such as lost audio."""
+
+
+class Paused(BaseEvent):
+    type: Literal["paused"] = "paused"
+    reason: str = "player"
+
+
+class Resumed(BaseEvent):
+    type: Literal["resumed"] = "resumed"
+
+
+class SessionEnded(BaseEvent):
+    """Missing from a log that a crash cut off."""
+
+    type: Literal["end"] = "end"
+    completed: bool = True
+
+
+class RoundEvent(BaseEvent):
+    round: int
+    """Counts from 1. Every event of a round names it, so that late words cannot spill over."""
+
+
+class RoundStarted(RoundEvent):
+    type: Literal["round"] = "round"
+    scene: Scene
+    target: str
+    landmark: str | None = None
+    """A corpus's own note of the piece that the speaker steered by. For training only."""
+    label: str | None = None
+    """What a corpus calls this round."""
+
+
+class TokenAdded(RoundEvent):
+    """A word or a pause joins the hypothesis."""
+
+    type: Literal["add"] = "add"
+    token: Token
+    by: Literal["speaker", "listener"] = "speaker"
+    """A corpus of dialogues also holds the listener's words."""
+
+
+class TokenRevoked(RoundEvent):
+    """The last token is taken back, and the belief drops back with it."""
+
+    type: Literal["revoke"] = "revoke"
+    text: str
+
+
+class TokensCommitted(RoundEvent):
+    """The next open tokens are final, with their best times."""
+
+    type: Literal["commit"] = "commit"
+    tokens: tuple[Token, ...]
+
+
+class BeliefChanged(RoundEvent):
+    """The resolver's belief after the tokens so far, in the order of the scene's pieces."""
+
+    type: Literal["belief"] = "belief"
+    probabilities: tuple[float, ...]
+
+
+class HypothesisChanged(RoundEvent):
+    """The highlighted piece, or none while undecided."""
+
+    type: Literal["hypothesis"] = "hypothesis"
+    piece: str | None = None
+
+
+class Asked(RoundEvent):
+    """The game asks "this one?"."""
+
+    type: Literal["ask"] = "ask"
+    piece: str
+
+
+class Answered(RoundEvent):
+    """Closes the question. `more` means that the player went on describing instead."""
+
+    type: Literal["answer"] = "answer"
+    answer: Literal["yes", "no", "more"]
+    heard: str | None = None
+    """The words that were taken as the answer; none for a key or a click."""
+
+
+class Picked(RoundEvent):
+    type: Literal["pick"] = "pick"
+    piece: str
+    by: Literal["resolver", "listener"] = "resolver"
+    """`listener` is the person who picked in a corpus."""
+
+
+class RoundEnded(RoundEvent):
+    type: Literal["result"] = "result"
+    outcome: Literal["found", "missed", "skipped", "interrupted"]
+
+
+Event = Annotated[
+    SessionStarted
+    | InputChosen
+    | AudioStarted
+    | Notice
+    | Paused
+    | Resumed
+    | SessionEnded
+    | RoundStarted
+    | TokenAdded
+    | TokenRevoked
+    | TokensCommitted
+    | BeliefChanged
+    | HypothesisChanged
+    | Asked
+    | Answered
+    | Picked
+    | RoundEnded,
+    Field(discriminator="type"),
+]

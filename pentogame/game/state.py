@@ -1,0 +1,180 @@
+"""The state of a game, as a pure function of its events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from pentogame.game import events as ev
+from pentogame.scene.pieces import Scene
+from pentogame.words.tokens import Token
+
+RIGHT_PICK = 1
+WRONG_PICK = -2
+# A "no" can be misheard, so a declined piece keeps a sliver of belief and can come back.
+DECLINED_SHARE = 0.02
+
+Belief = tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One token of the hypothesis, with the resolver's belief after it."""
+
+    token: Token
+    heard_at: float
+    belief: Belief | None = None
+    by: str = "speaker"
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    number: int
+    scene: Scene
+    target: str
+    started: float
+    landmark: str | None = None
+    label: str | None = None
+    prior: Belief | None = None
+    steps: tuple[Step, ...] = ()
+    committed: int = 0
+    """How many of the steps are final."""
+    hypothesis: str | None = None
+    question: str | None = None
+    """The piece that an open "this one?" is about."""
+    declined: tuple[str, ...] = ()
+    questions: int = 0
+    picks: tuple[str, ...] = ()
+    outcome: str | None = None
+    ended: float | None = None
+    paused_for: float = 0.0
+
+    @property
+    def tokens(self) -> list[str]:
+        return [step.token.text for step in self.steps]
+
+    @property
+    def ruled_out(self) -> tuple[str, ...]:
+        return tuple(piece for piece in self.picks if piece != self.target)
+
+    @property
+    def belief(self) -> Belief:
+        """Each piece's share as the board shows it: the resolver's, less what was rejected."""
+        ids, ruled_out = self.scene.ids, self.ruled_out
+        latest = (self.steps[-1].belief if self.steps else self.prior) or (1.0,) * len(ids)
+        shares = [
+            0.0 if id in ruled_out else (share + 1e-12) * DECLINED_SHARE ** self.declined.count(id)
+            for id, share in zip(ids, latest, strict=True)
+        ]
+        total = sum(shares) or 1.0
+        return tuple(share / total for share in shares)
+
+    @property
+    def first_try(self) -> bool:
+        """Found with no wrong pick and no rejected question."""
+        return self.outcome == "found" and not self.ruled_out and not self.declined
+
+    @property
+    def seconds(self) -> float | None:
+        """From the start of the round to its end, without the time that the game was paused."""
+        return None if self.ended is None else self.ended - self.started - self.paused_for
+
+
+@dataclass(frozen=True, slots=True)
+class GameState:
+    session: ev.SessionStarted | None = None
+    input: ev.InputChosen | None = None
+    audio: tuple[ev.AudioStarted, ...] = ()
+    notice: ev.Notice | None = None
+    """The latest one."""
+    paused: ev.Paused | None = None
+    end: ev.SessionEnded | None = None
+    earlier: tuple[Round, ...] = ()
+    round: Round | None = None
+    """The latest round. It stays here, with its outcome, until the next begins."""
+    score: int = 0
+    time: float = 0.0
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        return (*self.earlier, self.round) if self.round else ()
+
+
+def state_after(events: Iterable[ev.Event]) -> GameState:
+    return reduce(advance, events, GameState())
+
+
+def advance(state: GameState, event: ev.Event) -> GameState:
+    """The state after one more event. Raises ValueError for one that cannot happen here."""
+    t, current = event.t, state.round
+    match event:
+        case ev.SessionStarted():
+            return GameState(session=event, time=t)
+        case ev.InputChosen():
+            return replace(state, time=t, input=event)
+        case ev.AudioStarted():
+            return replace(state, time=t, audio=(*state.audio, event))
+        case ev.Notice():
+            return replace(state, time=t, notice=event)
+        case ev.Paused():
+            return replace(state, time=t, paused=state.paused or event)
+        case ev.Resumed():
+            if state.paused and current and not current.outcome:
+                current = replace(current, paused_for=current.paused_for + t - state.paused.t)
+            return replace(state, time=t, paused=None, round=current)
+        case ev.SessionEnded():
+            return replace(state, time=t, end=event)
+        case ev.RoundStarted():
+            _check_piece(event.scene, event.target)
+            begun = Round(event.round, event.scene, event.target, t, event.landmark, event.label)
+            return replace(state, time=t, earlier=state.rounds, round=begun)
+    if current is None or current.number != event.round:
+        raise ValueError(f"it belongs to round {event.round}, which is not being played")
+    score = state.score
+    if isinstance(event, ev.Picked):
+        score += RIGHT_PICK if event.piece == current.target else WRONG_PICK
+    return replace(state, time=t, score=score, round=_advance_round(current, event))
+
+
+def _advance_round(current: Round, event: ev.RoundEvent) -> Round:
+    steps, done = current.steps, current.committed
+    match event:
+        case ev.TokenAdded():
+            return replace(current, steps=(*steps, Step(event.token, event.t, by=event.by)))
+        case ev.TokenRevoked():
+            if len(steps) <= done:
+                raise ValueError("it revokes a token, but none is open")
+            return replace(current, steps=steps[:-1])
+        case ev.TokensCommitted():
+            stop = done + len(event.tokens)
+            if [s.token.text for s in steps[done:stop]] != [token.text for token in event.tokens]:
+                raise ValueError("it commits other tokens than the open ones")
+            pairs = zip(steps[done:stop], event.tokens, strict=True)
+            timed = (replace(step, token=token) for step, token in pairs)
+            return replace(current, steps=(*steps[:done], *timed, *steps[stop:]), committed=stop)
+        case ev.BeliefChanged():
+            if len(event.probabilities) != len(current.scene.pieces):
+                raise ValueError("its belief does not have one number for each piece")
+            if not steps:
+                return replace(current, prior=event.probabilities)
+            last = replace(steps[-1], belief=event.probabilities)
+            return replace(current, steps=(*steps[:-1], last))
+        case ev.HypothesisChanged():
+            _check_piece(current.scene, event.piece)
+            return replace(current, hypothesis=event.piece)
+        case ev.Asked():
+            _check_piece(current.scene, event.piece)
+            return replace(current, question=event.piece, questions=current.questions + 1)
+        case ev.Answered():
+            refused = (current.question,) if event.answer == "no" and current.question else ()
+            return replace(current, question=None, declined=current.declined + refused)
+        case ev.Picked():
+            _check_piece(current.scene, event.piece)
+            return replace(current, picks=(*current.picks, event.piece), question=None)
+        case ev.RoundEnded():
+            return replace(current, outcome=event.outcome, ended=event.t, question=None)
+    return current
+
+
+def _check_piece(scene: Scene, piece_id: str | None) -> None:
+    if piece_id is not None and piece_id not in scene.ids:
+        raise ValueError(f"the scene has no piece {piece_id!r}")

@@ -1,0 +1,22 @@
+"""Where the program's own files and the user's files are."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the assets inside the package; a checkout keeps them beside it.
+IN_CHECKOUT = not (_PACKAGE / "assets").is_dir()
+ASSETS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "assets"
+
+
+def recordings_folder() -> Path:
+    if IN_CHECKOUT:
+        return _PACKAGE.parent / "recordings"
+    return platformdirs.user_documents_path() / "pentogame"
+
+
+def data_folder() -> Path:
+    """Holds player profiles, settings and speech models."""
+    return Path(os.environ.get("PENTOGAME_HOME") or platformdirs.user_data_path("pentogame", False))

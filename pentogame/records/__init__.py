@@ -1,0 +1,1 @@
+"""Sessions on disk: the log, its audio, and corpora turned into logs."""

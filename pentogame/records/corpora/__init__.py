@@ -1,0 +1,1 @@
+"""Importers that turn public corpora into ordinary sessions."""

@@ -1,0 +1,126 @@
+"""Writing and reading a session's event log."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from pentogame.errors import InputError
+from pentogame.game.events import LOG_FORMAT, Event, SessionStarted
+from pentogame.game.state import GameState, advance
+from pentogame.storage import check_format, first_complaint
+
+LOG_NAME = "events.jsonl"
+MAX_LINE_BYTES = 8_000_000
+
+_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
+
+
+def new_session_folder(parent: Path, name: str) -> Path:
+    """Make a folder that did not exist before, so that no recording is ever overwritten."""
+    try:
+        parent.mkdir(parents=True, exist_ok=True)
+        for number in count(1):
+            folder = parent / (name if number == 1 else f"{name}-{number}")
+            try:
+                folder.mkdir()
+            except FileExistsError:
+                continue
+            break
+    except OSError as error:
+        raise InputError(f"{parent}: cannot record there: {error.strerror}") from error
+    return folder
+
+
+def _line(event: Event) -> bytes:
+    return _EVENT.dump_json(event, exclude_none=True) + b"\n"
+
+
+class LogWriter:
+    """Appends events, handing each to the operating system at once so that a kill loses none."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = (folder / LOG_NAME).open("xb", buffering=0)
+
+    def append(self, event: Event) -> None:
+        rest = memoryview(_line(event))
+        while rest:  # a filling disk takes part of a line, and raises on the next try
+            rest = rest[self._file.write(rest) :]
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def write_log(folder: Path, events: Iterable[Event]) -> None:
+    """Write a whole session at once, as an importer does."""
+    with (folder / LOG_NAME).open("xb") as file:
+        file.writelines(map(_line, events))
+
+
+@dataclass(frozen=True)
+class Log:
+    folder: Path
+    header: SessionStarted
+    events: list[Event]
+    state: GameState
+    """After the last event."""
+
+
+def read_log(folder: Path) -> Log:
+    """Read up to the last whole event. Damage before the last line is an error."""
+    path = folder / LOG_NAME
+    events: list[Event] = []
+    state = GameState()
+    try:
+        with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), ""), 1):
+                where = f"{path}, line {number}"
+                if len(line) == MAX_LINE_BYTES:
+                    raise InputError(f"{where}: longer than {MAX_LINE_BYTES:,} characters")
+                if not line.strip():
+                    continue
+                if not events:
+                    _check_version(line, path)
+                try:
+                    event = _EVENT.validate_json(line)
+                    if isinstance(event, SessionStarted) == bool(events):
+                        raise ValueError("a log has one session event, on its first line")
+                    state = advance(state, event)
+                except ValidationError as error:
+                    if not line.endswith("\n"):
+                        break  # a crash cut the last event short
+                    raise InputError(f"{where}: damaged: {first_complaint(error)}") from error
+                except ValueError as error:
+                    raise InputError(f"{where}: damaged: {error}") from error
+                events.append(event)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if state.session is None:
+        raise InputError(f"{path}: it holds no whole event")
+    return Log(folder, state.session, events, state)
+
+
+def _check_version(line: str, path: Path) -> None:
+    """Done before validation, since a newer format may lay out even its header differently."""
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        return  # validation says what is wrong
+    check_format(header.get("format") if isinstance(header, dict) else None, LOG_FORMAT, path)
+
+
+def find_sessions(paths: Iterable[Path]) -> list[Path]:
+    """The session folders at or below each path, each once, in order of their names."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such folder")
+        logs = [path] if path.name == LOG_NAME else sorted(path.rglob(LOG_NAME))
+        if not logs:
+            raise InputError(f"{path}: no session here (a session is a folder with {LOG_NAME})")
+        for log in logs:
+            found.setdefault(log.parent.resolve(), log.parent)
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Resolvers, deciders and stored models."""

@@ -1,0 +1,1 @@
+"""Shapes, pieces and boards."""

@@ -1,0 +1,1 @@
+"""Microphones, recognisers and pause detection."""

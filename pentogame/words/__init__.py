@@ -1,0 +1,1 @@
+"""Tokens, pauses and the edits between two hypotheses."""

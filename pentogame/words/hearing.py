@@ -1,0 +1,41 @@
+"""What a listener reports. Speech and typing both arrive in this form."""
+
+from dataclasses import dataclass
+
+from pentogame.words.tokens import Token
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """The whole present hypothesis about one stretch of speech.
+
+    A stretch is reported from its onset, at first with no words, and ends with exactly one
+    `final` report before the next begins.
+    """
+
+    time: float
+    """How far the listener has got on the session's clock."""
+    start: float
+    """When the stretch began. It is the same in all of its reports."""
+    words: tuple[Token, ...]
+    final: bool = False
+    end: float | None = None
+    """When the voice stopped; known once the report is final."""
+
+
+@dataclass(frozen=True, slots=True)
+class Silence:
+    """Nobody is speaking at `time`, and all speech before it has been recognised."""
+
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Audio was lost between `start` and `time`. That is no hesitation."""
+
+    time: float
+    start: float
+
+
+Hearing = Speech | Silence | Gap

@@ -1,0 +1,55 @@
+"""The units that resolvers hear: words, and one pause token per 333 ms of silence."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import regex
+
+PAUSE = "<sil>"
+PAUSE_SECONDS = 0.333
+# A longer silence is no longer a hesitation: the speaker has stopped.
+MAX_PAUSES_IN_A_ROW = 30
+
+FILLERS = frozenset({"uh", "uhm", "um", "umm", "er", "erm", "eh", "hm", "hmm", "äh", "ähm", "öhm"})
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|\+")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """A word or a pause, with its place on the session's clock where that is known."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    estimated: bool = False
+    """The times are a guess, because the source times only whole utterances."""
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-case words without punctuation, so that typed and recognised text look alike."""
+    return list(_WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'")))
+
+
+def spoken(tokens: Iterable[str]) -> list[str]:
+    """The words alone, without the pauses."""
+    return [token for token in tokens if token != PAUSE]
+
+
+def pauses_between(start: float, end: float) -> list[Token]:
+    """One pause token for each full 333 ms of the silence from `start` to `end`."""
+    count = min(int((end - start) / PAUSE_SECONDS + 1e-6), MAX_PAUSES_IN_A_ROW)
+    edges = [round(start + index * PAUSE_SECONDS, 3) for index in range(count + 1)]
+    return [Token(PAUSE, edges[index], edges[index + 1]) for index in range(count)]
+
+
+def spread_over(words: list[str], start: float, end: float) -> list[Token]:
+    """Estimate word times within an utterance, giving longer words more of it."""
+    per_letter = (end - start) / max(sum(len(word) + 1 for word in words), 1)
+    tokens = []
+    for word in words:
+        stop = start + per_letter * (len(word) + 1)
+        tokens.append(Token(word, round(start, 3), round(stop, 3), estimated=True))
+        start = stop
+    return tokens

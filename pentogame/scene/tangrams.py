@@ -75,7 +75,7 @@ def _kneeler() -> tuple[Polygon, ...]:
 
 
 def _flyer() -> tuple[Polygon, ...]:
-    chest, elbow = _step(_ORIGIN, 235, 2), _step(_ORIGIN, 235, 4.25)
+    chest, elbow = _step(_ORIGIN, 235, 2), _step(_ORIGIN, 235, 4.1)
     return (
         _square(_step(chest, 280, 1), 214),
         _small(elbow, 100),
@@ -83,7 +83,7 @@ def _flyer() -> tuple[Polygon, ...]:
         _medium(chest, 235),
         _large(chest, 325),
         _large(_ORIGIN, 280),
-        _parallelogram(_step(_ORIGIN, 280, 2), 280),
+        _parallelogram(_step(_ORIGIN, 280, 2.2), 280),
     )
 
 
@@ -116,18 +116,18 @@ def _rabbit() -> tuple[Polygon, ...]:
 def _sitter() -> tuple[Polygon, ...]:
     shoulder = (2, -2 * _ROOT)
     return (
-        _square(_step(shoulder, 135, 0.35), 204),
+        _square(_step(shoulder, 135, 0.4), 204),
         _large((2 - _ROOT, -_ROOT), 315),
         _parallelogram(shoulder, 45, flipped=True),
         _small((2 + _HALF_ROOT, -_HALF_ROOT), 135),
         _large(_ORIGIN, 270),
-        _medium((0, _ROOT - 2), 180),
-        _small((-_ROOT, _ROOT - 2 + _HALF_ROOT), 225),
+        _medium((0, -0.5), 180),
+        _small((-_ROOT, _HALF_ROOT - 0.5), 225),
     )
 
 
 def _seal() -> tuple[Polygon, ...]:
-    chest, nape = (_ROOT, -_ROOT), _step((0, -2 * _ROOT), 225, 0.25)
+    chest, nape = (_ROOT, -_ROOT), _step((0, -2 * _ROOT), 225, 0.1)
     return (
         _square(_step(nape, 315, 0.5), 163),
         _small(_step(nape, 315, _ROOT), 346),

@@ -82,6 +82,13 @@ class Resumed(BaseEvent):
     type: Literal["resumed"] = "resumed"
 
 
+class Forgot(BaseEvent):
+    """The player has the resolver forget one of their words, or with no word all of them."""
+
+    type: Literal["forget"] = "forget"
+    word: str | None = None
+
+
 class SessionEnded(BaseEvent):
     """Missing from a log that a crash cut off."""
 
@@ -176,6 +183,7 @@ Event = Annotated[
     | Notice
     | Paused
     | Resumed
+    | Forgot
     | SessionEnded
     | RoundStarted
     | TokenAdded

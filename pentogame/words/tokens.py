@@ -1,7 +1,7 @@
 """The units that resolvers hear: words, and one pause token per 333 ms of silence."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -35,6 +35,12 @@ def split_words(text: str) -> list[str]:
 def spoken(tokens: Iterable[str]) -> list[str]:
     """The words alone, without the pauses."""
     return [token for token in tokens if token != PAUSE]
+
+
+def without_outer_pauses(tokens: Sequence[str]) -> tuple[str, ...]:
+    """Only a pause between words is a hesitation."""
+    words = [index for index, token in enumerate(tokens) if token != PAUSE]
+    return tuple(tokens[words[0] : words[-1] + 1]) if words else ()
 
 
 def pauses_between(start: float, end: float) -> list[Token]:

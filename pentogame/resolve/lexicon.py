@@ -1,0 +1,62 @@
+"""Which of a player's words the resolver has learnt, found by asking it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pentogame.resolve.base import Resolver
+from pentogame.resolve.examples import Example
+from pentogame.scene.pieces import Piece
+from pentogame.words.tokens import spoken
+
+_LEAST_GAIN = 0.25
+
+
+@dataclass(frozen=True)
+class LearntWord:
+    word: str
+    family: str
+    piece: Piece
+    uses: int
+
+
+class Lexicon:
+    """A word is learnt if, said alone, it finds its piece far better than before adaptation."""
+
+    def __init__(self, adapted: Resolver[Any], background: Resolver[Any]) -> None:
+        self._adapted, self._background = adapted, background
+        self._uses: Counter[str] = Counter()
+        self._learnt: dict[str, LearntWord] = {}
+
+    @property
+    def words(self) -> tuple[LearntWord, ...]:
+        """The latest first."""
+        return tuple(reversed(self._learnt.values()))
+
+    def review(self, learnt: Sequence[Example]) -> None:
+        """Try each word of these rounds on the scene of its last use. Call it between rounds."""
+        last_use = {word: i for i, example in enumerate(learnt) for word in spoken(example.tokens)}
+        for index, example in enumerate(learnt):
+            words = list(dict.fromkeys(spoken(example.tokens)))
+            self._uses.update(words)
+            if words := [word for word in words if last_use[word] == index]:
+                self._try(words, example)
+
+    def _try(self, words: list[str], example: Example) -> None:
+        now, before = (_shares(r, words, example) for r in (self._adapted, self._background))
+        piece = example.scene.piece(example.target)
+        for word in words:
+            self._learnt.pop(word, None)
+            if now[word] - before[word] >= _LEAST_GAIN:
+                self._learnt[word] = LearntWord(word, example.scene.family, piece, self._uses[word])
+
+
+def _shares(resolver: Resolver[Any], words: list[str], example: Example) -> dict[str, float]:
+    resolver.begin(example.scene)
+    shares = {}
+    for word in words:
+        resolver.add(word)
+        shares[word] = resolver.belief[example.target]
+        resolver.revoke()
+    return shares

@@ -1,0 +1,37 @@
+"""The resolver as it stands for one player: the background and the rounds learnt on top."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pentogame.resolve.examples import Example
+from pentogame.resolve.lexicon import LearntWord, Lexicon
+from pentogame.resolve.model import Model
+
+
+class Adaptation:
+    def __init__(self, model: Model, rounds: Iterable[Example] = (), *, on: bool = True) -> None:
+        self.resolver = model.resolver(adapt=on)
+        self._background = model.resolver(adapt=False)
+        self._relearn(list(rounds))
+
+    @property
+    def words(self) -> tuple[LearntWord, ...]:
+        return self._lexicon.words
+
+    def learn(self, example: Example) -> None:
+        self.rounds.append(example)
+        self.resolver.learn(example)
+        self._lexicon.review([example])
+
+    def forget(self, word: str | None) -> None:
+        """As if the word had never been said; with no word, as if nothing had."""
+        kept = self.rounds if word else []
+        self._relearn([replace(e, tokens=tuple(t for t in e.tokens if t != word)) for e in kept])
+
+    def _relearn(self, rounds: list[Example]) -> None:
+        self.rounds = rounds
+        self.resolver.forget()
+        for example in rounds:
+            self.resolver.learn(example)
+        self._lexicon = Lexicon(self.resolver, self._background)
+        self._lexicon.review(rounds)

@@ -1,0 +1,148 @@
+"""A whole game, driven by what it is told: no threads, no devices and no window."""
+
+from collections.abc import Callable
+from random import Random
+
+from pentogame.game import events as ev
+from pentogame.game.replies import Intent, read_reply
+from pentogame.game.targets import target_order
+from pentogame.resolve.examples import Example
+from pentogame.scene.boards import board_named
+from pentogame.session import commands
+from pentogame.session.adaptation import Adaptation
+from pentogame.session.journal import Journal
+from pentogame.session.round_play import RoundPlay
+from pentogame.words.hearing import Hearing, Speech
+from pentogame.words.language import language_named
+from pentogame.words.tokens import spoken, without_outer_pauses
+from pentogame.words.typed import Typing
+
+RESULT_SECONDS = 1.5
+
+
+class Game:
+    """Plays the game that the journal's header describes."""
+
+    def __init__(
+        self, journal: Journal, adaptation: Adaptation, on_learnt: Callable[[], None] = lambda: None
+    ) -> None:
+        header = journal.state.session
+        assert header and header.board and header.rounds
+        self._journal, self._adaptation, self._on_learnt = journal, adaptation, on_learnt
+        self._rounds = header.rounds
+        self._language = language_named(header.language)
+        self._board = board_named(header.board)
+        # Targets draw on a generator of their own, so that skipping does not change their order.
+        self._moves = Random(header.seed)
+        self._scene = self._board.deal(self._moves)
+        self._targets = target_order(self._scene.ids, Random(f"targets {header.seed}"))
+        self._next_round_at: float | None = None
+        self._begin_round()
+
+    def hear(self, hearing: Hearing) -> None:
+        if self._playing:
+            self._obey(self._play.hear(hearing))
+        elif isinstance(hearing, Speech) and hearing.final:
+            self._listen_for_commands(hearing)
+
+    def command(self, command: commands.Command) -> None:
+        current = self._playing and getattr(command, "round", None) == self._journal.round.number
+        match command:
+            case commands.Type() if current:
+                line = self._typing.hear(command.text, command.final, self._journal.now())
+                self._obey(self._play.enter(line))
+            case commands.Answer() if current:
+                self._play.answer(command.yes)
+                self._obey(None)
+            case commands.Skip() if current:
+                self._obey("skip")
+            case commands.Pause():
+                self.pause("player")
+            case commands.Resume():
+                self.resume("player")
+            case commands.Forget():
+                self._forget(command.word)
+
+    def tick(self) -> None:
+        """Go on to the next round once the result has been shown for long enough."""
+        state = self._journal.state
+        if self._next_round_at is None or state.paused or state.end:
+            return
+        if self._journal.now() >= self._next_round_at:
+            self._next_round_at = None
+            if self._journal.round.number < self._rounds:
+                self._begin_round()
+            else:
+                self._journal.emit(ev.SessionEnded())
+
+    def pause(self, reason: str) -> None:
+        state = self._journal.state
+        if not state.paused and not state.end:
+            self._interrupt()
+            self._journal.emit(ev.Paused(reason=reason))
+
+    def resume(self, reason: str) -> None:
+        """Only what paused the game ends the pause."""
+        state = self._journal.state
+        if state.paused and state.paused.reason == reason and not state.end:
+            self._journal.emit(ev.Resumed())
+            self._interrupt()
+
+    def stop(self) -> None:
+        if self._journal.state.end is None:
+            unfinished = self._journal.round.outcome is None
+            if unfinished:
+                self._play.end("interrupted")
+            completed = not unfinished and self._journal.round.number == self._rounds
+            self._journal.emit(ev.SessionEnded(completed=completed))
+
+    @property
+    def _playing(self) -> bool:
+        return not self._journal.state.paused and self._journal.round.outcome is None
+
+    def _interrupt(self) -> None:
+        # A typed line is still in the text box after a pause, so it stays open.
+        source = self._journal.state.input
+        if self._journal.round.outcome is None and not (source and source.source == "typed"):
+            self._play.interrupt()
+
+    def _begin_round(self) -> None:
+        last = self._journal.state.round
+        if last and last.outcome == "found":
+            self._scene = self._board.move(self._scene, last.target, self._moves)
+        number = last.number + 1 if last else 1
+        target = next(self._targets)
+        self._journal.emit(ev.RoundStarted(round=number, scene=self._scene, target=target))
+        self._play = RoundPlay(self._journal, self._adaptation.resolver, self._language)
+        self._typing = Typing()
+
+    def _listen_for_commands(self, speech: Speech) -> None:
+        reply = read_reply([word.text for word in speech.words], self._language, asked=False)
+        if reply and reply.intent == "resume":
+            self.resume("player")
+        elif reply and reply.intent == "pause":
+            self.pause("player")
+
+    def _obey(self, intent: Intent | None) -> None:
+        """Carry out a spoken command, and wind the round up if it has just ended."""
+        if intent == "skip":
+            self._play.end("skipped")
+        elif intent == "pause":
+            self.pause("player")
+        current = self._journal.round
+        if current.outcome:
+            self._next_round_at = self._journal.now() + RESULT_SECONDS
+            # A skipped round teaches too: its words are the very ones that were not understood.
+            if spoken(current.tokens):
+                tokens = without_outer_pauses(current.tokens)
+                self._adaptation.learn(Example(current.scene, tokens, current.target))
+                self._on_learnt()
+
+    def _forget(self, word: str | None) -> None:
+        if self._journal.state.end is None:
+            self._journal.emit(ev.Forgot(word=word))
+        self._adaptation.forget(word)
+        self._on_learnt()
+        if self._journal.round.outcome is None:
+            self._play.understanding.rethink()
+            self._play.understanding.update_highlight()

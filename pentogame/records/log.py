@@ -1,6 +1,7 @@
 """Writing and reading a session's event log."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
@@ -15,6 +16,8 @@ from pentogame.storage import check_format, first_complaint
 
 LOG_NAME = "events.jsonl"
 MAX_LINE_BYTES = 8_000_000
+# An import writes into such a folder first. What a killed one leaves there is no session.
+DRAFT_PREFIX = ".importing-"
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
@@ -118,9 +121,20 @@ def find_sessions(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: there is no such folder")
-        logs = [path] if path.name == LOG_NAME else sorted(path.rglob(LOG_NAME))
-        if not logs:
+        folders = [path.parent] if path.name == LOG_NAME else sessions_below(path)
+        if not folders:
             raise InputError(f"{path}: no session here (a session is a folder with {LOG_NAME})")
-        for log in logs:
-            found.setdefault(log.parent.resolve(), log.parent)
+        for folder in folders:
+            found.setdefault(folder.resolve(), folder)
     return list(found.values())
+
+
+def sessions_below(path: Path) -> list[Path]:
+    folders = (log.parent for log in path.rglob(LOG_NAME))
+    whole = (folder for folder in folders if not folder.parent.name.startswith(DRAFT_PREFIX))
+    return sorted(whole, key=natural_order)
+
+
+def natural_order(name: Path | str) -> list[str]:
+    """A sort key that puts r2 before r10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", str(name))]

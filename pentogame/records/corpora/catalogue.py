@@ -1,0 +1,100 @@
+"""The corpora that can be imported, and reading one as ordinary logs."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pentogame.errors import InputError
+from pentogame.game.events import SessionStarted
+from pentogame.game.state import state_after
+from pentogame.records.corpora import hawkins, kilogram, kth, take, takecv
+from pentogame.records.corpora.rounds import SessionReader, round_events
+from pentogame.records.examples import Examples, gather_examples
+from pentogame.records.log import Log
+from pentogame.storage import file_name_part
+
+
+@dataclass(frozen=True)
+class Corpus:
+    language: str
+    credit: str
+    sessions: Callable[[Path], list[SessionReader]]
+
+
+_PENTOREF = "from PentoRef (Zarrieß et al. 2016), github.com/clp-research/pentoref, GPL-3.0"
+CORPORA = {
+    "take": Corpus("de", f"TAKE, {_PENTOREF}", take.sessions),
+    "takecv": Corpus("de", f"TAKE-CV, {_PENTOREF}", takecv.sessions),
+    "hawkins": Corpus(
+        "en",
+        "Hawkins, Frank and Goodman 2020, github.com/hawkrobe/tangrams, no licence stated",
+        hawkins.sessions,
+    ),
+    "kth": Corpus(
+        "en",
+        "KTH Tangrams (Shore, Androulakaki and Skantze 2018), "
+        "github.com/errantlinguist/tangrams-rnn, Apache-2.0",
+        kth.sessions,
+    ),
+    "kilogram": Corpus(
+        "en",
+        "KiloGram (Ji et al. 2022), github.com/lil-lab/kilogram, annotations under MIT",
+        kilogram.sessions,
+    ),
+}
+
+
+class Skipped(NamedTuple):
+    session: str
+    round: str
+    """As the corpus labels it."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class ReadCorpus:
+    logs: list[Log]
+    """Not on disk yet: each one's `folder` is only the name that it would get."""
+    skipped: list[Skipped]
+
+
+def read_corpus(
+    name: str,
+    source: Path,
+    progress: Callable[[list[SessionReader]], Iterable[SessionReader]] = iter,
+) -> ReadCorpus:
+    """Read a corpus in its native layout. `progress` wraps the loop over its sessions."""
+    name = name.strip().lower().replace("-", "")
+    if name not in CORPORA:
+        raise InputError(f"there is no corpus {name!r}; choose from {', '.join(CORPORA)}")
+    corpus = CORPORA[name]
+    logs: dict[str, Log] = {}
+    skipped: list[Skipped] = []
+    for read in progress(corpus.sessions(source)):
+        session = read()
+        folder = f"{name}-{file_name_part(session.name)}"
+        if folder.lower() in logs:
+            raise InputError(f"{source}: two of its sessions would both be called {folder}")
+        skipped += [Skipped(folder, *round_and_reason) for round_and_reason in session.skipped]
+        if session.rounds:
+            header = SessionStarted(
+                kind="corpus",
+                language=corpus.language,
+                speaker=session.speaker,
+                started=session.started,
+                rounds=len(session.rounds),
+                corpus=name,
+                credit=corpus.credit,
+            )
+            events = [header, *round_events(session.rounds)]
+            logs[folder.lower()] = Log(Path(folder), header, events, state_after(events))
+    if not logs:
+        first = ". The first, {} round {}: {}".format(*skipped[0]) if skipped else ""
+        raise InputError(f"{source}: it holds no round that can be used{first}")
+    return ReadCorpus(list(logs.values()), skipped)
+
+
+def corpus_examples(name: str, source: Path) -> Examples:
+    """What importing the corpus and then `read_examples` would give, with nothing written."""
+    return gather_examples(read_corpus(name, source).logs)

@@ -1,0 +1,103 @@
+"""KiloGram: English names for tangram figures, each written alone, with no listener."""
+
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from pentogame.errors import InputError
+from pentogame.records.corpora.figures import CLASSIC, CLASSIC_SCENE, figure_scene
+from pentogame.records.corpora.files import find_files, read_text
+from pentogame.records.corpora.rounds import CorpusRound, CorpusSession, Said, SessionReader
+from pentogame.scene.pieces import Scene
+from pentogame.storage import first_complaint
+from pentogame.words.tokens import Token, split_words
+
+# Where the release hides who wrote what, a break this long ends a batch. Nobody's sitting then
+# straddles two batches, so folds by batch keep it out of its own training data.
+BATCH_BREAK = timedelta(minutes=30)
+
+
+class _Whole(BaseModel):
+    name: str | None = Field(alias="wholeAnnotation")
+    timestamp: datetime
+
+
+class _Annotation(BaseModel):
+    whole: _Whole
+    worker: str | None = Field(None, alias="workerId")
+
+
+class _Figure(BaseModel):
+    annotations: list[_Annotation]
+
+
+class _Naming(NamedTuple):
+    when: datetime
+    figure: str
+    name: str
+
+
+def sessions(source: Path) -> list[SessionReader]:
+    workers: dict[_Naming, str] = {}  # the two files overlap, and each naming counts once
+    for path in [source] if source.is_file() else find_files(source, "full.json", "dense.json"):
+        try:
+            figures = TypeAdapter(dict[str, _Figure]).validate_json(read_text(path))
+        except ValidationError as error:
+            raise InputError(f"{path}: {first_complaint(error)}") from error
+        for figure, entry in figures.items():
+            for note in entry.annotations:
+                when = note.whole.timestamp
+                naming = _Naming(
+                    when.replace(tzinfo=when.tzinfo or UTC), figure, note.whole.name or ""
+                )
+                workers[naming] = workers.get(naming) or note.worker or ""
+    others = sorted({_shape(naming.figure) for naming in workers} - set(CLASSIC))
+    return [partial(_session, *group, others) for group in _by_speaker(workers).items()]
+
+
+def _by_speaker(workers: dict[_Naming, str]) -> dict[str, list[_Naming]]:
+    groups: dict[str, list[_Naming]] = defaultdict(list)
+    batch: list[_Naming] = []
+    for naming in sorted(workers):
+        if workers[naming]:
+            groups[f"worker-{workers[naming]}"].append(naming)
+            continue
+        if not batch or naming.when - batch[-1].when >= BATCH_BREAK:
+            batch = groups[f"batch-{naming.when:%Y%m%d-%H%M}"]
+        batch.append(naming)
+    return groups
+
+
+def _session(speaker: str, namings: list[_Naming], others: list[str]) -> CorpusSession:
+    zero = namings[0].when
+    session = CorpusSession(speaker, speaker, zero.isoformat(timespec="milliseconds"))
+    for naming in namings:
+        t = (naming.when - zero).total_seconds()
+        said = [Said(Token(word), t) for word in split_words(naming.name)]
+        if said:
+            scene, target = _scene(naming, others), _shape(naming.figure)
+            session.rounds.append(CorpusRound(naming.figure, scene, target, said, start=t, end=t))
+        else:
+            session.skipped.append((naming.figure, "the name has no words"))
+    return session
+
+
+def _shape(figure: str) -> str:
+    letter = figure.removeprefix("page-")
+    return letter if letter in CLASSIC else figure
+
+
+def _scene(naming: _Naming, others: list[str]) -> Scene:
+    target = _shape(naming.figure)
+    if target in CLASSIC:
+        return CLASSIC_SCENE
+    # Classic figures only fill up: never the target here, they would be easy to rule out.
+    pool = [shape for shape in others if shape != target]
+    pool += CLASSIC[: max(0, 11 - len(pool))]
+    random = Random(f"{target} {naming.when.timestamp()}")
+    return figure_scene([target, *random.sample(pool, 11)])

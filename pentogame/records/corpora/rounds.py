@@ -1,0 +1,110 @@
+"""What every importer hands over, and the events that it becomes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal, NamedTuple
+
+from pentogame.game import events as ev
+from pentogame.scene.pieces import Piece, Scene
+from pentogame.words.tokens import Token, pauses_between
+
+Role = Literal["speaker", "listener"]
+
+
+class Said(NamedTuple):
+    token: Token
+    t: float
+    """When the listener had it: the end of a spoken word, or the arrival of a message."""
+    by: Role = "speaker"
+
+
+class Pick(NamedTuple):
+    piece: str
+    t: float
+
+
+@dataclass(frozen=True)
+class CorpusRound:
+    label: str
+    scene: Scene
+    target: str
+    said: list[Said]
+    _: KW_ONLY
+    start: float
+    end: float
+    picks: tuple[Pick, ...] = ()
+    found: bool = True
+    landmark: str | None = None
+
+
+@dataclass
+class CorpusSession:
+    """One speaker's, recording part's or pair's rounds, in the order in which they were played."""
+
+    name: str
+    speaker: str
+    started: str | None = None
+    rounds: list[CorpusRound] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+    """The label of each round that was left out, and why."""
+
+
+SessionReader = Callable[[], CorpusSession]
+"""Importers return one for each session, so that progress can be shown while they are read."""
+
+
+class UnusableRoundError(Exception):
+    """The files are sound, but this round lacks something. The message says what."""
+
+
+def with_pauses(words: Iterable[Said]) -> list[Said]:
+    """Timed words, with pause tokens wherever nobody speaks between them."""
+    said: list[Said] = []
+    silent_from: float | None = None
+    for word in words:
+        start = word.t if word.token.start is None else word.token.start
+        if silent_from is not None:
+            said += [
+                Said(pause, pause.end or start) for pause in pauses_between(silent_from, start)
+            ]
+        said.append(word)
+        silent_from = max(word.t, silent_from or 0.0)
+    return said
+
+
+def in_reading_order(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
+    """Ordered by place alone, so that a file's own order cannot hint at the target."""
+    return tuple(sorted(pieces, key=lambda piece: (piece.y, piece.x)))
+
+
+def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
+    """All of a session after its header. Where people overlap, the clock waits for them."""
+    now = 0.0
+
+    def at(t: float) -> float:
+        nonlocal now
+        now = max(now, round(t, 3))
+        return now
+
+    for number, played in enumerate(rounds, 1):
+        yield ev.RoundStarted(
+            t=at(played.start),
+            round=number,
+            scene=played.scene,
+            target=played.target,
+            landmark=played.landmark,
+            label=played.label,
+        )
+        picks = list(played.picks)
+        for token, t, by in played.said:
+            while picks and picks[0].t < t:
+                piece, picked = picks.pop(0)
+                yield ev.Picked(t=at(picked), round=number, piece=piece, by="listener")
+            yield ev.TokenAdded(t=at(t), round=number, token=token, by=by)
+        tokens = tuple(said.token for said in played.said)
+        yield ev.TokensCommitted(t=now, round=number, tokens=tokens)
+        for piece, picked in picks:
+            yield ev.Picked(t=at(picked), round=number, piece=piece, by="listener")
+        outcome: Literal["found", "missed"] = "found" if played.found else "missed"
+        yield ev.RoundEnded(t=at(played.end), round=number, outcome=outcome)
+    yield ev.SessionEnded(t=now)

@@ -1,0 +1,53 @@
+"""Turning transcribers' markup into the words that a listener heard."""
+
+import re
+
+from pentogame.words.tokens import Token, split_words, spread_over
+
+# The dots' lengths are not documented. These are the medians of the silences measured in TAKE,
+# which marks pauses in the same way and also has word times.
+DOT_SECONDS = {".": 0.13, "..": 0.51, "...": 1.35}
+MAX_SILENT_SHARE = 0.7
+
+# Tags are typed freely, so their brackets and quotation marks are sometimes missing.
+_VARIANT = re.compile(r'<?\b[vm]="?([^"<>]*+)"?>?[^<]*+</[vm]?>')
+_TAG = re.compile(r'<?\b[vmp]="?[^"<>]*+"?>?|<[^<>]*+>|<[a-z/]++(?=<)')
+_SPLIT_WORD = re.compile(r"(?<=\w)-[\s.]++-(?=\w)")
+_OTHER_MARKS = re.compile(r"\{F|\{H\b|[{}()+$]")
+_DOTS = re.compile(r"(\.{1,3})\.*")
+
+
+def spoken_words(text: str) -> list[str]:
+    """As `split_words`, but a broken-off word keeps its hyphen, so that resolvers can tell."""
+    words = []
+    for chunk in text.split():
+        parts = split_words(chunk)
+        if parts and chunk.endswith("-"):
+            parts[-1] += "-"
+        words += parts
+    return words
+
+
+def without_markup(text: str) -> str:
+    """A PentoRef transcript's words and pause dots.
+
+    A variant or mispronounced word takes its standard spelling, as a recogniser would write it.
+    A broken-off word stays broken: what it was to become is the transcriber's hindsight.
+    """
+    text = _TAG.sub(" ", _VARIANT.sub(r" \1 ", text)).replace(":", "")
+    return _SPLIT_WORD.sub("", _OTHER_MARKS.sub(" ", text))
+
+
+def estimate_times(text: str, start: float, end: float) -> list[Token]:
+    """The words of a PentoRef utterance, spread over it with gaps at its pause dots."""
+    parts = _DOTS.split(without_markup(text))
+    stretches = [spoken_words(part) for part in parts[::2]]
+    gaps = [DOT_SECONDS[dots] for dots in parts[1::2]]
+    shrink = min(1.0, MAX_SILENT_SHARE * (end - start) / sum(gaps)) if gaps else 1.0
+    letters = [sum(len(word) + 1 for word in words) for words in stretches]
+    per_letter = (end - start - shrink * sum(gaps)) / max(sum(letters), 1)
+    tokens = []
+    for words, length, gap in zip(stretches, letters, [*gaps, 0.0], strict=True):
+        tokens += spread_over(words, start, start + per_letter * length)
+        start += per_letter * length + shrink * gap
+    return tokens

@@ -1,0 +1,95 @@
+"""Logged rounds as examples for resolvers to learn from and be tested on."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pentogame.errors import InputError
+from pentogame.game.state import Round
+from pentogame.records.log import Log, find_sessions, natural_order, read_log
+from pentogame.resolve.examples import Example
+from pentogame.words.tokens import PAUSE
+
+
+@dataclass(frozen=True)
+class Examples:
+    examples: list[Example]
+    """Speaker by speaker, and each speaker's in the order in which they were played."""
+    languages: tuple[str, ...]
+    credits: tuple[str, ...]
+    """Who made the corpora among them."""
+    empty_rounds: int
+    """Finished rounds that were left out because they hold no word."""
+
+
+def speaker_of(log: Log) -> str:
+    """Corpora reuse each other's speaker names, and an unnamed player could be anyone."""
+    speaker = log.header.speaker or log.folder.resolve().name
+    return f"{log.header.corpus}:{speaker}" if log.header.corpus else speaker
+
+
+def examples_of(log: Log) -> list[Example]:
+    """One for each finished round with words, without the silence before and after them."""
+    speaker = speaker_of(log)
+    examples = []
+    for played in _finished(log):
+        tokens = played.tokens
+        if words := [place for place, token in enumerate(tokens) if token != PAUSE]:
+            heard = tuple(tokens[words[0] : words[-1] + 1])
+            examples.append(
+                Example(
+                    played.scene, heard, played.target, speaker=speaker, landmark=played.landmark
+                )
+            )
+    return examples
+
+
+def read_examples(paths: Iterable[Path]) -> Examples:
+    """The examples of all sessions at or below these paths."""
+    return gather_examples(map(read_log, find_sessions(paths)))
+
+
+def gather_examples(logs: Iterable[Log]) -> Examples:
+    """Takes the logs one by one and keeps none, since their beliefs outweigh their words."""
+    sessions = []
+    languages, credits, empty_rounds = set(), set(), 0
+    folders: dict[object, Path] = {}
+    for log in logs:
+        examples = examples_of(log)
+        empty_rounds += len(_finished(log)) - len(examples)
+        if not examples:
+            continue
+        # A copy would let a resolver adapt on the very rounds that it is then scored on.
+        if log.header.started or log.header.corpus:
+            identity = (log.header, log.state.time, tuple(e.tokens for e in examples))
+            if identity in folders:
+                raise InputError(f"{log.folder}: a copy of {folders[identity]}. Leave one out.")
+            folders[identity] = log.folder
+        languages.add(log.header.language)
+        credits.add(log.header.credit or "")
+        order = (natural_order(speaker_of(log)), _start(log), natural_order(log.folder.name))
+        sessions.append((order, examples))
+    sessions.sort(key=lambda session: session[0])
+    return Examples(
+        [example for _, examples in sessions for example in examples],
+        tuple(sorted(languages)),
+        tuple(sorted(credits - {""})),
+        empty_rounds,
+    )
+
+
+def _finished(log: Log) -> list[Round]:
+    return [played for played in log.state.rounds if played.outcome in ("found", "missed")]
+
+
+def _start(log: Log) -> float:
+    if log.header.started is None:
+        return -math.inf  # a corpus's parts then follow their names
+    try:
+        return datetime.fromisoformat(log.header.started).timestamp()
+    except ValueError as error:
+        raise InputError(
+            f"{log.folder}: its start, {log.header.started[:60]!r}, is not an ISO 8601 time"
+        ) from error

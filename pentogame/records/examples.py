@@ -10,7 +10,7 @@ from pentogame.errors import InputError
 from pentogame.game.state import Round
 from pentogame.records.log import Log, find_sessions, natural_order, read_log
 from pentogame.resolve.examples import Example
-from pentogame.words.tokens import PAUSE
+from pentogame.words.tokens import without_outer_pauses
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,11 @@ def speaker_of(log: Log) -> str:
 def examples_of(log: Log) -> list[Example]:
     """One for each finished round with words, without the silence before and after them."""
     speaker = speaker_of(log)
-    examples = []
-    for played in _finished(log):
-        tokens = played.tokens
-        if words := [place for place, token in enumerate(tokens) if token != PAUSE]:
-            heard = tuple(tokens[words[0] : words[-1] + 1])
-            examples.append(
-                Example(
-                    played.scene, heard, played.target, speaker=speaker, landmark=played.landmark
-                )
-            )
-    return examples
+    return [
+        Example(played.scene, heard, played.target, speaker=speaker, landmark=played.landmark)
+        for played in _finished(log)
+        if (heard := without_outer_pauses(played.tokens))
+    ]
 
 
 def read_examples(paths: Iterable[Path]) -> Examples:

@@ -95,7 +95,8 @@ def read_log(folder: Path) -> Log:
                 except ValidationError as error:
                     if not line.endswith("\n"):
                         break  # a crash cut the last event short
-                    raise InputError(f"{where}: damaged: {first_complaint(error)}") from error
+                    cause = re.sub(r"at line \d+ column", "at column", first_complaint(error))
+                    raise InputError(f"{where}: damaged: {cause}") from error
                 except ValueError as error:
                     raise InputError(f"{where}: damaged: {error}") from error
                 events.append(event)

@@ -34,8 +34,8 @@ def sessions(source: Path) -> list[SessionReader]:
 
 
 def _read_game(name: str, rows: list[Row]) -> CorpusSession:
-    rows = sorted(rows, key=lambda row: row.integer("msgTime"))
-    zero = rows[0].integer("msgTime")
+    rows = sorted(rows, key=_moment)
+    zero = _moment(rows[0])
     started = datetime.fromtimestamp(zero / 1000, UTC).isoformat(timespec="milliseconds")
     session = CorpusSession(name, name, started)
     trials: dict[int, list[Row]] = defaultdict(list)
@@ -50,12 +50,19 @@ def _read_game(name: str, rows: list[Row]) -> CorpusSession:
     return session
 
 
+def _moment(row: Row, column: str = "msgTime") -> int:
+    moment = row.integer(column)
+    if moment < 10**11:
+        raise row.error(column, "a time in milliseconds since 1970")
+    return moment
+
+
 def _round(label: str, rows: list[Row], start: float, zero: int) -> CorpusRound:
     messages = [row for row in rows if row.choice("role", ("director", "matcher")) == "director"]
     if not messages:
         raise UnusableRoundError("the director wrote nothing")
     said = [
-        Said(Token(word), (row.integer("msgTime") - zero) / 1000)
+        Said(Token(word), (_moment(row) - zero) / 1000)
         for row in messages
         for word in split_words(row["contents"])
     ]
@@ -71,7 +78,7 @@ def _round(label: str, rows: list[Row], start: float, zero: int) -> CorpusRound:
             raise row.error("intendedObj", f"{target} as in the rest of trial {label}")
     picks: tuple[Pick, ...] = ()
     if last["clickedObj"] not in MISSING:
-        clicked = said[-1].t if last["time"] in MISSING else (last.integer("time") - zero) / 1000
+        clicked = said[-1].t if last["time"] in MISSING else (_moment(last, "time") - zero) / 1000
         picks = (Pick(last.choice("clickedObj", CLASSIC), clicked),)
     return CorpusRound(
         label,

@@ -39,7 +39,7 @@ class _Figure(BaseModel):
 class _Naming(NamedTuple):
     when: datetime
     figure: str
-    name: str
+    words: tuple[str, ...]
 
 
 def sessions(source: Path) -> list[SessionReader]:
@@ -52,9 +52,8 @@ def sessions(source: Path) -> list[SessionReader]:
         for figure, entry in figures.items():
             for note in entry.annotations:
                 when = note.whole.timestamp
-                naming = _Naming(
-                    when.replace(tzinfo=when.tzinfo or UTC), figure, note.whole.name or ""
-                )
+                when = when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
+                naming = _Naming(when, figure, tuple(split_words(note.whole.name or "")))
                 workers[naming] = workers.get(naming) or note.worker or ""
     others = sorted({_shape(naming.figure) for naming in workers} - set(CLASSIC))
     return [partial(_session, *group, others) for group in _by_speaker(workers).items()]
@@ -78,7 +77,7 @@ def _session(speaker: str, namings: list[_Naming], others: list[str]) -> CorpusS
     session = CorpusSession(speaker, speaker, zero.isoformat(timespec="milliseconds"))
     for naming in namings:
         t = (naming.when - zero).total_seconds()
-        said = [Said(Token(word), t) for word in split_words(naming.name)]
+        said = [Said(Token(word), t) for word in naming.words]
         if said:
             scene, target = _scene(naming, others), _shape(naming.figure)
             session.rounds.append(CorpusRound(naming.figure, scene, target, said, start=t, end=t))

@@ -69,7 +69,7 @@ def _by_round(path: Path, columns: tuple[str, ...]) -> dict[int, list[Row]]:
 def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
     # Later rows show the target already moved, which would give it away.
     opening = [row for row in events if row.name("NAME").lower() == "nextturn.request"]
-    targets = [row.name("ENTITY") for row in opening if _is_true(row, "REFERENT")]
+    targets = [_entity(row) for row in opening if _is_true(row, "REFERENT")]
     if not targets:
         raise UnusableRoundError("no target is noted")
     try:
@@ -85,9 +85,9 @@ def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
     picks = []
     for row in sorted(events, key=lambda row: row.number("TIME")):
         if row["NAME"].lower() == "selection.request" and _is_true(row, "SELECTED"):
-            if row["ENTITY"] not in scene.ids:
+            if _entity(row) not in scene.ids:
                 raise row.error("ENTITY", f"a piece of round {label}")
-            picks.append(Pick(row["ENTITY"], row.number("TIME")))
+            picks.append(Pick(_entity(row), row.number("TIME")))
     return CorpusRound(
         label,
         scene,
@@ -100,13 +100,17 @@ def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
     )
 
 
+def _entity(row: Row) -> str:
+    return str(row.integer("ENTITY"))
+
+
 def _is_true(row: Row, column: str) -> bool:
     return row.choice(column, ("true", "false")) == "true"
 
 
 def _piece(row: Row) -> Piece:
     return Piece(
-        row.name("ENTITY"),
+        _entity(row),
         row.name("SHAPE").lower(),
         "#" + bytes(row.integer(channel, high=255) for channel in CHANNELS).hex(),
         x=row.number("POSITION_Y", high=1),  # the corpus's X counts rows

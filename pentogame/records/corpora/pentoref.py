@@ -2,8 +2,9 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
@@ -40,21 +41,34 @@ class Dialect:
 
 
 def recordings(source: Path, dialect: Dialect) -> list[SessionReader]:
+    if (source / "derived_data").is_dir():
+        source /= "derived_data"
     grids = find_files(source, "*.TextGrid")
+    names = [re.fullmatch(dialect.recording_name, grid.stem.lower()) for grid in grids]
+    if not any(names):
+        raise InputError(
+            f"{grids[0]}: no recording of {dialect.title} has a name like this. "
+            "Is this that corpus's folder?"
+        )
     episode_files: dict[str, Path] = {}
     for path in find_files(source, "r*_*.xml", "r*-final-selected.txt", "r*-landmark.txt"):
         if episode_files.setdefault(path.name.lower(), path) != path:
             raise InputError(f"{path}: the same name as {episode_files[path.name.lower()]}")
     readers: list[SessionReader] = []
-    for grid in grids:
-        named = re.fullmatch(dialect.recording_name, grid.stem.lower())
-        if not named:
-            raise InputError(
-                f"{grid}: no recording of {dialect.title} has a name like this. "
-                f"Is {source} that corpus's folder?"
-            )
-        readers.append(partial(_read_recording, grid, named[1], episode_files, dialect))
-    return readers
+    unheard: dict[str, CorpusSession] = {}
+    for grid, named in zip(grids, names, strict=True):
+        if named:
+            readers.append(partial(_read_recording, grid, named[1], episode_files, dialect))
+        else:
+            skipped = [("any", f"{grid.name} is not named like a recording of {dialect.title}")]
+            unheard[grid.name] = CorpusSession(grid.name, grid.name, skipped=skipped)
+    transcribed = {grid.stem.lower() for grid in grids}
+    for name in episode_files:
+        scene = re.fullmatch(r"(r\d+(?:_p\d+)?)_(\d+)\.xml", name)
+        if scene and scene[1] not in transcribed:
+            session = unheard.setdefault(scene[1], CorpusSession(scene[1], scene[1]))
+            session.skipped.append((scene[2], "the recording has no transcript"))
+    return readers + [partial(replace, session) for session in unheard.values()]
 
 
 def _read_recording(
@@ -64,14 +78,11 @@ def _read_recording(
     episodes, acts, texts = read_tiers(grid, ["Episode", "A-dialogue-acts", dialect.text_tier])
     # Confirmations follow the wizard's pick, so they are no part of the description.
     instructions = [act for act in acts if re.fullmatch("INSTR+UCT", act.text.upper())]
-    seen: set[str] = set()
+    seen = Counter(episode.text for episode in episodes)
     for episode in episodes:
-        if not episode.text.isdecimal() or episode.text in seen:
-            fault = "is used twice" if episode.text in seen else "is not an episode's number"
-            raise InputError(
-                f"{grid}, tier Episode, at {episode.start:.1f} s: {episode.text[:60]!r} {fault}"
-            )
-        seen.add(episode.text)
+        if seen[episode.text] > 1:
+            session.skipped.append((episode.text, "several episodes have this number"))
+            continue
         words = [
             Said(token, token.end or 0.0)
             for act in within(instructions, episode)
@@ -91,20 +102,19 @@ def _read_recording(
 def _round(
     recording: str, episode: Interval, words: list[Said], files: dict[str, Path], dialect: Dialect
 ) -> CorpusRound:
-    def noted(suffix: str) -> str:
+    def noted(suffix: str) -> str | None:
         path = files.get(f"{recording}_{episode.text}-{suffix}.txt")
-        return read_text(path).strip() if path else ""
+        return read_text(path).strip() if path else None
 
     if not words:
         raise UnusableRoundError("no words in an instruction")
     scene_file = files.get(f"{recording}_{episode.text}.xml")
     if scene_file is None:
         raise UnusableRoundError("no scene file")
-    scene, target, landmark = (
-        _scene(scene_file, dialect),
-        noted("final-selected"),
-        noted("landmark"),
-    )
+    scene = _scene(scene_file, dialect)
+    target, landmark = noted("final-selected"), noted("landmark")
+    if landmark == "":
+        landmark = "0"  # TAKE-CV wrote nothing for this id; the scenes' own marks confirm it
     if not target:
         raise UnusableRoundError("no piece was selected")
     if target not in scene.ids:
@@ -125,6 +135,8 @@ def _round(
 def _scene(path: Path, dialect: Dialect) -> Scene:
     try:
         pieces = dialect.pieces_of(ElementTree.fromstring(read_bytes(path).lstrip()))
+        if not pieces:
+            raise UnusableRoundError("the scene is empty")
         return Scene("pentomino", in_reading_order(pieces))
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{path}: damaged scene: {error}") from error

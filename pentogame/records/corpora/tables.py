@@ -3,8 +3,10 @@
 import csv
 import io
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -32,21 +34,23 @@ class Row:
             raise InputError(f"{self.where}: {column} is empty")
         return self[column]
 
-    def number(self, column: str, low: float = 0, high: float = 1e14) -> float:
+    def number(self, column: str, high: float = 1e14) -> float:
         try:
             value = float(self[column])
         except ValueError:
             value = math.nan
-        if not low <= value <= high:
-            raise self.error(column, f"a number from {low:g} to {high:g} with a decimal point")
+        if not 0 <= value <= high:
+            hint = " with a decimal point" if "," in self[column] else ""
+            raise self.error(column, f"a number from 0 to {high:g}{hint}")
         return value
 
     def integer(self, column: str, high: int = 10**14) -> int:
-        # Not float(): a spreadsheet's 1.49E+12 has lost the digits that matter.
-        digits = self[column].removesuffix(".0")
-        if not (digits.isdecimal() and len(digits) < 20 and int(digits) <= high):
-            raise self.error(column, f"a whole number from 0 to {high:g} in plain digits")
-        return int(digits)
+        value = self.number(column, high=high)
+        if not value.is_integer():
+            raise self.error(column, "a whole number")
+        if int(Decimal(self[column]).as_tuple().exponent) > 0:  # a spreadsheet's 1.49E+12
+            raise self.error(column, "a whole number with all its digits")
+        return int(value)
 
     def choice(self, column: str, options: Sequence[str]) -> str:
         for option in options:
@@ -57,7 +61,7 @@ class Row:
 
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     """The rows below the header that names these columns, in any order and letter case."""
-    lines = list(io.StringIO(read_text(path), newline=""))
+    lines = list(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=""))
     above, delimiter, header = _find_header(lines, columns, path)
     places = {column: header.index(column.lower()) for column in columns}
     reader = csv.reader(lines[above + 1 :], delimiter=delimiter, skipinitialspace=True)

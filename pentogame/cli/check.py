@@ -1,0 +1,73 @@
+"""`pentogame check`: say what each session holds, and whether it can be read."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pentogame.errors import InputError
+
+if TYPE_CHECKING:
+    from pentogame.records.health import Health
+
+
+def check(
+    sessions: Annotated[
+        list[Path], typer.Argument(help="A session's folder, or any folder above sessions.")
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one object per session and line.")
+    ] = False,
+) -> None:
+    """Say what each session holds, and whether it can be read."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from pentogame.records.health import examine
+    from pentogame.records.log import find_sessions
+
+    console = Console(stderr=True)
+    folders = track(
+        find_sessions(sessions),
+        "Checking",
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    found = [examine(folder) for folder in folders]
+    if as_json:
+        for health in found:
+            print(json.dumps(asdict(health)))
+    else:
+        _print_table(found)
+    for warning in (warning for health in found for warning in health.warnings):
+        print(f"Warning: {warning}", file=sys.stderr)
+    if causes := [health.cause for health in found if health.cause]:
+        raise InputError(
+            "\n".join([f"{len(causes)} of {len(found)} sessions cannot be read:", *causes])
+        )
+
+
+def _print_table(found: "list[Health]") -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    figures = (Column(title, justify="right") for title in ("Rounds", "Words", "Audio (s)"))
+    table = Table(Column("Session", overflow="fold"), *figures, "State", box=None, pad_edge=False)
+    for health in found:
+        if health.readable:
+            state = "cut off" if health.cut_off else "whole"
+            table.add_row(
+                health.session,
+                f"{health.rounds:,}",
+                f"{health.words:,}",
+                f"{health.audio_seconds:.1f}",
+                f"{state}, audio lost" if health.warnings else state,
+            )
+        else:
+            table.add_row(health.session, "", "", "", "unreadable")
+    # Folder names are the user's text, and in a pipe each must stay on its line.
+    Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 10_000).print(table)

@@ -1,0 +1,56 @@
+"""What a session holds, and what is wrong with it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pentogame.errors import InputError
+from pentogame.records.audio import wav_seconds
+from pentogame.records.log import read_log
+from pentogame.words.tokens import spoken
+
+
+@dataclass(frozen=True)
+class Health:
+    """Its fields are the keys of `pentogame check --json`."""
+
+    session: str
+    readable: bool
+    rounds: int = 0
+    """All that were begun."""
+    words: int = 0
+    """In the rounds' last hypotheses, without pauses."""
+    audio_seconds: float = 0.0
+    cut_off: bool = False
+    """The log has no end: a crash stopped it, or the game is still running."""
+    speaker: str | None = None
+    cause: str | None = None
+    """Why it is not readable."""
+    warnings: tuple[str, ...] = ()
+    """Recordings that are missing or damaged. The log is of use without them."""
+
+
+def examine(folder: Path) -> Health:
+    try:
+        log = read_log(folder)
+    except InputError as error:
+        return Health(str(folder), readable=False, cause=str(error))
+    seconds, warnings = 0.0, []
+    for name in dict.fromkeys(audio.file for audio in log.state.audio):
+        if Path(name).is_absolute() or ".." in Path(name).parts or "\0" in name:
+            warnings.append(f"{folder}: the recording {name!r} is not in the session's folder")
+            continue
+        try:
+            seconds += wav_seconds(folder / name)
+        except InputError as error:
+            warnings.append(str(error))
+    rounds = log.state.rounds
+    return Health(
+        str(folder),
+        readable=True,
+        rounds=len(rounds),
+        words=sum(len(spoken(played.tokens)) for played in rounds),
+        audio_seconds=round(seconds, 3),
+        cut_off=log.state.end is None,
+        speaker=log.header.speaker,
+        warnings=tuple(warnings),
+    )

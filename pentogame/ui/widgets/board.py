@@ -22,6 +22,7 @@ class BoardView(QWidget):
         super().__init__()
         self.show_target, self.show_beliefs = show_target, show_beliefs
         self.animated = True
+        self.preferred_side = 600
         self.picture: BoardPicture | None = None
         """What the board shows once it has come to rest; none while it is covered."""
         self.cover_text = ("", "")
@@ -36,7 +37,7 @@ class BoardView(QWidget):
         self.setAccessibleName("Board")
 
     def sizeHint(self) -> QSize:
-        return QSize(600, 600)
+        return QSize(self.preferred_side, self.preferred_side)
 
     def show_round(self, round: Round) -> None:
         self.show_picture(

@@ -5,8 +5,9 @@ an outline for the hypothesis, a question mark, a cross for a wrong pick and a t
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 
 from pentogame.game.state import Round
@@ -102,12 +103,11 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
         if id == picture.found or share > 0.02:
             wash = (RIGHT, 0.18) if id == picture.found else (GUESS, 0.24 * share**0.8)
             painter.setBrush(with_alpha(*wash))
-            painter.drawRoundedRect(box, 1.2 * unit, 1.2 * unit)
+            label = 0 if id in (guess, picture.found) else 1.4 * unit
+            painter.drawRoundedRect(box.adjusted(0, 0, 0, label), 1.2 * unit, 1.2 * unit)
     for piece in scene.pieces:
         if piece.id in (guess, picture.found):
-            ring = RIGHT if piece.id == picture.found else GUESS
-            painter.strokePath(paths[piece.id], round_pen(ring, 2.0 * unit))
-            painter.strokePath(paths[piece.id], round_pen(PAPER, 0.9 * unit))
+            _paint_ring(painter, paths[piece.id], RIGHT if picture.found else GUESS, unit)
         painter.setOpacity(0.25 if piece.id in picture.ruled_out else 1.0)
         paint_piece(painter, scene.family, piece, paths[piece.id])
         painter.setOpacity(1.0)
@@ -130,6 +130,16 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
     painter.restore()
 
 
+def _paint_ring(painter: QPainter, path: QPainterPath, colour: QColor, unit: float) -> None:
+    # Edge by edge: a pen this wide leaves specks where it strokes a whole polygon.
+    corners = [polygon.toList() for polygon in path.toSubpathPolygons()]
+    edges = [QLineF(start, end) for polygon in corners for start, end in pairwise(polygon)]
+    for pen in (round_pen(colour, 2.0 * unit), round_pen(PAPER, 0.9 * unit)):
+        painter.setPen(pen)
+        for edge in edges:
+            painter.drawLine(edge)
+
+
 def _paint_share(
     painter: QPainter, box: QRectF, share: float, colour: QColor | None, unit: float
 ) -> None:
@@ -141,7 +151,7 @@ def _paint_share(
     painter.setFont(sized_font(painter.font(), 1.8 * unit, bold=likely))
     painter.setPen(INK if likely else with_alpha(_QUIET, 0.55 if share < 0.005 else 1.0))
     line = QRectF(box.center().x() - 5 * unit, box.bottom() - 1.5 * unit, 10 * unit, 2.6 * unit)
-    painter.drawText(line.translated(0, 1.4 * unit * likely), Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(line, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _paint_tag(painter: QPainter, centre: QPointF, text: str, colour: QColor, unit: float) -> None:

@@ -1,0 +1,171 @@
+"""Labels, buttons, cards and layouts in the theme's roles. All text in them is plain text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from pentogame.ui.widgets.theme import GAP
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def plain_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it HTML that shows the text as it is."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    """Colour a card or label as `accent`, `good`, `warn` or `bad`, or with "" as usual."""
+    if (widget.property("tone") or "") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+class Label(QLabel):
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setWordWrap(wrap)
+        self.setText(text)
+
+
+class ElidedLabel(Label):
+    """For text of any length, such as a path: it never widens the window."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, super().minimumSizeHint().height())
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Button(QPushButton):
+    def __init__(
+        self, text: str, action: Callable[[], object], role: str = "", tip: str = ""
+    ) -> None:
+        super().__init__()
+        self.setText(text)
+        self.setProperty("role", role)
+        self.setToolTip(plain_tooltip(tip))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        # A click must not take the keyboard away from a player who is typing.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAutoDefault(True)  # Enter presses it while it has the focus
+        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: action())
+
+    def setText(self, text: str) -> None:
+        super().setText(text.replace("&", "&&"))
+
+
+class ConfirmButton(Button):
+    """For what cannot be undone: the first press asks, and only a second one acts."""
+
+    _PATIENCE_MS = 4000
+
+    def __init__(self, text: str, question: str, action: Callable[[], object]) -> None:
+        super().__init__(text, self._press, "quiet")
+        self._text, self._question, self._action = text, question, action
+        self._asking = QTimer(self, singleShot=True, interval=self._PATIENCE_MS)
+        self._asking.timeout.connect(self.withdraw)
+
+    def withdraw(self) -> None:
+        self._asking.stop()
+        self.setText(self._text)
+
+    def _press(self) -> None:
+        if self._asking.isActive():
+            self.withdraw()
+            self._action()
+        else:
+            self.setText(self._question)
+            self._asking.start()
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def row(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    """`grow` is the index of the item that takes the spare room."""
+    return _growing(_box(QBoxLayout.Direction.LeftToRight, items, gap), grow)
+
+
+def column(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    return _growing(_box(QBoxLayout.Direction.TopToBottom, items, gap), grow)
+
+
+def _growing(box: QBoxLayout, index: int | None) -> QBoxLayout:
+    if index is not None:
+        box.setStretch(index, 1)
+    return box
+
+
+def field(name: str, control: QWidget | QLayout, action: Button | None = None) -> QBoxLayout:
+    """A control under its name, with a small action beside the name."""
+    label = Label(name, "heading")
+    label.setMinimumHeight(26)
+    return column(row(label, STRETCH, *([action] if action else [])), control, gap=2)
+
+
+class Card(QFrame):
+    def __init__(self, content: QLayout | None = None) -> None:
+        super().__init__()
+        if content:
+            self.fill(content)
+
+    def fill(self, content: QLayout) -> None:
+        content.setContentsMargins(16, 12, 16, 12)
+        self.setLayout(content)
+
+
+class Banner(Card):
+    """A message that stays until it is dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = Label(wrap=True)
+        self.message.setMinimumWidth(120)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.dismiss = Button("Dismiss", self.hide, "quiet")
+        self.fill(row(self.message, self.dismiss, grow=0))
+        self.hide()
+
+    def announce(self, message: str, tone: str = "warn") -> None:
+        self.message.setText(message[:1].upper() + message[1:])
+        set_tone(self, tone)
+        self.show()

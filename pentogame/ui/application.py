@@ -1,0 +1,41 @@
+"""Runs a window as a program."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication, QWidget
+
+from pentogame.ui.widgets.logo import app_icon
+from pentogame.ui.widgets.theme import follow_system_theme
+
+
+def run_window(make_window: Callable[[], QWidget]) -> int:
+    """Show the window until it closes. Ctrl+C and SIGTERM close it as its own button does."""
+    # Painting gives up the interpreter many times, and by default waits 5 ms to get it back.
+    sys.setswitchinterval(0.0002)
+    app = QApplication.instance() or QApplication(["pentogame"])
+    assert isinstance(app, QApplication)
+    app.setWindowIcon(app_icon())
+    follow_system_theme(app)
+
+    # Python's handlers cannot run while Qt sleeps, so signals arrive through a socket instead.
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    earlier_socket = signal.set_wakeup_fd(writer.fileno())
+    earlier = {n: signal.signal(n, lambda *_: None) for n in (signal.SIGINT, signal.SIGTERM)}
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+    try:
+        window = make_window()
+        notifier.activated.connect(lambda: (reader.recv(64), window.close()))
+        window.show()
+        return app.exec()
+    finally:
+        notifier.setEnabled(False)
+        signal.set_wakeup_fd(earlier_socket)
+        for number, handler in earlier.items():
+            signal.signal(number, handler)
+        reader.close()
+        writer.close()

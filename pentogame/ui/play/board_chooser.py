@@ -1,0 +1,72 @@
+"""The boards to choose from, each with a preview."""
+
+from random import Random
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QGridLayout, QSizePolicy, QWidget
+
+from pentogame.scene.boards import BOARDS, Board
+from pentogame.ui.widgets.board_picture import BoardPicture, paint_board
+from pentogame.ui.widgets.pieces import round_pen, sized_font
+from pentogame.ui.widgets.theme import GAP, theme_of
+
+_PREVIEW_SEED = 3
+_CAPTION = 50
+
+
+class _Tile(QAbstractButton):
+    def __init__(self, name: str, board: Board) -> None:
+        super().__init__()
+        family, _, variant = name.partition("-")
+        self.setText(f"{variant} {family}s".strip().replace("os", "oes").capitalize())
+        self.setAccessibleDescription(board.summary)
+        self.setCheckable(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(200, 170)
+        self._preview = BoardPicture(board.deal(Random(_PREVIEW_SEED)))
+
+    def sizeHint(self) -> QSize:
+        return QSize(280, 280)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, chosen = theme_of(self), self.isChecked()
+        frame = QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5)
+        edge = theme.accent if chosen else theme.muted if self.underMouse() else theme.line
+        side = int(min(frame.width(), frame.height() - _CAPTION + 8) - 24)
+        top = frame.top() + (frame.height() - _CAPTION + 8 - side) / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(round_pen(QColor(edge), 3 if self.hasFocus() else 1.5 if chosen else 1))
+            painter.setBrush(QColor(theme.accent_wash if chosen else theme.card))
+            painter.drawRoundedRect(frame, 12, 12)
+            square = QRectF(round(frame.center().x() - side / 2), round(top), side, side)
+            paint_board(painter, square, self._preview)
+            line = QRectF(0, top + side + 6, self.width(), 20)
+            painter.setFont(sized_font(self.font(), 14, bold=True))
+            painter.setPen(QColor(theme.accent if chosen else theme.text))
+            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, "✓ " * chosen + self.text())
+            painter.setFont(sized_font(self.font(), 12))
+            painter.setPen(QColor(theme.muted))
+            summary = self.accessibleDescription()
+            painter.drawText(line.translated(0, 18), Qt.AlignmentFlag.AlignCenter, summary)
+
+
+class BoardChooser(QWidget):
+    def __init__(self, chosen: str) -> None:
+        super().__init__()
+        self._given = chosen
+        self.tiles = {name: _Tile(name, board) for name, board in BOARDS.items()}
+        group, grid = QButtonGroup(self), QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(GAP - 2)
+        for index, (name, tile) in enumerate(self.tiles.items()):
+            tile.setChecked(name == chosen.strip().lower())
+            group.addButton(tile)
+            grid.addWidget(tile, *divmod(index, 2))
+
+    @property
+    def key(self) -> str:
+        return next((name for name, tile in self.tiles.items() if tile.isChecked()), self._given)

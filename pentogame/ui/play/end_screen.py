@@ -1,0 +1,100 @@
+"""How the game went."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState
+from pentogame.game.summary import CURVE_WINDOW, Summary
+from pentogame.ui.play.learnt_panel import LearntPanel
+from pentogame.ui.play.prompts import signed
+from pentogame.ui.widgets.logo import Logo
+from pentogame.ui.widgets.parts import STRETCH, Button, Card, ElidedLabel, Label, column, row
+from pentogame.ui.widgets.plots import RoundsPlot
+from pentogame.ui.widgets.theme import GAP, MARGIN
+
+if TYPE_CHECKING:
+    from pentogame.resolve.lexicon import LearntWord
+
+
+class Figure(Card):
+    def __init__(self, name: str) -> None:
+        self.value, self.note = Label(role="display"), ElidedLabel(role="small")
+        super().__init__(column(Label(name, "heading"), self.value, self.note, gap=2))
+
+    def state(self, value: float | None, form: str, note: str) -> None:
+        self.value.setText("–" if value is None else form.format(value).replace("-", "−"))
+        self.note.setText(note)
+
+
+class EndScreen(QWidget):
+    again = Signal()
+    back = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._folder: Path | None = None
+        self.title = ElidedLabel(role="title")
+        self.play_again = Button("Play again", self.again.emit, "primary", "Enter")
+        self.to_start = Button("Back to start", self.back.emit, tip="Esc")
+        self.accuracy, self.time = Figure("Accuracy"), Figure("Time to pick")
+        self.words, self.score = Figure("Words needed"), Figure("Score")
+        self.accuracy_curve = RoundsPlot(
+            f"Right first time, over the last {CURVE_WINDOW} rounds", shares=True
+        )
+        self.time_curve = RoundsPlot("Seconds to the right pick")
+        self.words_curve = RoundsPlot("Words needed")
+        self.learnt = LearntPanel(forgetting=False)
+        self.learnt.hint.setText("No words of your own this time.")
+        self.saved = ElidedLabel(role="muted")
+        self._open = Button("Open folder", self._open_folder, "quiet")
+        self._lay_out()
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self.back)
+
+    def _lay_out(self) -> None:
+        figures = row()
+        for figure in (self.accuracy, self.time, self.words, self.score):
+            figures.addWidget(figure, 1)
+        curves = column(
+            row(Label("Learning curve", "heading"), STRETCH, Label("By round", "small")), gap=4
+        )
+        for plot in (self.accuracy_curve, self.time_curve, self.words_curve):
+            curves.addWidget(Label(plot.accessibleName(), "small"))
+            curves.addWidget(plot, 1)
+        middle = row()
+        middle.addWidget(Card(curves), 3)
+        middle.addWidget(self.learnt, 1)
+        top = row(Logo(30), self.title, row(self.to_start, self.play_again, gap=8), grow=1)
+        page = column(top, figures, middle, row(self.saved, self._open, STRETCH), grow=2)
+        page.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setLayout(page)
+
+    def show_game(
+        self, state: GameState, learnt: Sequence["LearntWord"], folder: Path | None
+    ) -> None:
+        summary = Summary.of(state)
+        played = len(summary.rounds)
+        self.title.setText(f"Together you found {summary.found} of {played}")
+        right = f"{summary.first_tries} of {played} right first time"
+        self.accuracy.state(summary.accuracy, "{:.0%}", right)
+        self.time.state(summary.median_seconds, "{:.1f} s", "Median of the rounds found")
+        self.words.state(summary.median_words, "{:g}", "Median of the rounds found")
+        rule = f"{signed(RIGHT_PICK)} a right pick, {signed(WRONG_PICK)} a wrong one"
+        self.score.state(summary.score, "{}", rule)
+        self.accuracy_curve.show_values(summary.accuracy_curve)
+        self.time_curve.show_values(summary.seconds_curve)
+        self.words_curve.show_values(summary.words_curve)
+        self.learnt.show_words(learnt)
+        self._folder = folder
+        self.saved.setText(f"Saved in {folder}" if folder else "")
+        self._open.setVisible(folder is not None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.play_again.setFocus()
+
+    def _open_folder(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._folder)))

@@ -1,0 +1,50 @@
+"""Says who listens, how loud it is, and what is being recorded."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from pentogame.game.events import InputChosen
+from pentogame.ui.widgets.controls import Switch
+from pentogame.ui.widgets.meter import MeterView
+from pentogame.ui.widgets.parts import ElidedLabel, Label, plain_tooltip, row, set_tone
+
+
+class InputBar(QWidget):
+    audio_switched = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.meter = MeterView()
+        self.meter.setFixedWidth(110)
+        self.listener = ElidedLabel(role="small")
+        self.recording = Label(role="small")
+        self.audio = Switch("Audio")
+        self.audio.setToolTip("Keep the sound with this session. It never leaves this computer.")
+        self.audio.clicked.connect(self.audio_switched)
+        self._hears_sound = False
+        self.setLayout(row(self.meter, self.listener, self.recording, self.audio, gap=10, grow=1))
+        self.setFixedHeight(self.audio.sizeHint().height())
+
+    def show_input(self, chosen: InputChosen | None) -> None:
+        self._hears_sound = chosen is not None and chosen.source != "typed"
+        self.meter.setVisible(self._hears_sound)
+        self.audio.setVisible(self._hears_sound)
+        if chosen is None:
+            self.listener.setText("")
+            self.recording.setText("")
+        elif chosen.source == "typed":
+            self.listener.setText("Typing: no microphone is in use")
+        else:
+            self.listener.setText(" · ".join(filter(None, (chosen.recogniser, chosen.name))))
+
+    def show_capture(self, audio: bool, folder: Path | None, level: Callable[[], float]) -> None:
+        self.meter.watch(level if self._hears_sound else None)
+        self.audio.setChecked(audio)
+        self.recording.setText(
+            "" if folder is None else "● Recording" if audio else "● Recording words only"
+        )
+        self.recording.setToolTip(plain_tooltip(f"Saved in {folder}" if folder else ""))
+        set_tone(self.recording, "bad" if audio else "")

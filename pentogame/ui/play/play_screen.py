@@ -1,0 +1,178 @@
+"""A game in progress. It draws a state and sends commands; the session decides everything."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from pentogame.game.state import GameState
+from pentogame.session import commands
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play.header import Header
+from pentogame.ui.play.input_bar import InputBar
+from pentogame.ui.play.learnt_panel import LearntPanel
+from pentogame.ui.play.prompt_bar import PromptBar
+from pentogame.ui.play.prompts import phrases_in, prompt_for
+from pentogame.ui.widgets.board import BoardView
+from pentogame.ui.widgets.parts import STRETCH, Banner, Card, Label, column, row
+from pentogame.ui.widgets.plots import BeliefPlot
+from pentogame.ui.widgets.theme import GAP, MARGIN
+from pentogame.ui.widgets.transcript import TranscriptView
+
+if TYPE_CHECKING:
+    from pentogame.resolve.lexicon import LearntWord
+
+MAX_TYPED_CHARACTERS = 2000
+_SIDE_WIDTH = 460
+_NOTICE_SECONDS = 20  # a notice goes with the first new round after this long
+
+
+class PlayScreen(QWidget):
+    commanded = Signal(object)
+    ended = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._state, self._phrases = GameState(), phrases_in("en")
+        self.header = Header(skip=self._skip, pause=self._toggle_pause, end=self.ended.emit)
+        self.board, self.banner, self.prompt = BoardView(), Banner(), PromptBar()
+        self.transcript, self.text_box, self.input_bar = TranscriptView(), QLineEdit(), InputBar()
+        self.plot, self.learnt = BeliefPlot(), LearntPanel()
+        self.text_box.setAccessibleName("Your description")
+        self.text_box.setPlaceholderText("Its colour, shape or place, or a name of your own")
+        self.text_box.setMaxLength(MAX_TYPED_CHARACTERS)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._lay_out()
+        self.prompt.answered.connect(self._answer)
+        self.prompt.typing_wanted.connect(lambda: self.commanded.emit(commands.UseTyping()))
+        self.input_bar.audio_switched.connect(
+            lambda on: self.commanded.emit(commands.RecordAudio(on))
+        )
+        self.learnt.forgot.connect(self._forget)
+        self.text_box.textEdited.connect(lambda: self._type(final=False))
+        self.text_box.returnPressed.connect(lambda: self._type(final=True))
+        for keys, action in (
+            ("Ctrl+S", self._skip),
+            ("Ctrl+P", self._toggle_pause),
+            ("Ctrl+W", self.ended.emit),
+        ):
+            QShortcut(QKeySequence(keys), self, autoRepeat=False).activated.connect(action)
+
+    def _lay_out(self) -> None:
+        def titled(title: str, key: str, *parts: QWidget) -> Card:
+            top = row(Label(title, "heading"), STRETCH, Label(key, "small"))
+            return Card(column(top, *parts, gap=8, grow=1))
+
+        shading = "Green spoke for the target, red against"
+        heard = titled("Heard", shading, self.transcript, self.text_box)
+        belief = titled("Belief", "Solid: the target. Dashed: its rivals", self.plot)
+        side = column(self.prompt, self.banner, heard, belief, self.learnt, self.input_bar)
+        for card, share in ((heard, 4), (belief, 5), (self.learnt, 4)):
+            side.setStretchFactor(card, share)
+        page = column(self.header, row(self.board, side, gap=GAP + 4, grow=1), grow=1)
+        page.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN - 4)
+        self.setLayout(page)
+
+    def prepare(self, setup: GameSetup) -> None:
+        self._phrases = phrases_in(setup.language)
+        self.banner.hide()
+        self.text_box.clear()
+        self.learnt.hint.setText(
+            "Give a piece a name of your own, and use it again when that piece comes back."
+            if setup.adapt
+            else "Learning is turned off for this game."
+        )
+        self.show_state(GameState())
+        self.setFocus()
+
+    def show_state(self, state: GameState, learnt: Sequence["LearntWord"] = ()) -> None:
+        before, self._state, round = self._state, state, state.round
+        if round and not state.paused:
+            self.board.show_round(round)
+        else:
+            prompt = prompt_for(state, self._phrases)
+            self.board.cover(prompt.title, prompt.detail)
+        if state.notice and state.notice != before.notice:
+            self.banner.announce(state.notice.message)
+        self.header.show_state(state)
+        self.prompt.show_state(state, self._phrases)
+        self.transcript.show_round(round, "Your words appear here." if round else "")
+        self.plot.show_round(round)
+        self.learnt.show_words(learnt)
+        self.input_bar.show_input(state.input)
+        self.text_box.setVisible(self._typed)
+        self.text_box.setReadOnly(not self._playing)
+        if len(state.rounds) != len(before.rounds):
+            self.text_box.clear()
+            if state.notice and state.time - state.notice.t > _NOTICE_SECONDS:
+                self.banner.hide()
+        if _moment(state) != _moment(before):
+            self._take_keyboard()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The board is as large a square as fits; the side takes the rest."""
+        height = self.height() - self.header.sizeHint().height() - 2 * GAP - MARGIN + 4
+        self.board.setMaximumWidth(max(min(height, self.width() - _SIDE_WIDTH - 56), 280))
+        self.board.preferred_side = self.board.maximumWidth()
+        self.board.updateGeometry()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that no focused control has taken."""
+        key, keys = event.key(), Qt.Key
+        if event.isAutoRepeat() or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return
+        if key == keys.Key_Escape:
+            self._answer(False)
+        elif self._typed and not self._state.paused:
+            if not self.text_box.hasFocus() and event.text().isprintable() and event.text():
+                self.text_box.setFocus()
+                self.text_box.event(event)
+        elif key in (keys.Key_Space, keys.Key_P):
+            self._toggle_pause()
+        elif key in (keys.Key_Return, keys.Key_Enter, keys.Key_Y, keys.Key_J, keys.Key_N):
+            self._answer(key != keys.Key_N)
+        elif key == keys.Key_S:
+            self._skip()
+
+    @property
+    def _typed(self) -> bool:
+        return self._state.input is not None and self._state.input.source == "typed"
+
+    @property
+    def _playing(self) -> bool:
+        round = self._state.round
+        return round is not None and not round.outcome and not self._state.paused
+
+    def _take_keyboard(self) -> None:
+        (self.text_box if self._typed and not self._state.paused else self).setFocus()
+
+    def _type(self, final: bool) -> None:
+        if self._state.round and self._playing:
+            self.commanded.emit(
+                commands.Type(self._state.round.number, self.text_box.text(), final)
+            )
+            if final:
+                self.text_box.clear()
+
+    def _answer(self, yes: bool) -> None:
+        if self._state.round and self._state.round.question and self._playing:
+            self.commanded.emit(commands.Answer(self._state.round.number, yes))
+
+    def _skip(self) -> None:
+        if self._state.round and self._playing:
+            self.commanded.emit(commands.Skip(self._state.round.number))
+
+    def _toggle_pause(self) -> None:
+        if self._state.round:
+            self.commanded.emit(commands.Resume() if self._state.paused else commands.Pause())
+
+    def _forget(self, word: str | None) -> None:
+        self.commanded.emit(commands.Forget(word))
+        self._take_keyboard()
+
+
+def _moment(state: GameState) -> object:
+    """When this changes, the keyboard belongs to the game again."""
+    return len(state.rounds), state.paused, state.input, state.round and state.round.question

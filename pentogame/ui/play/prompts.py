@@ -1,0 +1,68 @@
+"""What the game says to the player at each moment. Words to be spoken are in its language."""
+
+from dataclasses import dataclass
+
+from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState, Round
+
+
+@dataclass(frozen=True)
+class Phrases:
+    question: str
+    yes: str
+    no: str
+    skip: str
+    pause: str
+    resume: str
+
+
+_PHRASES = {
+    "en": Phrases("This one?", "yes", "no", "skip", "pause", "continue"),
+    "de": Phrases("Dieses hier?", "ja", "nein", "überspringen", "Pause", "weiter"),
+}
+
+
+def phrases_in(language: str) -> Phrases:
+    return _PHRASES.get(language, _PHRASES["en"])
+
+
+@dataclass(frozen=True)
+class Prompt:
+    title: str
+    detail: str = ""
+    tone: str = ""
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−")
+
+
+def prompt_for(state: GameState, phrases: Phrases) -> Prompt:
+    source = state.input.source if state.input else "mic"
+    if state.round is None:
+        return Prompt("Getting ready…", "Loading the models.")
+    if state.paused and state.paused.reason == "microphone":
+        return Prompt("The microphone is gone", "The game goes on as soon as it is back.", "warn")
+    if state.paused:
+        how = f"Say “{phrases.resume}”, or press Space." if source == "mic" else "Press Space."
+        return Prompt("Paused", f"The clock has stopped. {how}")
+    return _round_prompt(state.round, phrases, source)
+
+
+def _round_prompt(round: Round, phrases: Phrases, source: str) -> Prompt:
+    typed = source == "typed"
+    if round.outcome == "found":
+        return Prompt("Found it", f"{signed(RIGHT_PICK)} point, in {round.seconds:.1f} s", "good")
+    if round.outcome:
+        return Prompt("Skipped" if round.outcome == "skipped" else "Round over")
+    if round.question:
+        how = f"Say “{phrases.yes}” or “{phrases.no}”, or go on."
+        return Prompt(phrases.question, "Enter for yes, Esc for no." if typed else how, "accent")
+    if round.ruled_out:
+        points = signed(WRONG_PICK * len(round.ruled_out))
+        return Prompt("That was the wrong piece", f"{points} points. Go on describing.", "bad")
+    if round.declined:
+        return Prompt("Not that one, then", "Tell me more about the target.")
+    if source == "file":
+        return Prompt("Listening to the sound file")
+    how = f"Just talk. You can also say “{phrases.skip}” or “{phrases.pause}”."
+    return Prompt("Describe the target", "Type, then press Enter." if typed else how)

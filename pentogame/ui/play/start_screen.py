@@ -1,0 +1,124 @@
+"""The choices before a game. Every one has a default, so Enter is enough."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from pentogame.resolve.registry import RESOLVER_NAMES
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play.board_chooser import BoardChooser
+from pentogame.ui.play.player_field import PlayerField
+from pentogame.ui.play.voice_setup import VoiceSetup
+from pentogame.ui.widgets.controls import Dropdown, Options, Switch
+from pentogame.ui.widgets.logo import Logo
+from pentogame.ui.widgets.parts import (
+    STRETCH,
+    Banner,
+    Button,
+    Card,
+    ElidedLabel,
+    Label,
+    column,
+    field,
+    row,
+)
+from pentogame.ui.widgets.theme import GAP, MARGIN
+from pentogame.ui.worker import Worker
+
+_LANGUAGES = {"en": "English", "de": "Deutsch"}
+_ROUNDS = {5, 10, 20, 30, 50, 100}
+_RESOLVERS = {"default": "Default", "bayes": "Bayesian (2009)", "wac": "Words as classifiers"}
+
+
+class StartScreen(QWidget):
+    started = Signal(object)
+    """With the GameSetup."""
+
+    def __init__(self, setup: GameSetup, worker: Worker) -> None:
+        super().__init__()
+        self._given = setup
+        self.banner = Banner()
+        self.boards = BoardChooser(setup.board)
+        self.language = Options(_LANGUAGES, setup.language)
+        self.player = PlayerField(setup.player, worker)
+        file = {"file": "Sound file"} if isinstance(setup.input, Path) else {}
+        chosen = "file" if isinstance(setup.input, Path) else setup.input
+        self.input = Options({"mic": "Voice", "typed": "Typing", **file}, chosen)
+        self.voice = VoiceSetup(setup, worker)
+        self.rounds, self.resolver = Dropdown("Rounds"), Dropdown("Resolver")
+        counts = map(str, sorted(_ROUNDS | {setup.rounds}))
+        self.rounds.offer({count: count for count in counts}, str(setup.rounds))
+        self.resolver.offer({n: _RESOLVERS.get(n, n) for n in RESOLVER_NAMES}, setup.resolver)
+        self.adapt = Switch("Learn my words", setup.adapt)
+        self.record_audio = Switch("Record audio", setup.record_audio)
+        self.start = Button("Start the game", self._start, "primary", "Enter")
+        self.start.setStyleSheet("min-height: 30px; font-size: 16px")
+        self._lay_out()
+        self.language.changed.connect(self._update_voice)
+        self.input.changed.connect(self._update_voice)
+        self.player.failed.connect(self.banner.announce)
+        self._update_voice()
+
+    def _lay_out(self) -> None:
+        game = row(field("Rounds", self.rounds), field("Resolver", self.resolver))
+        game.setStretch(0, 1)
+        game.setStretch(1, 1)
+        talk = row(field("Language", self.language), field("Play by", self.input))
+        talk.setStretch(0, 2)
+        talk.setStretch(1, len(self.input.buttons))
+        switches = row(self.adapt, self.record_audio, STRETCH, gap=MARGIN)
+        form, scroller = QWidget(), QScrollArea(widgetResizable=True)
+        form.setLayout(column(self.player, talk, self.voice, game, switches, STRETCH))
+        scroller.setWidget(form)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        choices = Card(column(scroller, self.start, grow=0))
+        choices.setMinimumWidth(460)
+        tagline = ElidedLabel("Describe a piece, and watch it being found as you talk.", "muted")
+        top = row(Logo(52), column(Label("pentogame", "display"), tagline, gap=0), gap=14, grow=1)
+        body = row(column(top, self.boards, gap=GAP + 4, grow=1), choices, gap=GAP + 4)
+        body.setStretch(0, 8)
+        body.setStretch(1, 7)
+        page = column(self.banner, body, grow=1)
+        page.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(page)
+
+    @property
+    def setup(self) -> GameSetup:
+        """What is chosen here, and the rest as it was given."""
+        key = self.input.key
+        return replace(
+            self._given,
+            board=self.boards.key,
+            language=self.language.key,
+            player=self.player.name,
+            rounds=int(self.rounds.key),
+            input="mic" if key == "mic" else "typed" if key == "typed" else self._given.input,
+            microphone=self.voice.microphone.name,
+            engine=self.voice.recogniser.engine,
+            speech_model=self.voice.recogniser.model_folder,
+            resolver=self.resolver.key,
+            adapt=self.adapt.isChecked(),
+            record_audio=self.record_audio.isChecked(),
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.start.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._start()
+        else:
+            super().keyPressEvent(event)
+
+    def _start(self) -> None:
+        if self.isVisible():
+            self.started.emit(self.setup)
+
+    def _update_voice(self) -> None:
+        self.voice.use(self.language.key, self.input.key)
+        self.record_audio.setEnabled(self.input.key != "typed")

@@ -1,0 +1,86 @@
+"""The game's window: it leads from the start screen through a game to the end screen."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from pentogame.game.summary import Summary
+from pentogame.session.commands import Command
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play.end_screen import EndScreen
+from pentogame.ui.play.link import GameLink
+from pentogame.ui.play.play_screen import PlayScreen
+from pentogame.ui.play.start_screen import StartScreen
+from pentogame.ui.worker import Worker
+
+_SIZE = QSize(1240, 760)
+_FRAME = QSize(16, 48)  # room for the title bar
+
+
+class GameWindow(QStackedWidget):
+    def __init__(self, setup: GameSetup, start: bool = False) -> None:
+        super().__init__()
+        self.setup = setup
+        self.link: GameLink | None = None
+        """To the game under way, or the last one."""
+        self._worker = Worker(self)
+        self.start_screen = StartScreen(setup, self._worker)
+        self.play_screen = PlayScreen()
+        self.end_screen = EndScreen()
+        for screen in (self.start_screen, self.play_screen, self.end_screen):
+            self.addWidget(screen)
+        self.start_screen.started.connect(self.start_game)
+        self.play_screen.commanded.connect(self._send)
+        self.play_screen.ended.connect(self.end_game)
+        self.end_screen.again.connect(lambda: self.start_game(self.setup))
+        self.end_screen.back.connect(lambda: self.setCurrentWidget(self.start_screen))
+        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+        self.setWindowTitle("pentogame")
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        if start:
+            self.start_game(setup)
+
+    def start_game(self, setup: GameSetup) -> None:
+        self.setup = setup
+        self.start_screen.banner.hide()
+        self.play_screen.prepare(setup)
+        self.setCurrentWidget(self.play_screen)  # first, as leaving the start screen frees the mic
+        self.link = GameLink(setup, self._worker, self._refresh)
+
+    def end_game(self) -> None:
+        if self.link:
+            self.link.close(self._show_outcome)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Out of sight first, then the game, then the threads: nothing outlives the window."""
+        self.hide()
+        if self.link:
+            self.link.close()
+        self.start_screen.voice.shut_down()
+        self._worker.finish()
+        event.accept()
+
+    def _send(self, command: Command) -> None:
+        if self.link:
+            self.link.send(command)
+
+    def _refresh(self) -> None:
+        assert self.link
+        game = self.link.game
+        if game is None or self.link.failure or game.state.end:
+            self.end_game()
+        else:
+            self.play_screen.show_state(game.state, game.learnt)
+            self.play_screen.input_bar.show_capture(game.recording, game.folder, self.link.level)
+
+    def _show_outcome(self) -> None:
+        assert self.link
+        game, failure = self.link.game, self.link.failure
+        if failure:
+            saved = f"\nWhat was played is saved in {game.folder}" if game and game.folder else ""
+            self.start_screen.banner.announce(failure + saved, "bad")
+        if game is None or failure or not Summary.of(game.state).rounds:
+            self.setCurrentWidget(self.start_screen)
+        else:
+            self.end_screen.show_game(game.state, game.learnt, game.folder)
+            self.setCurrentWidget(self.end_screen)

@@ -67,7 +67,7 @@ class PlayScreen(QWidget):
 
         shading = "Green spoke for the target, red against"
         heard = titled("Heard", shading, self.transcript, self.text_box)
-        belief = titled("Belief", "Solid: the target. Dashed: its rivals", self.plot)
+        belief = titled("Belief", "Thick: the target. Thin: its rivals", self.plot)
         side = column(self.prompt, self.banner, heard, belief, self.learnt, self.input_bar)
         for card, share in ((heard, 4), (belief, 5), (self.learnt, 4)):
             side.setStretchFactor(card, share)

@@ -5,16 +5,16 @@ an outline for the hypothesis, a question mark, a cross for a wrong pick and a t
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from pentogame.game.state import Round
 from pentogame.scene.pieces import Scene
 from pentogame.ui.widgets.pieces import (
     INK,
     PAPER,
+    draw_lines,
     paint_piece,
     piece_path,
     round_pen,
@@ -81,9 +81,9 @@ def board_image(picture: BoardPicture, side: int = 800) -> QImage:
 
 def paint_paper(painter: QPainter, square: QRectF) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(round_pen(_EDGE, 1))
+    painter.setPen(QPen(_EDGE, 0))
     painter.setBrush(PAPER)
-    radius = min(14.0, square.width() / 16)
+    radius = min(12.0, square.width() / 16)
     painter.drawRoundedRect(square.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
 
 
@@ -131,13 +131,10 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
 
 
 def _paint_ring(painter: QPainter, path: QPainterPath, colour: QColor, unit: float) -> None:
-    # Edge by edge: a pen this wide leaves specks where it strokes a whole polygon.
-    corners = [polygon.toList() for polygon in path.toSubpathPolygons()]
-    edges = [QLineF(start, end) for polygon in corners for start, end in pairwise(polygon)]
     for pen in (round_pen(colour, 2.0 * unit), round_pen(PAPER, 0.9 * unit)):
         painter.setPen(pen)
-        for edge in edges:
-            painter.drawLine(edge)
+        for polygon in path.toSubpathPolygons():
+            draw_lines(painter, polygon.toList())
 
 
 def _paint_share(

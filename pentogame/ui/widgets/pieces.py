@@ -1,9 +1,11 @@
 """Draws one piece, on a board or as a thumbnail."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from pentogame.scene.outlines import outline
@@ -18,6 +20,11 @@ def round_pen(colour: QColor, width: float) -> QPen:
     return QPen(
         colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     )
+
+
+def draw_lines(painter: QPainter, points: Sequence[QPointF]) -> None:
+    """Segment by segment: with a wide pen, a polyline is many times slower and leaves specks."""
+    painter.drawLines([QLineF(start, end) for start, end in pairwise(points)])
 
 
 def with_alpha(colour: QColor, alpha: float) -> QColor:
@@ -65,9 +72,7 @@ def paint_piece(painter: QPainter, family: str, piece: Piece, path: QPainterPath
     if _unit_path(family, piece.shape, piece.rotation, piece.mirrored) is None:
         _label_stand_in(painter, piece, box)
     elif family == "pentomino":
-        painter.strokePath(path, round_pen(colour.darker(122), max(box.width(), box.height()) / 90))
-    else:
-        painter.strokePath(path, round_pen(colour, 0.6))
+        painter.strokePath(path, QPen(colour.darker(128), 0))  # hairlines are by far the quickest
 
 
 def _label_stand_in(painter: QPainter, piece: Piece, box: QRectF) -> None:

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pentogame.game.state import Round
 from pentogame.game.summary import belief_history
-from pentogame.ui.widgets.pieces import round_pen, sized_font, with_alpha
+from pentogame.ui.widgets.pieces import draw_lines, round_pen, sized_font, with_alpha
 from pentogame.ui.widgets.theme import Theme, theme_of
 from pentogame.words.tokens import PAUSE
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-_LATEST_TOKENS = 60
-_RIVALS = 4
+_LATEST_TOKENS = 40
+_RIVALS = 3
 
 
 class _Plot(QWidget):
@@ -55,7 +55,7 @@ def _draw_filled_line(
     painter.setBrush(with_alpha(colour, 0.12))
     painter.drawPolygon([QPointF(points[0].x(), floor), *points, QPointF(points[-1].x(), floor)])
     painter.setPen(round_pen(colour, 2.4))
-    painter.drawPolyline(points)
+    draw_lines(painter, points)
     painter.setBrush(colour)
     painter.drawEllipse(points[-1], 2.6, 2.6)
 
@@ -72,7 +72,7 @@ def _draw_ticks(painter: QPainter, ticks: list[tuple[float, str]], area: QRectF)
 
 
 class BeliefPlot(_Plot):
-    """Token by token: the target's share as a solid line, its nearest rivals' as dashed ones."""
+    """Token by token: the target's share as a thick line, its nearest rivals' as thin ones."""
 
     def __init__(self) -> None:
         super().__init__("Belief")
@@ -107,9 +107,9 @@ class BeliefPlot(_Plot):
             ]
             for line in self.lines
         )
-        painter.setPen(QPen(with_alpha(QColor(theme.muted), 0.8), 1.2, Qt.PenStyle.DashLine))
+        painter.setPen(QPen(QColor(theme.muted), 0.9))
         for rival in rivals:
-            painter.drawPolyline(rival)
+            draw_lines(painter, rival)
         _draw_filled_line(painter, target, area.bottom(), QColor(theme.accent))
 
 

@@ -80,7 +80,7 @@ class PlayScreen(QWidget):
         self.banner.hide()
         self.text_box.clear()
         self.learnt.hint.setText(
-            "Give a piece a name of your own, and use it again when that piece comes back."
+            "Give a piece a name of your own, and use it again next time."
             if setup.adapt
             else "Learning is turned off for this game."
         )

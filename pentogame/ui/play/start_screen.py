@@ -31,6 +31,10 @@ from pentogame.ui.worker import Worker
 _LANGUAGES = {"en": "English", "de": "Deutsch"}
 _ROUNDS = {5, 10, 20, 30, 50, 100}
 _RESOLVERS = {"default": "Default", "bayes": "Bayesian (2009)", "wac": "Words as classifiers"}
+_RULES = (
+    "In each round one piece is marked. Describe it in your own words, such as “the red cross at "
+    "the top left”. When you pause, the computer picks a piece, or asks if it is unsure."
+)
 
 
 class StartScreen(QWidget):
@@ -71,7 +75,8 @@ class StartScreen(QWidget):
         talk.setStretch(1, len(self.input.buttons))
         switches = row(self.adapt, self.record_audio, STRETCH, gap=MARGIN)
         form, scroller = QWidget(), QScrollArea(widgetResizable=True)
-        form.setLayout(column(self.player, talk, self.voice, game, switches, STRETCH))
+        rules = Label(_RULES, "muted", wrap=True)
+        form.setLayout(column(self.player, talk, self.voice, game, switches, STRETCH, rules))
         scroller.setWidget(form)
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -2,11 +2,18 @@
 
 import os
 from pathlib import Path
+from typing import TypeVar
 
 import regex
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from pentogame.errors import InputError
+
+Record = TypeVar("Record", bound=BaseModel)
+
+
+class _Versioned(BaseModel):
+    format: int | None = None
 
 
 def check_format(found: object, supported: int, where: object) -> None:
@@ -25,6 +32,18 @@ def first_complaint(error: ValidationError) -> str:
     place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in problem["loc"])
     cause = problem["msg"].removeprefix("Value error, ")
     return f"{place.lstrip('.')}: {cause}" if place else cause
+
+
+def read_record(path: Path, kind: type[Record], supported: int) -> Record:
+    """Read a JSON file that states its format version."""
+    try:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        check_format(_Versioned.model_validate_json(text).format, supported, path)
+        return kind.model_validate_json(text)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValidationError as error:
+        raise InputError(f"{path}: damaged: {first_complaint(error)}") from error
 
 
 def replace_file(path: Path, content: bytes) -> None:

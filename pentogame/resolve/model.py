@@ -1,9 +1,11 @@
 """A trained background model. It never changes; each resolver adapts in a layer of its own."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pentogame.resolve.base import Resolver
@@ -28,3 +30,12 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def from_arrays(cls, arrays: Arrays, language: str) -> Self: ...
+
+
+def pack_texts(texts: Iterable[str]) -> NDArray[np.uint8]:
+    """As JSON bytes, since numpy would pad every string to the length of the longest."""
+    return np.frombuffer(json.dumps(list(texts)).encode(), dtype=np.uint8)
+
+
+def unpack_texts(packed: NDArray[np.uint8]) -> list[str]:
+    return [str(text) for text in json.loads(packed.tobytes())]

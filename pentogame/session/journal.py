@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from pentogame.errors import InputError
 from pentogame.game.events import Event, Notice
 from pentogame.game.state import GameState, Round, advance
 from pentogame.records.log import LogWriter
@@ -13,7 +14,10 @@ class Journal:
         """With no folder the events only make the state."""
         self.now = now
         self.state = GameState()
-        self._log = LogWriter(folder) if folder else None
+        try:
+            self._log = LogWriter(folder) if folder else None
+        except OSError as error:
+            raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
 
     @property
     def round(self) -> Round:

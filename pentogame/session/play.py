@@ -78,7 +78,7 @@ class Game:
     def pause(self, reason: str) -> None:
         state = self._journal.state
         if not state.paused and not state.end:
-            self._interrupt()
+            self.interrupt()
             self._journal.emit(ev.Paused(reason=reason))
 
     def resume(self, reason: str) -> None:
@@ -86,7 +86,7 @@ class Game:
         state = self._journal.state
         if state.paused and state.paused.reason == reason and not state.end:
             self._journal.emit(ev.Resumed())
-            self._interrupt()
+            self.interrupt()
 
     def stop(self) -> None:
         if self._journal.state.end is None:
@@ -100,7 +100,7 @@ class Game:
     def _playing(self) -> bool:
         return not self._journal.state.paused and self._journal.round.outcome is None
 
-    def _interrupt(self) -> None:
+    def interrupt(self) -> None:
         # A typed line is still in the text box after a pause, so it stays open.
         source = self._journal.state.input
         if self._journal.round.outcome is None and not (source and source.source == "typed"):

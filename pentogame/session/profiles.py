@@ -11,27 +11,22 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from pentogame.errors import InputError
 from pentogame.locations import data_folder
 from pentogame.resolve.examples import Example
-from pentogame.storage import check_format, file_name_part, first_complaint, replace_file
+from pentogame.storage import file_name_part, read_record, replace_file
 
 PROFILE_FORMAT = 1
 MAX_ROUNDS = 500
 """Only the latest are kept, for each language and family of pieces."""
 
 
-class _Versioned(BaseModel):
-    format: int | None = None
-
-
-class _Heading(_Versioned):
+class _Heading(BaseModel):
+    format: int = PROFILE_FORMAT
     player: str
 
 
 class Profile(_Heading):
-    format: int | None = PROFILE_FORMAT
-    rounds: list[Example] = []
+    rounds: list[Example]
 
 
 def _folder(player: str) -> Path:
@@ -46,14 +41,7 @@ def profile_path(player: str, language: str, family: str) -> Path:
 
 
 def read_profile(path: Path) -> Profile:
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        check_format(_Versioned.model_validate_json(text).format, PROFILE_FORMAT, path)
-        return Profile.model_validate_json(text)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except ValidationError as error:
-        raise InputError(f"{path}: damaged profile: {first_complaint(error)}") from error
+    return read_record(path, Profile, PROFILE_FORMAT)
 
 
 def write_profile(path: Path, player: str, rounds: list[Example]) -> None:

@@ -1,0 +1,45 @@
+"""What training has shown about words, before any player has spoken."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.features import ASPECTS, FeatureSpace
+from pentogame.resolve.default.phrases import Item, Reader
+from pentogame.resolve.default.units import word_units
+
+
+@dataclass(frozen=True)
+class Background:
+    reader: Reader
+    space: FeatureSpace
+    units: dict[str, int]
+    """Each unit's row in `weights` and `frequencies`."""
+    weights: Array
+    frequencies: Array
+    """The share of training rounds that hold each unit."""
+    leaving: dict[str, float]
+    """Where training has shown it: the chance that a word ends the description of a landmark."""
+
+    @cached_property
+    def membership(self) -> Array:
+        """1 where a feature (column) belongs to an aspect (row)."""
+        return np.eye(len(ASPECTS), dtype=np.float32)[self.space.aspects].T.copy()
+
+    def meaning(self, units: Iterable[str]) -> Array:
+        """The summed weights of those units that are known."""
+        rows = [row for unit in units if (row := self.units.get(unit)) is not None]
+        summed: Array = self.weights[rows].sum(axis=0)
+        return summed
+
+    def frequency(self, unit: str) -> float:
+        row = self.units.get(unit)
+        return 0.0 if row is None else float(self.frequencies[row])
+
+
+def item_units(item: Item) -> tuple[str, ...]:
+    previous = (item.previous, *item.words)
+    return tuple(u for i, word in enumerate(item.words) for u in word_units(word, previous[i]))

@@ -1,0 +1,64 @@
+"""What one word says of each piece, by the background and by this player's habits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.landmarks import Neighbourhood
+from pentogame.resolve.default.memory import Looks
+from pentogame.resolve.default.phrases import Item
+from pentogame.scene.pieces import Scene
+
+# "The red T, not the red cross" must still be red, so a denial weighs less than an assertion.
+_DENIAL = -0.6
+_MOST_EVIDENCE = 12.0
+
+
+@dataclass(frozen=True)
+class View:
+    """What is worked out once for a scene."""
+
+    scene: Scene
+    features: Array
+    looks: Looks
+    named: Array
+    memory_stamp: object
+
+    @cached_property
+    def near(self) -> Neighbourhood:
+        return Neighbourhood(self.scene)
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    by_aspect: Array
+    """Log scores, with a row for each aspect and a column for each piece."""
+    fits: Array
+    """Their sum, as likelihood ratios."""
+    recalled: Array | None
+    """From the player's memory, with a row for each way of looking alike."""
+    length: float
+    """How much of a word it counts as."""
+
+    @classmethod
+    def of(cls, by_aspect: Array, recalled: Array | None, length: float) -> "Evidence":
+        return cls(by_aspect, ratios(by_aspect.sum(axis=0)), recalled, length)
+
+
+def ratios(scores: Array) -> Array:
+    """Log scores as likelihood ratios that average 1."""
+    fits: Array = np.exp(np.maximum(scores - scores.max(), -_MOST_EVIDENCE), dtype=float)
+    fits *= len(fits) / fits.sum()
+    return fits
+
+
+def weight_of(item: Item) -> float:
+    if item.cue:
+        return 1.0
+    return item.share * (_DENIAL if item.negated else 1.0)
+
+
+def has_landmarks(scene: Scene) -> bool:
+    return scene.placed and len(scene.pieces) > 1

@@ -1,0 +1,153 @@
+"""What a word can be about: each piece's features, grouped into aspects."""
+
+import colorsys
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pentogame.resolve.base import Array
+from pentogame.scene.colours import oklab
+from pentogame.scene.pentominoes import PENTOMINOES, posed_cells
+from pentogame.scene.pieces import Piece, Scene
+
+ASPECTS = ("shape", "pose", "colour", "size", "across", "down", "spot", "uniqueness")
+SHAPE, POSE, COLOUR, SIZE, ACROSS, DOWN, SPOT, UNIQUENESS = range(len(ASPECTS))
+PLACE = [ACROSS, DOWN, SPOT]
+
+# Lightness counts for less than hue when people name a colour.
+_COLOUR_AXES = np.array([0.5, 1.0, 1.0])
+_COLOUR_WIDTH = 0.04
+_SWATCHES = _COLOUR_AXES * oklab(
+    [(grey, grey, grey) for grey in (0.1, 0.3, 0.55, 0.78, 1.0)]
+    + [
+        colorsys.hsv_to_rgb(step / steps, saturation, value)
+        for steps, saturation, value in ((18, 0.95, 0.95), (9, 0.9, 0.52), (9, 0.45, 0.97))
+        for step in range(steps)
+    ]
+    + [colorsys.hsv_to_rgb(hue, 0.45, 0.65) for hue in (0.0, 0.1, 0.33, 0.6, 0.8)]
+)
+_ALIKE_IN_COLOUR = 0.06
+_AXIS_KNOTS = np.linspace(0.05, 0.95, 7)
+_SPOT_KNOTS = np.array([0.12, 0.5, 0.88])
+
+Labels = NDArray[np.intp]
+
+
+def colour_points(pieces: Sequence[Piece]) -> Array:
+    return oklab([piece.rgb for piece in pieces]) * _COLOUR_AXES
+
+
+class FeatureSpace:
+    """Features that are always there, and named ones for the shapes that training has seen."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = list(names)
+        self._column = {name: index for index, name in enumerate(self.names)}
+        sample = _measured(Scene("", (Piece("", "", "#000000", 0, 0),)))
+        self.aspects = np.array(
+            [ASPECTS.index(name.partition(" ")[0]) for name in self.names]
+            + [aspect for aspect, block in sample for _ in range(block.shape[1])]
+        )
+
+    @classmethod
+    def covering(cls, scenes: Iterable[Scene]) -> "FeatureSpace":
+        return cls(sorted({n for s in scenes for p in s.pieces for n in _named(s.family, p)}))
+
+    def of(self, scene: Scene) -> Array:
+        """One row for each piece."""
+        named = np.zeros((len(scene.pieces), len(self.names)))
+        for row, piece in enumerate(scene.pieces):
+            for name, value in _named(scene.family, piece).items():
+                if name in self._column:
+                    named[row, self._column[name]] = value
+        return np.hstack([named, *(block for _, block in _measured(scene))], dtype=np.float32)
+
+
+def _named(family: str, piece: Piece) -> dict[str, float]:
+    shapes = piece.shape_guess or {piece.shape: 1.0}
+    named = {f"shape {family} {shape}": share for shape, share in shapes.items()}
+    named |= {f"colour {name}": share for name, share in (piece.color_guess or {}).items()}
+    if family == "pentomino" and piece.shape in PENTOMINOES and not piece.shape_guess:
+        named |= _pose(piece.shape, round(piece.rotation / 90) % 4, piece.mirrored)
+    return named
+
+
+@cache
+def _pose(letter: str, turns: int, mirrored: bool) -> dict[str, float]:
+    cells = posed_cells(letter, 90 * turns, mirrored)
+    # A symmetric piece goes by the plainest pose that looks the same.
+    turns, mirrored = next(
+        (t, m) for m in (False, True) for t in range(4) if posed_cells(letter, 90 * t, m) == cells
+    )
+    width, height = (max(cell[axis] for cell in cells) for axis in (0, 1))
+    build = "wide" if width > height else "tall" if height > width else "square"
+    names = [f"{letter} {turns} {mirrored:d}", f"turns {turns}", f"mirrored {mirrored:d}", build]
+    return {f"pose {name}": 1.0 for name in names}
+
+
+def _measured(scene: Scene) -> list[tuple[int, Array]]:
+    pieces = scene.pieces
+    colours = colour_points(pieces)
+    x, y = np.array([(p.x, p.y) if scene.placed else (0.5, 0.5) for p in pieces]).T
+    size = np.log([piece.size for piece in pieces])
+    size -= (size.min() + size.max()) / 2
+
+    by_shape, by_colour = _labels([piece.shape for piece in pieces]), _colour_labels(colours)
+    by_look = by_shape * (by_colour.max() + 1) + by_colour
+    by_corner = (x > 0.5) * 2 + (y > 0.5)
+    peers = [np.zeros_like(by_shape), by_shape, by_colour, by_look]
+    alike = [by_shape, by_colour, by_look]
+    alike += [labels * 4 + by_corner for labels in peers]
+
+    distances = ((colours[:, None] - _SWATCHES) ** 2).sum(axis=2)
+    likeness = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * _COLOUR_WIDTH**2))
+    likeness[likeness < 0.02] = 0
+    across, down = _tents(x, _SPOT_KNOTS), _tents(y, _SPOT_KNOTS)
+    return [
+        (COLOUR, likeness / np.linalg.norm(likeness, axis=1, keepdims=True)),
+        (COLOUR, np.column_stack([4 * colours[:, 0], _extreme(colours[:, 0], by_colour) / 2])),
+        (SIZE, _tents(size, np.array([-0.35, 0.0, 0.35]))),
+        (SIZE, np.column_stack([_extreme(size, labels) / 2 for labels in peers])),
+        (ACROSS, _axis(x, peers)),
+        (DOWN, _axis(y, peers)),
+        (SPOT, (across[:, :, None] * down[:, None, :]).reshape(len(pieces), -1)),
+        (UNIQUENESS, np.column_stack([1 / np.bincount(labels)[labels] for labels in alike])),
+    ]
+
+
+def _axis(values: Array, peers: list[Labels]) -> Array:
+    """Where a piece is, and whether it is the outermost of its kind: "the lower cross"."""
+    extremes = [_extreme(values, labels) / 2 for labels in peers]
+    return np.column_stack([3 * (values - 0.5), _tents(values, _AXIS_KNOTS), *extremes])
+
+
+def _tents(values: Array, knots: Array) -> Array:
+    """Each value, shared between the two knots around it."""
+    offsets = np.clip(values, knots[0], knots[-1])[:, None] - knots
+    return np.maximum(0, 1 - np.abs(offsets) / (knots[1] - knots[0]))
+
+
+def _extreme(values: Array, labels: Labels) -> Array:
+    """1 for the highest of its group, -1 for the lowest, and 0 between or where all are equal."""
+    highest, lowest = np.full(labels.max() + 1, -np.inf), np.full(labels.max() + 1, np.inf)
+    np.maximum.at(highest, labels, values)
+    np.minimum.at(lowest, labels, values)
+    at_top, at_bottom = values >= highest[labels] - 0.02, values <= lowest[labels] + 0.02
+    return np.asarray(at_top * 1.0 - at_bottom)
+
+
+def _labels(values: Sequence[str]) -> Labels:
+    seen: dict[str, int] = {}
+    return np.array([seen.setdefault(value, len(seen)) for value in values])
+
+
+def _colour_labels(colours: Array) -> Labels:
+    """Groups of colours that look alike. They do not depend on the order of the pieces."""
+    labels = np.full(len(colours), -1)
+    for index in np.lexsort(colours.T):
+        if labels[index] < 0:
+            close = ((colours - colours[index]) ** 2).sum(axis=1) < _ALIKE_IN_COLOUR**2
+            labels[close & (labels < 0)] = labels.max() + 1
+    return labels

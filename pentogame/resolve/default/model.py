@@ -1,0 +1,65 @@
+"""The default resolver's trained model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.background import Background
+from pentogame.resolve.default.features import FeatureSpace
+from pentogame.resolve.default.phrases import Reader
+from pentogame.resolve.default.resolver import PRIOR_MIX, DefaultResolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Arrays, Model, pack_texts, unpack_texts
+from pentogame.words.language import language_named
+
+# Weights are stored in steps this fine. Most then become 0, which compresses well.
+_STEP = 1 / 256
+
+
+@dataclass(frozen=True)
+class DefaultModel(Model):
+    background: Background
+    adapted_mix: Array
+    plain_mix: Array
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], language: str, *, hesitations: bool = True) -> Self:
+        from pentogame.resolve.default.training import Training
+
+        training = Training(examples, language, hesitations)
+        return cls(training.background(), *training.mixes())
+
+    def resolver(self, *, adapt: bool = True, weight: bool = True) -> DefaultResolver:
+        """`weight` changes nothing: a word's weights already say how much it tells."""
+        mix = self.adapted_mix if adapt else self.plain_mix
+        return DefaultResolver(self.background, mix, adapt=adapt)
+
+    def to_arrays(self) -> Arrays:
+        background = self.background
+        return {
+            "features": pack_texts(background.space.names),
+            "units": pack_texts(background.units),
+            "weights": np.rint(background.weights / _STEP).astype(np.int16),
+            "frequencies": background.frequencies.astype(np.float32),
+            "leaving_words": pack_texts(background.leaving),
+            "leaving": np.array(list(background.leaving.values())),
+            "mixes": np.array([self.adapted_mix, self.plain_mix]),
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, language: str) -> Self:
+        space, units = FeatureSpace(unpack_texts(arrays["features"])), unpack_texts(arrays["units"])
+        background = Background(
+            Reader(language_named(language)),
+            space,
+            {unit: row for row, unit in enumerate(units)},
+            arrays["weights"].reshape(len(units), len(space.aspects)) * np.float32(_STEP),
+            arrays["frequencies"].reshape(len(units)),
+            dict(
+                zip(unpack_texts(arrays["leaving_words"]), arrays["leaving"].tolist(), strict=True)
+            ),
+        )
+        return cls(background, *arrays["mixes"].reshape(2, len(PRIOR_MIX)))

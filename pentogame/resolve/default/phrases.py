@@ -1,0 +1,118 @@
+"""Finds the cues of negation, self-repair and landmarks in a stream of words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from pentogame.words.language import Language, Phrase
+from pentogame.words.tokens import FILLERS, PAUSE
+
+_LONGEST_CUE = 6
+_BOARD_WORD_WITHIN = 3
+_LONGEST_NEGATION = 7
+_REPEATS_WITHIN = 30
+_GRAMMAR_CUES = ("grammar.negation", "grammar.repair", "grammar.resume", "grammar.plain")
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One word, or the words of one cue, with its place in the phrase."""
+
+    words: Phrase
+    cue: str = ""
+    """The cue's class in the language file, such as `relations.left`."""
+    previous: str = "^"
+    share: float = 1.0
+    """A word that is said again within a phrase tells less each time."""
+    negated: bool = False
+    new_phrase: bool = False
+    """It probably returns from a landmark to the target."""
+    since_cue: int = 99
+    last_cue: str = ""
+    has_article: bool = False
+
+    @property
+    def is_relation(self) -> bool:
+        return self.cue.startswith("relations")
+
+
+Items = tuple[Item, ...]
+
+
+class Reader:
+    """Reading a word may rewrite the last few items: "left" turns out to be "left of"."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._cues = {
+            phrase: name
+            for name, phrases in language.classes.items()
+            if name in _GRAMMAR_CUES or name.startswith("relations")
+            for phrase in phrases
+        }
+
+    def read_all(self, tokens: Iterable[str]) -> Items:
+        items: Items = ()
+        for token in tokens:
+            if not is_hesitation(token):
+                items = self.read(items, token)
+        return items
+
+    def read(self, items: Items, word: str) -> Items:
+        if self._language.has("grammar.board", [word]):
+            items = self._without_open_relation(items)
+        start, words, phrase = len(items), (word,), Phrase((word,))
+        for index in reversed(range(max(len(items) - _LONGEST_CUE + 1, 0), len(items))):
+            phrase = items[index].words + phrase
+            if phrase in self._cues:
+                start, words = index, phrase
+        cue = self._cues.get(words, "")
+        return self._extend(items[:start], words, "" if cue == "grammar.plain" else cue)
+
+    def _without_open_relation(self, items: Items) -> Items:
+        """In "left of the centre" nothing is a landmark after all."""
+        for index in reversed(range(max(len(items) - _BOARD_WORD_WITHIN, 0), len(items))):
+            if items[index].cue.startswith("relations."):
+                words = [word for item in items[index:] for word in item.words]
+                between = words[len(items[index].words) :]
+                if not all(self._language.has("grammar.before_board", [w]) for w in between):
+                    break
+                items = items[:index]
+                for word in words:
+                    items = self._extend(items, (word,), "")
+                break
+        return items
+
+    def _extend(self, items: Items, words: Phrase, cue: str) -> Items:
+        last = items[-1] if items else Item(("^",))
+        item = Item(words, cue, last.words[-1])
+        if cue:
+            negated = item.is_relation and (last.negated or last.cue == "grammar.negation")
+            resumes = cue == "grammar.resume"
+            item = replace(item, negated=negated, new_phrase=resumes, since_cue=0, last_cue=cue)
+            return (*items, item)
+
+        article = self._language.has("grammar.articles", words)
+        tied = self._language.has("grammar.ties", last.words)
+        new_phrase = article and not last.cue and not tied
+        if last.last_cue != "grammar.negation":
+            negated = False
+        elif last.cue or (last.negated and tied):
+            negated = True
+        else:  # a bare "not red" covers one word, and "not the red one" its noun phrase
+            goes_on = last.has_article or self._language.has("grammar.ties", words)
+            negated = last.negated and goes_on and not new_phrase
+        recent = items[len(items) - min(last.since_cue, _REPEATS_WITHIN, len(items)) :]
+        item = replace(
+            item,
+            share=1 / (1 + sum(other.words == words for other in recent)),
+            negated=negated and last.since_cue < _LONGEST_NEGATION,
+            new_phrase=new_phrase,
+            since_cue=last.since_cue + 1,
+            last_cue=last.last_cue,
+            has_article=article or last.has_article,
+        )
+        return (*items, item)
+
+
+def is_hesitation(token: str) -> bool:
+    return token == PAUSE or token in FILLERS

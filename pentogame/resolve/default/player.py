@@ -1,0 +1,85 @@
+"""One player's layer over the background: shifted word meanings, and a memory of names."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.background import Background, item_units
+from pentogame.resolve.default.evidence import Evidence, View, has_landmarks, ratios, weight_of
+from pentogame.resolve.default.features import ASPECTS, COLOUR, PLACE, POSE, SHAPE
+from pentogame.resolve.default.memory import Looks, Memory
+from pentogame.resolve.default.phrases import Item, Items
+from pentogame.resolve.default.roles import hindsight
+from pentogame.scene.pieces import Scene
+
+_LEARNING_RATE = 0.08
+# A word that the background knows nothing of may come to mean a look, but never a place.
+_OPEN_TO = 0.2 * np.isin(np.arange(len(ASPECTS)), [SHAPE, COLOUR])
+_UNKNOWN = 0.5
+
+
+class Player:
+    def __init__(self, background: Background) -> None:
+        self._background = background
+        self._shifts: dict[str, Array] = {}
+        self.memory = Memory()
+
+    def view(self, scene: Scene) -> View:
+        looks = Looks(scene)
+        features = self._background.space.of(scene)
+        return View(scene, features, looks, self.memory.named(looks), self.memory.stamp)
+
+    def evidence(self, item: Item, view: View) -> Evidence:
+        background, units = self._background, item_units(item)
+        meaning = background.meaning(units)
+        if not item.cue and item.words[0] in self._shifts:
+            meaning += self._shifts[item.words[0]]
+        by_aspect = (background.membership * meaning) @ view.features.T
+        if item.cue:
+            return Evidence.of(by_aspect, None, 0.0)
+        fits = ratios(by_aspect.sum(axis=0))
+        recalled = self.memory.recall(units, background.frequency, fits, view.looks)
+        weight = weight_of(item)
+        if weight == 1:
+            return Evidence(by_aspect, fits, recalled, 1.0)
+        recalled = None if recalled is None else weight * recalled
+        return Evidence.of(weight * by_aspect, recalled, item.share)
+
+    def learn(
+        self, view: View, items: Items, evidence: Sequence[Evidence], belief: Array, target: int
+    ) -> None:
+        """`belief` is what the words' meanings alone made of the round."""
+        background = self._background
+        fits = [float(said.fits[target]) for said in evidence]
+        about_target = [1.0] * len(items)
+        if has_landmarks(view.scene):
+            about_target = hindsight(items, background.leaving, fits, about_target).about_target
+        error = view.features[target] - belief @ view.features
+        credits: dict[str, tuple[float, ...]] = {}
+        for item, said, fit, share in zip(items, evidence, fits, about_target, strict=True):
+            if item.negated or not said.length:
+                continue
+            units, word = item_units(item), item.words[0]
+            strength = background.membership @ background.meaning(units) ** 2
+            credit = _naming_credit(strength.tolist(), fit, share)
+            for unit in units:
+                credits[unit] = max(credit, credits.get(unit, ()))
+            # One step down the gradient, in the aspects that the word is about.
+            rates = (np.sqrt(strength) + _OPEN_TO) @ background.membership
+            shift = _LEARNING_RATE * share * item.share * rates * error
+            self._shifts[word] = self._shifts.get(word, 0) + shift
+        self.memory.remember(view.looks.keys[target], credits)
+
+
+def _naming_credit(strength: list[float], fit: float, share: float) -> tuple[float, ...]:
+    """How far a word named the target's shape, its colour and its whole look.
+
+    "Red" names no shape and "left" no look. But a known word that fitted the target badly, like
+    "banana" for a red piece, was evidently meant as a name.
+    """
+    whole = sum(strength) + _UNKNOWN
+    shape = (strength[SHAPE] + strength[POSE] + _UNKNOWN) / whole
+    colour = (strength[COLOUR] + _UNKNOWN) / whole
+    unexplained = (1 - sum(strength[aspect] for aspect in PLACE) / whole) / (1 + fit**2)
+    return share * shape, share * colour, share * max(shape, unexplained)

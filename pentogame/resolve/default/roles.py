@@ -1,0 +1,135 @@
+"""Whether a word is about the target or about a landmark: a chain with two hidden roles.
+
+A relation cue leads into the landmark role, and every later word may lead back out.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.landmarks import Neighbourhood
+from pentogame.resolve.default.phrases import Item, Items
+
+_LANDMARK_NEXT = 0.95
+_LANDMARK_AFTER_IT = 0.3
+_LANDMARK_FIRST = 0.2
+_NO_LANDMARK = 0.02
+_LEAVE_AT_NEW_PHRASE = 0.6
+_LEAVE_ELSEWHERE = 0.04
+
+
+def entering(item: Item) -> float:
+    """The chance that a landmark is described after this item."""
+    if not item.is_relation:
+        return 0.0
+    return _LANDMARK_NEXT if item.cue.startswith("relations.") else _LANDMARK_AFTER_IT
+
+
+def leaving(item: Item, learnt: Mapping[str, float]) -> float:
+    """The chance that the description of a landmark ends before this item."""
+    if item.is_relation:
+        return 1.0
+    if item.last_cue != "grammar.resume" and item.since_cue <= 2:
+        return 0.0  # the landmark has not been named yet
+    usual = _LEAVE_AT_NEW_PHRASE if item.new_phrase else _LEAVE_ELSEWHERE
+    return learnt.get(leaving_key(item), usual)
+
+
+def leaving_key(item: Item) -> str:
+    return " ".join(item.words) + ("+" if item.new_phrase else "")
+
+
+@dataclass(frozen=True, slots=True)
+class Roles:
+    """The forward probabilities of the words so far, for each piece as the target."""
+
+    target: Array
+    landmark: Array | None = None
+    """For each piece and each of its neighbours, while a landmark may be being described."""
+
+    @property
+    def total(self) -> Array:
+        return self.target if self.landmark is None else self.target + self.landmark.sum(axis=1)
+
+    @property
+    def target_share(self) -> float:
+        return 1.0 if self.landmark is None else float(self.target.sum())
+
+    def after_word(self, fits: Array) -> "Roles":
+        """After a word that can only be about the target."""
+        return _normalised(self.target * fits, None)
+
+    def after_either(self, fits: Array, fits_neighbours: Array, leave: float) -> "Roles":
+        """After a word that may be about the target or the landmark."""
+        assert self.landmark is not None
+        target = self.target + leave * self.landmark.sum(axis=1)
+        return _normalised(target * fits, (1 - leave) * self.landmark * fits_neighbours)
+
+    def after_relation(self, item: Item, fits: Array, near: Neighbourhood) -> "Roles":
+        """`fits` is what the cue's words say if they name no landmark after all."""
+        kind, _, relation = item.cue.partition(".")
+        total, enter = self.total, entering(item)
+        if kind == "relations":
+            pairs = near.nearness * near.fit(relation, negated=item.negated)
+            return _normalised((1 - enter) * total * fits, enter * total[:, None] * pairs)
+        # "Below it" relates two pieces without saying which is the target: "the T, below it is a
+        # cross", "the T with a cross below it", or "find the cross; it is the T below it".
+        inverse = near.fit(relation, inverse=True)
+        target = (
+            _LANDMARK_FIRST * near.nearness * near.fit(relation) * total[near.neighbours]
+        ).sum(1)
+        target += _NO_LANDMARK * total * fits
+        if self.landmark is not None:
+            target += (self.landmark * inverse).sum(axis=1)
+        return _normalised(target, enter * total[:, None] * near.nearness * inverse)
+
+
+def _normalised(target: Array, landmark: Array | None) -> Roles:
+    target = target + 1e-200 * target.max()
+    in_landmark = 0.0 if landmark is None else landmark.sum()
+    total = target.sum() + in_landmark
+    return Roles(target / total, None if landmark is None else landmark / total)
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """For each item of a finished round, given the target."""
+
+    about_target: list[float]
+    left_landmark: list[float]
+
+
+def hindsight(
+    items: Items, learnt: Mapping[str, float], target: Sequence[float], other: Sequence[float]
+) -> Hindsight:
+    """Forward-backward over the roles, from how well each item fits the target and the other."""
+    forward = [(1.0, 0.0)]
+    moves = []
+    for item, fit, fit_other in zip(items, target, other, strict=True):
+        enter, leave = entering(item), leaving(item, learnt)
+        go_on = 1 - leave + leave * enter
+        stay, into, out, on = (
+            (1 - enter) * fit,
+            enter * fit_other,
+            (1 - go_on) * fit,
+            go_on * fit_other,
+        )
+        moves.append((stay, into, out, on))
+        outside, inside = forward[-1]
+        forward.append(_shares(outside * stay + inside * out, outside * into + inside * on))
+    about, left = [], []
+    later_outside = later_inside = 1.0
+    for (outside, inside), (stay, into, out, on) in zip(forward[-2::-1], moves[::-1], strict=True):
+        stayed, came_out = outside * stay * later_outside, inside * out * later_outside
+        total = stayed + came_out + (outside * into + inside * on) * later_inside
+        about.append((stayed + came_out) / total)
+        left.append(came_out / total)
+        later_outside, later_inside = _shares(
+            stay * later_outside + into * later_inside, out * later_outside + on * later_inside
+        )
+    return Hindsight(about[::-1], left[::-1])
+
+
+def _shares(first: float, second: float) -> tuple[float, float]:
+    # Neither role may ever become impossible, or one odd word could leave no path at all.
+    return first / (first + second) + 1e-30, second / (first + second) + 1e-30

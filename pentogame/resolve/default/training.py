@@ -1,0 +1,113 @@
+"""Trains the background, and mixes it with the memory on speakers that it has not seen."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.calibration import fit_mix
+from pentogame.resolve.default.background import Background
+from pentogame.resolve.default.features import FeatureSpace
+from pentogame.resolve.default.phrases import Reader
+from pentogame.resolve.default.resolver import (
+    BACKGROUND_CHANNELS,
+    LEAST_MIX,
+    PRIOR_MIX,
+    DefaultResolver,
+)
+from pentogame.resolve.default.roles import leaving, leaving_key
+from pentogame.resolve.default.rounds import TrainingRound
+from pentogame.resolve.default.units import kind_of
+from pentogame.resolve.default.weights import fit_weights
+from pentogame.resolve.examples import Example
+from pentogame.resolve.splits import held_out_parts, interleaved
+from pentogame.words.language import language_named
+
+_PARTS = 3
+# Fifteen weights need no more rounds than this.
+_ROUNDS_FOR_MIX = 2400
+_PULL_OF_PRIOR_MIX = 4.0
+_TRUST_IN_USUAL_LEAVING = 5.0
+
+
+class Training:
+    def __init__(self, examples: Sequence[Example], language: str, hesitations: bool) -> None:
+        self._reader = Reader(language_named(language))
+        self._space = FeatureSpace.covering(example.scene for example in examples)
+        # Shuffled, so that the mix cannot learn a corpus's schedule of targets.
+        examples = interleaved(examples, seed=0)
+        self._rounds = [TrainingRound(e, self._reader, self._space, hesitations) for e in examples]
+        self._parts = held_out_parts(examples, _PARTS)
+        self._leaving: dict[str, float] = {}
+        if any(played.landmark is not None for played in self._rounds):
+            self._sort_out_landmarks()
+
+    def background(self, indices: Sequence[int] | None = None) -> Background:
+        rounds = self._rounds if indices is None else [self._rounds[index] for index in indices]
+        counts = Counter(unit for played in rounds for unit in played.units)
+        units = [unit for unit, count in counts.items() if count > 1 or kind_of(unit) == "word"]
+        choices = [choice for played in rounds for choice in played.choices]
+        return Background(
+            self._reader,
+            self._space,
+            {unit: row for row, unit in enumerate(units)},
+            fit_weights(choices, units, self._space.aspects),
+            np.array([counts[unit] / len(rounds) for unit in units]),
+            self._leaving,
+        )
+
+    def mixes(self) -> tuple[Array, Array]:
+        """The calibrated weights of the channels, with adaptation and without."""
+        adapted, alone, targets = [], [], []
+        stride = math.ceil(len(self._rounds) / _ROUNDS_FOR_MIX)
+        for rest, held in self._parts:
+            background = self.background(rest)
+            resolver = DefaultResolver(background, PRIOR_MIX, adapt=True)
+            unadapted = DefaultResolver(background, PRIOR_MIX, adapt=False)
+            rounds = (self._rounds[index] for index in held)
+            speakers = [list(own) for _, own in groupby(rounds, lambda r: r.example.speaker)]
+            for own in speakers[::stride]:
+                resolver.forget()
+                for played in own[:_ROUNDS_FOR_MIX]:
+                    adapted.append(resolver.channels(played.example))
+                    alone.append(unadapted.channels(played.example)[:BACKGROUND_CHANNELS])
+                    targets.append(played.target)
+                    resolver.learn(played.example)
+        few = slice(BACKGROUND_CHANNELS)
+        plain = np.zeros_like(PRIOR_MIX)
+        plain[few] = fit_mix(alone, targets, PRIOR_MIX[few], LEAST_MIX[few], _PULL_OF_PRIOR_MIX)
+        return fit_mix(adapted, targets, PRIOR_MIX, LEAST_MIX, _PULL_OF_PRIOR_MIX), plain
+
+    def _sort_out_landmarks(self) -> None:
+        """Expectation maximisation over the roles, judging each round by others' weights."""
+        backgrounds = [self.background(rest) for rest, _ in self._parts]
+        for _ in range(2):
+            for background, (_, held) in zip(backgrounds, self._parts, strict=True):
+                for index in held:
+                    self._rounds[index].judge_roles(self._leaving, background)
+            self._leaving = _learnt_leaving([r for r in self._rounds if r.landmark is not None])
+
+
+def _learnt_leaving(rounds: Sequence[TrainingRound]) -> dict[str, float]:
+    chances: dict[str, float] = defaultdict(float)
+    left: dict[str, float] = defaultdict(float)
+    usual = {}
+    for played in rounds:
+        if played.roles is None:
+            continue
+        before = [1.0, *played.roles.about_target[:-1]]
+        for item, was, out in zip(played.items, before, played.roles.left_landmark, strict=True):
+            if 0 < (chance := leaving(item, {})) < 1:
+                key = leaving_key(item)
+                usual[key] = chance
+                chances[key] += 1 - was
+                left[key] += out
+    trust = _TRUST_IN_USUAL_LEAVING
+    return {
+        key: (left[key] + trust * usual[key]) / (chances[key] + trust)
+        for key in usual
+        if chances[key] > 2
+    }

@@ -31,10 +31,10 @@ class LearntPanel(Card):
     forgot = Signal(object)
     """With a word, or None for all of them."""
 
-    def __init__(self, *, forgetting: bool = True) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._learnt: Sequence[LearntWord] | None = None
-        self._forgetting = forgetting
+        self._forgetting = True
         self.words = QListWidget()
         self.words.setAccessibleName("Learnt words")
         self.words.setFlow(QListView.Flow.LeftToRight)
@@ -78,6 +78,10 @@ class LearntPanel(Card):
         self.hint.setVisible(not learnt)
         self._offer_forgetting()
 
+    def allow_forgetting(self, allowed: bool) -> None:
+        self._forgetting = allowed
+        self._offer_forgetting()
+
     def _chosen_word(self) -> str | None:
         return next((item.text() for item in self.words.selectedItems()), None)
 
@@ -86,7 +90,7 @@ class LearntPanel(Card):
         self.forget_all.setVisible(self._forgetting and bool(self._learnt))
 
     def _forget_word(self) -> None:
-        if word := self._chosen_word():
+        if self._forgetting and (word := self._chosen_word()):
             self.forgot.emit(word)
 
 

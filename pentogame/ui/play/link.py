@@ -39,13 +39,17 @@ class GameLink:
 
         if not self.closing:
             self.closing = True
-            self._worker.run(lambda: self.game and self.game.close(), lambda _: then(), fail)
+            self._worker.run(self._close, lambda _: then(), fail)
 
     def _open(self, setup: GameSetup) -> None:
         from pentogame.session.live import LiveGame  # slow to import, so not before the window
 
         self.game = LiveGame(setup, self._announce)
         self.game.start()
+
+    def _close(self) -> None:
+        if self.game:
+            self.game.close()
 
     def _fail(self, message: str) -> None:
         self._failure = message

@@ -5,7 +5,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.game.summary import Summary
-from pentogame.session.commands import Command
+from pentogame.session.commands import Command, Forget
 from pentogame.session.setup import GameSetup
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.link import GameLink
@@ -33,7 +33,8 @@ class GameWindow(QStackedWidget):
         self.play_screen.commanded.connect(self._send)
         self.play_screen.ended.connect(self.end_game)
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
-        self.end_screen.back.connect(lambda: self.setCurrentWidget(self.start_screen))
+        self.end_screen.back.connect(self._back_to_start)
+        self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word)))
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
         self.setWindowTitle("pentogame")
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
@@ -41,6 +42,8 @@ class GameWindow(QStackedWidget):
             self.start_game(setup)
 
     def start_game(self, setup: GameSetup) -> None:
+        if self.link:
+            self.link.close()
         self.setup = setup
         self.start_screen.banner.hide()
         self.play_screen.prepare(setup)
@@ -60,6 +63,11 @@ class GameWindow(QStackedWidget):
         self._worker.finish()
         event.accept()
 
+    def _back_to_start(self) -> None:
+        if self.link:
+            self.link.close()
+        self.setCurrentWidget(self.start_screen)
+
     def _send(self, command: Command) -> None:
         if self.link:
             self.link.send(command)
@@ -67,8 +75,10 @@ class GameWindow(QStackedWidget):
     def _refresh(self) -> None:
         assert self.link
         game = self.link.game
-        if game is None or self.link.failure or game.state.end:
+        if game is None or self.link.failure:
             self.end_game()
+        elif game.state.end:
+            self._show_outcome()  # the game stays open, so that words can still be forgotten
         else:
             self.play_screen.show_state(game.state, game.learnt)
             self.play_screen.input_bar.show_capture(game.recording, game.folder, self.link.level)
@@ -80,7 +90,8 @@ class GameWindow(QStackedWidget):
             saved = f"\nWhat was played is saved in {game.folder}" if game and game.folder else ""
             self.start_screen.banner.announce(failure + saved, "bad")
         if game is None or failure or not Summary.of(game.state).rounds:
-            self.setCurrentWidget(self.start_screen)
+            self._back_to_start()
         else:
+            self.end_screen.learnt.allow_forgetting(not self.link.closing)
             self.end_screen.show_game(game.state, game.learnt, game.folder)
             self.setCurrentWidget(self.end_screen)

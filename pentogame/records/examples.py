@@ -75,7 +75,8 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
 
 
 def _finished(log: Log) -> list[Round]:
-    return [played for played in log.state.rounds if played.outcome in ("found", "missed")]
+    # Leaving out the rounds that a player gave up on would flatter every resolver.
+    return [p for p in log.state.rounds if p.outcome in ("found", "missed", "skipped")]
 
 
 def _start(log: Log) -> float:

@@ -1,7 +1,7 @@
 """What every resolver is: a belief over a scene that follows the words, one at a time."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 
-Array = NDArray[np.floating]
+Array = NDArray[Any]
 State = TypeVar("State")
 
 

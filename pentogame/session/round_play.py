@@ -12,11 +12,10 @@ from pentogame.session.journal import Journal
 from pentogame.session.understanding import Understanding
 from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 from pentogame.words.language import Language
-from pentogame.words.tokens import spoken
+from pentogame.words.tokens import MAX_ROUND_TOKENS, spoken
 
 # Beyond this the listener's "silence" is old news: the player may be speaking again.
 _CAUGHT_UP = 0.35
-MAX_ROUND_TOKENS = 2000
 
 
 class RoundPlay:

@@ -10,6 +10,7 @@ PAUSE = "<sil>"
 PAUSE_SECONDS = 0.333
 # A longer silence is no longer a hesitation: the speaker has stopped.
 MAX_PAUSES_IN_A_ROW = 30
+MAX_ROUND_TOKENS = 2000
 
 FILLERS = frozenset({"uh", "uhm", "um", "umm", "er", "erm", "eh", "hm", "hmm", "äh", "ähm", "öhm"})
 

@@ -27,7 +27,7 @@ class Background:
     @cached_property
     def membership(self) -> Array:
         """1 where a feature (column) belongs to an aspect (row)."""
-        return np.eye(len(ASPECTS), dtype=np.float32)[self.space.aspects].T.copy()
+        return np.array(np.arange(len(ASPECTS))[:, None] == self.space.aspects, np.float32)
 
     def meaning(self, units: Iterable[str]) -> Array:
         """The summed weights of those units that are known."""

@@ -36,7 +36,7 @@ Labels = NDArray[np.intp]
 
 
 def colour_points(pieces: Sequence[Piece]) -> Array:
-    return oklab([piece.rgb for piece in pieces]) * _COLOUR_AXES
+    return np.asarray(oklab([piece.rgb for piece in pieces]) * _COLOUR_AXES)
 
 
 class FeatureSpace:
@@ -126,7 +126,7 @@ def _axis(values: Array, peers: list[Labels]) -> Array:
 def _tents(values: Array, knots: Array) -> Array:
     """Each value, shared between the two knots around it."""
     offsets = np.clip(values, knots[0], knots[-1])[:, None] - knots
-    return np.maximum(0, 1 - np.abs(offsets) / (knots[1] - knots[0]))
+    return np.asarray(np.maximum(0, 1 - np.abs(offsets) / (knots[1] - knots[0])))
 
 
 def _extreme(values: Array, labels: Labels) -> Array:

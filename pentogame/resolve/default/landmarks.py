@@ -10,7 +10,7 @@ _NEIGHBOURS = 14
 _FALL_OFF = 5
 _SHARPNESS = 4.0
 _MISSPOKEN = 0.03
-_STEPS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1), "near": (0, 0)}
+_STEPS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
 class Neighbourhood:
@@ -35,7 +35,7 @@ class Neighbourhood:
 
     def fit(self, relation: str, *, inverse: bool = False, negated: bool = False) -> Array:
         """How much likelier than by chance it is that the piece is `relation` of the neighbour."""
-        step = np.sum([_STEPS[part] for part in relation.split("_")], axis=0)
+        step = np.sum([_STEPS.get(part, (0, 0)) for part in relation.split("_")], axis=0)
         if not step.any():
             return np.ones_like(self.nearness)
         cosine = self._directions @ (step / np.linalg.norm(step)) * (-1 if inverse else 1)

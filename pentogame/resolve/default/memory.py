@@ -71,7 +71,7 @@ class Memory:
 
     def named(self, looks: Looks) -> Array:
         """1 where a piece's look has been a target before; a row for each of `LOOKS`."""
-        return np.array([key in self._mentions for key in looks.slots], float)[looks.slot_of_piece]
+        return np.array([[key in self._mentions for key in keys] for keys in looks.keys], float).T
 
     def recall(
         self, units: Sequence[str], frequency: Callable[[str], float], fits: Array, looks: Looks

@@ -60,13 +60,32 @@ class Reader:
     def read(self, items: Items, word: str) -> Items:
         if self._language.has("grammar.board", [word]):
             items = self._without_open_relation(items)
-        start, words, phrase = len(items), (word,), Phrase((word,))
+        phrase: Phrase = (word,)
+        start, words = len(items), phrase
         for index in reversed(range(max(len(items) - _LONGEST_CUE + 1, 0), len(items))):
             phrase = items[index].words + phrase
             if phrase in self._cues:
                 start, words = index, phrase
-        cue = self._cues.get(words, "")
-        return self._extend(items[:start], words, "" if cue == "grammar.plain" else cue)
+        cue, items = self._cues.get(words, ""), items[:start]
+        if cue == "grammar.plain":
+            cue = ""
+        elif cue.startswith("relations_back"):
+            items = self._with_landmark_opened(items)
+        elif items and items[-1].last_cue == "relations.between":
+            cue = "relations.near" if self._language.has("grammar.and", words) else cue
+        return self._extend(items, words, cue)
+
+    def _with_landmark_opened(self, items: Items) -> Items:
+        """Only the end of "with a red cross below it" shows that "with" began a landmark."""
+        for index in reversed(range(max(len(items) - _LONGEST_CUE, 0), len(items))):
+            if items[index].cue:
+                break
+            if self._language.has("grammar.with", items[index].words):
+                opened = self._extend(items[:index], items[index].words, "relations.near")
+                for item in items[index + 1 :]:
+                    opened = self._extend(opened, item.words, "")
+                return opened
+        return items
 
     def _without_open_relation(self, items: Items) -> Items:
         """In "left of the centre" nothing is a landmark after all."""

@@ -11,7 +11,7 @@ from pentogame.resolve.default.landmarks import Neighbourhood
 from pentogame.resolve.default.phrases import Item, Items
 
 _LANDMARK_NEXT = 0.95
-_LANDMARK_AFTER_IT = 0.3
+_LANDMARK_AFTER_IT = 0.08
 _LANDMARK_FIRST = 0.2
 _NO_LANDMARK = 0.02
 _LEAVE_AT_NEW_PHRASE = 0.6

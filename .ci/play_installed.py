@@ -1,0 +1,42 @@
+"""Plays a typed round on each board, in the window of the installed wheel."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pentogame import locations
+from pentogame.scene.boards import BOARDS
+from pentogame.session.commands import Type
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play.window import GameWindow
+
+
+def wait_for(condition):
+    for _ in range(600):
+        if condition():
+            return
+        QTest.qWait(50)
+    sys.exit("The installed game did not get that far.")
+
+
+def play(board, language, words):
+    setup = GameSetup(board, language, input="typed", out=Path("recordings"))
+    window = GameWindow(setup, True)
+    window.show()
+    wait_for(lambda: window.link.game and window.link.game.state.round)
+    game = window.link.game
+    game.send(Type(1, words, final=True))
+    wait_for(lambda: game.state.round.picks or game.state.round.question)
+    game.close()
+    window.close()
+
+
+assert Path(sys.argv[1]) not in locations.ASSETS.parents, "this is the checkout, not the wheel"
+assert not locations.IN_CHECKOUT
+application = QApplication([])
+for board in BOARDS:
+    play(board, "en", "the one at the top left")
+    play(board, "de", "oben links")
+print("The wheel plays.")

@@ -1,0 +1,79 @@
+"""`pentogame play`: open the game."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from pentogame.cli import options
+from pentogame.errors import InputError
+from pentogame.resolve.registry import RESOLVER_NAMES
+
+
+def play(
+    board: Annotated[
+        str,
+        typer.Option(metavar="B", help="pentomino, pentomino-plain, tangram or tangram-classic."),
+    ] = "pentomino",
+    language: options.Language = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A named player's words come back.")
+    ] = None,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000)] = 20,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The same seed deals the same game.")
+    ] = None,
+    input: Annotated[
+        str, typer.Option(metavar="mic|typed|FILE", help="A sound file plays at its own speed.")
+    ] = "mic",
+    engine: options.Engine = "auto",
+    resolver: options.ResolverName = "default",
+    model: options.ModelFolder = None,
+    adapt: options.Adapt = True,
+    audio: Annotated[bool, typer.Option(help="Record the audio beside the log.")] = True,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the session goes.")] = None,
+    start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
+) -> None:
+    """Play the game. This is what `pentogame` does when given no command."""
+    from pentogame.resolve.manifest import model_folder
+    from pentogame.scene.boards import BOARDS
+    from pentogame.session.setup import GameSetup
+    from pentogame.ui.display import display_problem
+
+    board = options.one_of("--board", board, tuple(BOARDS))
+    _, manifest = model_folder(BOARDS[board].family, language, model)
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"--out: {out} is a file, not a folder")
+    setup = GameSetup(
+        board=board,
+        language=manifest.language,
+        player=(player or "").strip() or None,
+        rounds=rounds,
+        seed=seed,
+        input=_source(input),
+        engine=options.one_of("--engine", engine, options.ENGINES),
+        resolver=options.one_of("--resolver", resolver, RESOLVER_NAMES),
+        model=model,
+        adapt=adapt,
+        out=out,
+        record_audio=audio,
+    )
+    if problem := display_problem():
+        raise InputError(problem)
+
+    from pentogame.ui.play.app import run_game
+
+    raise typer.Exit(run_game(setup, start))
+
+
+def _source(given: str) -> Literal["mic", "typed"] | Path:
+    if given.lower() == "mic":
+        return "mic"
+    if given.lower() == "typed":
+        return "typed"
+    from pentogame.speech.sound_files import check_sound_file
+
+    if not Path(given).exists():
+        raise InputError(f"--input: {given} is not mic, typed or a file that exists")
+    check_sound_file(Path(given))
+    return Path(given)

@@ -1,0 +1,84 @@
+"""`pentogame train` and `pentogame models rebuild`: make model folders."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pentogame.cli import options
+from pentogame.errors import InputError
+from pentogame.resolve.registry import RESOLVER_NAMES, model_class
+
+if TYPE_CHECKING:
+    from pentogame.resolve.examples import Example
+    from pentogame.resolve.manifest import Manifest
+
+Out = Annotated[Path, typer.Option(metavar="MODEL", help="The folder for the model.")]
+
+
+def train(sessions: options.Sessions, out: Out) -> None:
+    """Train a model on sessions, for `--model`."""
+    from pentogame.cli.sessions import examples_in
+    from pentogame.resolve.manifest import Manifest
+
+    _check_destination(out)
+    found = examples_in(sessions)
+    manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
+    _train_into(out, manifest, found.examples)
+
+
+def rebuild(
+    corpora: Annotated[
+        Path, typer.Argument(help="The folder that holds pentoref, hawkins, kilogram and kth.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to, if not over the shipped ones.")
+    ] = None,
+) -> None:
+    """Train the shipped models again, from the corpora and the model-written sources."""
+    from joblib import Parallel, delayed
+
+    from pentogame.resolve.manifest import SHIPPED
+    from pentogame.shipped.recipes import RESTS_ON
+
+    if not corpora.is_dir():
+        raise InputError(f"{corpora}: there is no such folder")
+    Parallel(n_jobs=2)(
+        delayed(_rebuild)(language, family, corpora, out or SHIPPED, credits)
+        for (language, family), credits in RESTS_ON.items()
+    )
+
+
+def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iterable[str]) -> None:
+    from pentogame.resolve.manifest import Manifest
+    from pentogame.shipped.recipes import training_examples
+
+    examples = training_examples(language, family, corpora)
+    manifest = Manifest(
+        language=language, families=[family], rounds=len(examples), credits=list(credits)
+    )
+    _train_into(out / f"{language}-{family}", manifest, examples)
+
+
+def _check_destination(out: Path) -> None:
+    from pentogame.resolve.manifest import MANIFEST_NAME
+
+    if out.exists() and not out.is_dir():
+        raise InputError(f"--out: {out} is a file, not a folder")
+    if not (out / MANIFEST_NAME).exists() and any(out.glob("*.npz")):
+        raise InputError(f"--out: {out} holds arrays that are not a model's. Name another folder.")
+
+
+def _train_into(out: Path, manifest: "Manifest", examples: "Sequence[Example]") -> None:
+    from pentogame.cli.sessions import progress
+    from pentogame.resolve.stored import save_models
+
+    names = progress(RESOLVER_NAMES, f"Training {out.name}")
+    models = {name: model_class(name).fit(examples, manifest.language) for name in names}
+    save_models(out, manifest, models)
+    print(
+        f"{out}: {', '.join(models)} for {' and '.join(manifest.families)} pieces in "
+        f"{manifest.language}, from {len(examples):,} rounds",
+        flush=True,
+    )

@@ -1,0 +1,110 @@
+"""Runs the live game's speech and resolver code over rounds from a file, as fast as it can."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pentogame.errors import InputError
+from pentogame.game.events import RoundStarted
+from pentogame.records.round_file import FileRound
+from pentogame.resolve.base import Resolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.stored import StoredModel, load_model
+from pentogame.scene.boards import BOARDS, board_named
+from pentogame.session.journal import Journal
+from pentogame.session.understanding import Understanding
+from pentogame.words.hearing import Hearing, Speech
+from pentogame.words.tokens import MAX_ROUND_TOKENS, Token, spoken, without_outer_pauses
+
+if TYPE_CHECKING:
+    from pentogame.speech.recogniser import Recogniser
+
+
+def resolve_rounds(
+    rounds: Sequence[FileRound],
+    *,
+    resolver: str,
+    model: Path | None,
+    language: str | None,
+    engine: str,
+    adapt: bool,
+) -> Iterator[dict[str, Any]]:
+    """One answer for each round. A speaker's round is learnt from only after its answer."""
+
+    @cache
+    def stored(family: str) -> StoredModel:
+        if model is None and family not in BOARDS:
+            board_named(family)
+        return load_model(resolver, family, language, model)
+
+    @cache
+    def recogniser(language: str) -> "Recogniser":
+        from pentogame.speech.engines import choose_engine
+
+        return choose_engine(engine, language).load()
+
+    for given in rounds:
+        try:
+            spoken_in = stored(given.scene.family).manifest.language
+            if given.audio:
+                from pentogame.speech.sound_files import check_sound_file
+
+                check_sound_file(given.audio)
+                recogniser(spoken_in)
+            elif given.words is None:
+                raise InputError("it has neither text nor audio")
+        except InputError as error:
+            raise InputError(f"{given.where}: {error}") from error
+
+    last_round = {(given.scene.family, given.speaker): given for given in rounds}
+    resolvers: dict[tuple[str, str | None], Resolver[Any]] = {}
+    for given in rounds:
+        key = family, _ = given.scene.family, given.speaker
+        if key not in resolvers:
+            resolvers[key] = stored(family).model.resolver(adapt=adapt)
+        listener = resolvers.pop(key) if last_round[key] is given else resolvers[key]
+        if given.audio:
+            from pentogame.speech.listener import hear_file
+
+            hearings = hear_file(given.audio, recogniser(stored(family).manifest.language))
+        else:
+            hearings = _word_by_word(given.words or [])
+        answer, tokens = _answer(given, listener, hearings)
+        yield answer
+        if given.speaker and given.target and tokens:
+            listener.learn(Example(given.scene, tokens, given.target))
+
+
+def _word_by_word(words: list[str]) -> Iterator[Hearing]:
+    for word in words:
+        yield Speech(0.0, 0.0, (Token(word),), final=True)
+
+
+def _answer(
+    given: FileRound, resolver: Resolver[Any], hearings: Iterable[Hearing]
+) -> tuple[dict[str, Any], tuple[str, ...]]:
+    journal = Journal(None, lambda: 0.0)
+    # The state needs some target, and the real one has no business here.
+    journal.emit(RoundStarted(round=1, scene=given.scene, target=given.scene.ids[0]))
+    understanding = Understanding(journal, resolver)
+    steps: list[dict[str, Any]] = []
+    shown: tuple[str, str | None] = ("", None)
+    for hearing in hearings:
+        understanding.hear(hearing)
+        if len(journal.round.steps) > MAX_ROUND_TOKENS:
+            raise InputError(f"{given.where}: more than {MAX_ROUND_TOKENS:,} words and pauses")
+        now = " ".join(spoken(journal.round.tokens)), journal.round.hypothesis
+        if now != shown:
+            shown = now
+            time = {"time": round(hearing.time, 3)} if given.audio else {}
+            steps.append({"heard": now[0], "best": now[1], **time})
+    belief = resolver.belief
+    answer = {
+        "id": given.id,
+        "heard": shown[0],
+        "ranking": sorted(belief, key=lambda piece: -belief[piece]),
+        "probabilities": belief,
+        "steps": steps,
+    }
+    return answer, without_outer_pauses(journal.round.tokens)

@@ -1,0 +1,24 @@
+"""Descriptions that a model wrote from screenshots, without sight of the training text.
+
+Do not study their errors. If you have, replace them with new ones.
+"""
+
+import json
+from pathlib import Path
+from random import Random
+
+from pentogame.scene.boards import BOARDS
+from tests.support.scenes import best_after, shipped
+
+DESCRIPTIONS = Path(__file__).parents[1] / "data" / "pentomino-descriptions.jsonl"
+
+
+def test_nine_in_ten_find_their_piece():
+    rounds = [json.loads(line) for line in DESCRIPTIONS.read_text(encoding="utf-8").splitlines()]
+    resolver = shipped().resolver(adapt=False)
+    right = sum(
+        best_after(resolver, r["text"], BOARDS["pentomino"].deal(Random(r["seed"]))) == r["target"]
+        for r in rounds
+    )
+    print(f"{right} of {len(rounds)} right")
+    assert len(rounds) >= 200 and right / len(rounds) >= 0.9

@@ -4,17 +4,71 @@ from collections.abc import Collection
 from pathlib import Path
 from random import Random
 
+from pentogame.errors import InputError
+from pentogame.records.corpora.catalogue import CORPORA, corpus_examples
 from pentogame.resolve.examples import Example
+from pentogame.scene.boards import TANGRAM_LETTERS
+from pentogame.shipped.dressing import dressed, posed
 from pentogame.shipped.games import simulated_rounds
+from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.speakers import Language
 
+_FOLDERS = {
+    "take": "pentoref/TAKE_PENTOREF",
+    "hawkins": "hawkins",
+    "kilogram": "kilogram",
+    "kth": "kth",
+}
+_SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
+
+_TAKE, _HAWKINS, _KILOGRAM, _KTH = (CORPORA[name].credit for name in _FOLDERS)
+_WRITTEN = "Model-written words for shape, size and place, spoken by simulated players"
+_XKCD = "The xkcd colour survey (Randall Munroe, CC0), as matplotlib carries it"
+_XKCD_IN_GERMAN = f"{_XKCD}, with model-written German colour words"
+_GLOSSED = "through a model-labelled glossary"
+_KTH_USE = f"{_KTH}, for colour, size and place"
+
 RESTS_ON: dict[tuple[str, str], list[str]] = {
-    ("en", "pentomino"): ["Model-written descriptions, spoken by simulated players"],
+    ("en", "pentomino"): [_WRITTEN, f"{_TAKE}, {_GLOSSED}", _KTH_USE, _XKCD],
+    ("de", "pentomino"): [_TAKE, _WRITTEN, _XKCD_IN_GERMAN],
+    ("en", "tangram"): [_HAWKINS, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD],
+    ("de", "tangram"): [
+        f"{_HAWKINS}, {_GLOSSED}",
+        f"{_KILOGRAM}, {_GLOSSED}",
+        f"{_TAKE}, for colour and place",
+        _WRITTEN,
+        _XKCD_IN_GERMAN,
+    ],
 }
 
 
 def training_examples(
     language: str, family: str, corpora: Path, *, without_speakers: Collection[str] = ()
 ) -> list[Example]:
-    """One model's rounds, each speaker's in the order of play. The same on every call."""
-    return simulated_rounds(Language(language, family, Random(f"{language}-{family}")), 12_000)
+    """One model's rounds, each speaker's in the order of play. The same on every call.
+
+    `without_speakers` names corpus speakers as their examples do, such as `take:r1`.
+    """
+    if (language, family) not in RESTS_ON:
+        models = ", ".join("-".join(model) for model in RESTS_ON)
+        raise InputError(f"there is no recipe for {language}-{family}; choose from {models}")
+    random = Random(f"{language}-{family} corpora")
+
+    def corpus(name: str) -> list[Example]:
+        examples = corpus_examples(name, corpora / _FOLDERS[name]).examples
+        return [example for example in examples if example.speaker not in without_speakers]
+
+    examples = corpus("kth") if language == "en" else []
+    if language == "de":
+        examples += posed(corpus("take"), random)
+    elif family == "pentomino":
+        examples += Glossary("de", "en", random).translated(posed(corpus("take"), random))
+    if family == "tangram":
+        classic = set(TANGRAM_LETTERS)
+        figures = [e for e in corpus("hawkins") + corpus("kilogram") if e.target in classic]
+        if language == "de":
+            figures = Glossary("en", "de", random).translated(figures)
+        examples += dressed(figures, Language(language, family, random))
+    # Seeded apart, so that leaving corpus speakers out does not change the simulated games.
+    speakers = Language(language, family, Random(f"{language}-{family}"))
+    return examples + simulated_rounds(speakers, _SIMULATED_ROUNDS[family])

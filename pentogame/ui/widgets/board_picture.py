@@ -140,7 +140,7 @@ def _paint_ring(painter: QPainter, path: QPainterPath, colour: QColor, unit: flo
 def _paint_share(
     painter: QPainter, box: QRectF, share: float, colour: QColor | None, unit: float
 ) -> None:
-    text = "<1%" if share < 0.005 else f"{share:.0%}"
+    text = "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
     if colour:
         _paint_tag(painter, QPointF(box.center().x(), box.bottom() + unit), text, colour, unit)
         return

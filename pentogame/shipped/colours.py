@@ -1,5 +1,6 @@
 """What a colour may be called, judged by its distance from the names of the xkcd survey."""
 
+from collections import Counter
 from functools import cache
 from random import Random
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from pentogame.shipped.phrases import patterns, source
 
 _COMMON_NAMES = 200
+_ENOUGH_DRAWS = 6
 _SPREAD = 0.035  # in Oklab, where black and white are 1 apart
 _TO_CONES = np.array([[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.63]])
 _TO_OKLAB = np.array(
@@ -40,15 +42,17 @@ class ColourNames:
         self._points = np.array([oklab(code) for code in survey().values()])
         self._commonness = 1 / (np.arange(len(names)) + 8)
         self._broad: list[str] = [entry[language] for entry in words["broad"].values()]
+        listed = {word: patterns(entry["also"]) for word, entry in words["broad"].items()}
+        claimed = {name for also in listed.values() for name in also}
         self._covers = np.array(
             [
-                [name.split()[-1] == word or name in also for name in names]
-                for word, entry in words["broad"].items()
-                for also in [patterns(entry["also"])]
+                [name in also if name in claimed else name.split()[-1] == word for name in names]
+                for word, also in listed.items()
             ]
         )
         self._exact: dict[str, str] = words["german"] if language == "de" else _english_names()
         self._exact_rows = [names.index(name) for name in self._exact]
+        self._draws: Counter[str] = Counter()
         self._known: dict[str, tuple[list[float], list[float]]] = {}
 
     def nameable(self, random: Random) -> str:
@@ -64,7 +68,14 @@ class ColourNames:
         broad_shares, exact_shares = self._shares(colour)
         # A colour far from every exact name gets a broad word instead.
         if exact and max(exact_shares) > 0.002:
-            return random.choices(list(self._exact.values()), exact_shares)[0]
+            # Rare names go first until they have been said often enough to be learnt.
+            weights = [
+                share * (8 if self._draws[name] < _ENOUGH_DRAWS else 1)
+                for name, share in zip(self._exact, exact_shares, strict=True)
+            ]
+            name = random.choices(list(self._exact), weights)[0]
+            self._draws[name] += 1
+            return self._exact[name]
         return random.choices(self._broad, broad_shares)[0]
 
     def alike(self, colour: str, other: str) -> bool:
@@ -77,7 +88,8 @@ class ColourNames:
             # People name a colour more by its hue than by its lightness.
             offsets = (self._points - oklab(colour)) * (0.7, 1, 1)
             nearness = np.exp(-(offsets**2).sum(axis=1) / (2 * _SPREAD**2))
-            broad = (self._covers @ (nearness * self._commonness)) ** 1.5
+            # Its best name speaks for a broad word: a sum would favour blue, which has most names.
+            broad = (self._covers * nearness * self._commonness**0.5).max(axis=1) ** 2
             exact = (nearness**1.5 * self._commonness**0.4)[self._exact_rows]
             self._known[colour] = (broad / broad.sum()).tolist(), exact.tolist()
         return self._known[colour]

@@ -15,10 +15,11 @@ from pentogame.shipped.speakers import Language, Speaker
 SIMULATED = "simulated-"
 """Starts the name of every simulated speaker."""
 
+_COARSE_GRID = 5
 # The boards that speakers take in turn. None is a scene of any colours, places and count.
 _ROTAS = {
     "pentomino": ["pentomino", None, "pentomino", None] * 2 + ["pentomino-plain"],
-    "tangram": ["tangram", None, "tangram", None] * 2 + ["tangram-classic"],
+    "tangram": ["tangram", None] * 3 + [None, "tangram-classic"],
 }
 
 
@@ -36,7 +37,9 @@ def _game(language: Language, number: int) -> Iterator[Example]:
     for target in islice(target_order(scene.ids, random), rounds):
         tokens = speaker.describe(scene, scene.piece(target))
         yield Example(scene, tuple(tokens), target, speaker=f"{SIMULATED}{number}")
-        scene = board.move(scene, target, random) if board else moved(scene, target, random)
+        # On the tangram board's fine grid any place will do, and is found far sooner.
+        move = board.move if board and board.grid <= _COARSE_GRID else moved
+        scene = move(scene, target, random)
 
 
 def _free_scene(language: Language) -> Scene:

@@ -123,7 +123,7 @@ class Speaker:
             return (
                 _shortened(self._names[target.id]) if self._chance(0.3) else self._names[target.id]
             )
-        if self._chance(0.3) and (posed := self._language.shapes.posed_name(target)):
+        if self._chance(0.36) and (posed := self._language.shapes.posed_name(target)):
             return posed
         if target.shape not in self._shape_names or not self._chance(self._loyalty):
             self._shape_names[target.shape] = self._language.shapes.name(target)

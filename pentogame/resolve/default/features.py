@@ -3,6 +3,7 @@
 import colorsys
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,6 +45,7 @@ class FeatureSpace:
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = list(names)
+        self._last: tuple[Scene, Array] | None = None
         self._column = {name: index for index, name in enumerate(self.names)}
         sample = _measured(Scene("", (Piece("", "", "#000000", 0, 0),)))
         self.aspects = np.array(
@@ -53,10 +55,17 @@ class FeatureSpace:
 
     @classmethod
     def covering(cls, scenes: Iterable[Scene]) -> "FeatureSpace":
-        return cls(sorted({n for s in scenes for p in s.pieces for n in _named(s.family, p)}))
+        distinct = (scene for scene, _ in groupby(scenes))
+        return cls(sorted({n for s in distinct for p in s.pieces for n in _named(s.family, p)}))
 
     def of(self, scene: Scene) -> Array:
         """One row for each piece."""
+        last = self._last  # a corpus of one board shows the same scene round after round
+        if last is None or last[0] != scene:
+            self._last = last = scene, self._compute(scene)
+        return last[1]
+
+    def _compute(self, scene: Scene) -> Array:
         named = np.zeros((len(scene.pieces), len(self.names)))
         for row, piece in enumerate(scene.pieces):
             for name, value in _named(scene.family, piece).items():
@@ -105,22 +114,18 @@ def _measured(scene: Scene) -> list[tuple[int, Array]]:
     likeness = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * _COLOUR_WIDTH**2))
     likeness[likeness < 0.02] = 0
     across, down = _tents(x, _SPOT_KNOTS), _tents(y, _SPOT_KNOTS)
+    measures = np.column_stack([colours[:, 0], size, x, y])
+    lightest, largest, rightmost, lowest = _extremes(measures, np.array(peers)).swapaxes(0, 1)
     return [
         (COLOUR, likeness / np.linalg.norm(likeness, axis=1, keepdims=True)),
-        (COLOUR, np.column_stack([4 * colours[:, 0], _extreme(colours[:, 0], by_colour) / 2])),
+        (COLOUR, np.column_stack([4 * colours[:, 0], lightest[:, 2]])),
         (SIZE, _tents(size, np.array([-0.35, 0.0, 0.35]))),
-        (SIZE, np.column_stack([_extreme(size, labels) / 2 for labels in peers])),
-        (ACROSS, _axis(x, peers)),
-        (DOWN, _axis(y, peers)),
+        (SIZE, largest),
+        (ACROSS, np.column_stack([3 * (x - 0.5), _tents(x, _AXIS_KNOTS), rightmost])),
+        (DOWN, np.column_stack([3 * (y - 0.5), _tents(y, _AXIS_KNOTS), lowest])),
         (SPOT, (across[:, :, None] * down[:, None, :]).reshape(len(pieces), -1)),
         (UNIQUENESS, np.column_stack([1 / np.bincount(labels)[labels] for labels in alike])),
     ]
-
-
-def _axis(values: Array, peers: list[Labels]) -> Array:
-    """Where a piece is, and whether it is the outermost of its kind: "the lower cross"."""
-    extremes = [_extreme(values, labels) / 2 for labels in peers]
-    return np.column_stack([3 * (values - 0.5), _tents(values, _AXIS_KNOTS), *extremes])
 
 
 def _tents(values: Array, knots: Array) -> Array:
@@ -129,13 +134,21 @@ def _tents(values: Array, knots: Array) -> Array:
     return np.asarray(np.maximum(0, 1 - np.abs(offsets) / (knots[1] - knots[0])))
 
 
-def _extreme(values: Array, labels: Labels) -> Array:
-    """1 for the highest of its group, -1 for the lowest, and 0 between or where all are equal."""
-    highest, lowest = np.full(labels.max() + 1, -np.inf), np.full(labels.max() + 1, np.inf)
-    np.maximum.at(highest, labels, values)
-    np.minimum.at(lowest, labels, values)
-    at_top, at_bottom = values >= highest[labels] - 0.02, values <= lowest[labels] + 0.02
-    return np.asarray(at_top * 1.0 - at_bottom)
+def _extremes(values: Array, groupings: Labels) -> Array:
+    """Whether a piece is the outermost of its kind, as in "the lower cross".
+
+    By piece, measure and grouping: 0.5 for the highest of its group, -0.5 for the lowest, and 0
+    between or where all are equal.
+    """
+    count, measures = values.shape
+    groups = groupings.T + np.arange(len(groupings)) * (groupings.max() + 1)
+    cells = groups[:, None, :] * measures + np.arange(measures)[:, None]
+    spread = np.broadcast_to(values[:, :, None], (count, measures, len(groupings)))
+    highest, lowest = np.full(cells.max() + 1, -np.inf), np.full(cells.max() + 1, np.inf)
+    np.maximum.at(highest, cells.ravel(), spread.ravel())
+    np.minimum.at(lowest, cells.ravel(), spread.ravel())
+    at_top, at_bottom = spread >= highest[cells] - 0.02, spread <= lowest[cells] + 0.02
+    return np.asarray(0.5 * at_top - 0.5 * at_bottom)
 
 
 def _labels(values: Sequence[str]) -> Labels:

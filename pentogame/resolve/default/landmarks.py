@@ -28,16 +28,23 @@ class Neighbourhood:
         distances = np.take_along_axis(distances, others, axis=1) + 1e-6
         self._directions = (points[:, None] - points[self.neighbours]) / distances[:, :, None]
         nearness = 1 / (1 + (distances / np.median(distances[:, 0])) ** _FALL_OFF)
+        self._closeness = nearness
         total = nearness.sum(axis=1, keepdims=True)
         # A piece far from all others is seldom described by a landmark at all.
         self.nearness: Array = nearness / (total + 0.3 * total.mean())
         """The chance that a speaker steers by each neighbour."""
 
-    def fit(self, relation: str, *, inverse: bool = False, negated: bool = False) -> Array:
+    def fit(self, relation: str, *, inverse: bool = False) -> Array:
         """How much likelier than by chance it is that the piece is `relation` of the neighbour."""
         step = np.sum([_STEPS.get(part, (0, 0)) for part in relation.split("_")], axis=0)
         if not step.any():
             return np.ones_like(self.nearness)
         cosine = self._directions @ (step / np.linalg.norm(step)) * (-1 if inverse else 1)
-        ratio: Array = np.exp(_SHARPNESS * cosine) / np.i0(_SHARPNESS)
-        return _MISSPOKEN + (1 / (1 + ratio**2) if negated else ratio)
+        ratio: Array = _MISSPOKEN + np.exp(_SHARPNESS * cosine) / np.i0(_SHARPNESS)
+        return ratio
+
+    def misfit(self, relation: str) -> Array:
+        """For "not next to the cross": any neighbour of which the relation does not hold."""
+        holds = self._closeness * self.fit(relation)
+        chance: Array = np.exp(-12 * holds) / 4
+        return chance

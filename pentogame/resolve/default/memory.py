@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from pentogame.scene.pieces import Scene
 LOOKS = ("shape", "colour", "look")
 _COLOUR_CELL = 0.08
 _DECAY = 0.5
-_LASTING = 0.3
+_LASTING = 1.0
 _CAUTION = 4.0
 _RARE = 0.0005
 # What to expect of a word rests on the background and on the player's own rounds. These are
@@ -43,6 +44,9 @@ class Looks:
             [[slots.setdefault(key, len(slots)) for key in keys] for keys in self.keys]
         ).T
         self.slots = slots
+
+
+looks_of = lru_cache(maxsize=4)(Looks)
 
 
 class Memory:
@@ -84,25 +88,23 @@ class Memory:
         known = [unit for unit in units if unit in self._uses]
         if not known:
             return None
-        rates, totals = np.zeros((2, len(known), len(looks.slots)))
+        parts = max(sum(unit.startswith("part") for unit in units), 1)
+        rounds = min(self.rounds, _OWN_ROUNDS)
+        rates = np.zeros((len(known), len(looks.slots)))
+        usual, habit, shares = np.empty((3, len(known), 1, 1))
         for row, unit in enumerate(known):
-            uses = self._uses[unit]
+            uses, said, common = self._uses[unit], self._said[unit], frequency(unit)
             for key in uses.keys() & looks.slots.keys():
                 total, recent, then = uses[key]
-                now, slot = self._mentions[key], looks.slots[key]
+                now = self._mentions[key]
                 lately = recent * _DECAY ** (now - then) * (1 - _DECAY) / (1 - _DECAY**now)
-                # Recent habits count most, but a name is never forgotten.
-                rates[row, slot] = (1 - _LASTING) * lately + _LASTING * total / (total + 1)
-                totals[row, slot] = total
-        usual = np.array([_BACKGROUND_ROUNDS * (frequency(unit) + _RARE) for unit in known])[
-            :, None, None
-        ]
-        said = np.array([self._said[unit] for unit in known])[:, None, None]
-        elsewhere = said - totals[:, looks.slot_of_piece]
-        rounds = min(self.rounds, _OWN_ROUNDS)
-        expected = (usual * fits + elsewhere * rounds / self.rounds) / (_BACKGROUND_ROUNDS + rounds)
-        parts = max(sum(kind_of(unit) == "part" for unit in units), 1)
-        shares = [_KIND_SHARE[k] / (parts if k == "part" else 1) for k in map(kind_of, known)]
-        surprise = np.log1p(rates[:, looks.slot_of_piece] / (_CAUTION * expected + 1e-3))
-        recalled: Array = np.einsum("u,ukp->kp", shares, surprise)
+                # Recent habits count most, but a rare word kept for one look is never forgotten.
+                kept = (total / (said + 1 + _BACKGROUND_ROUNDS * common)) ** 2
+                rates[row, looks.slots[key]] = max(lately, _LASTING * kept)
+            kind = kind_of(unit)
+            usual[row] = _BACKGROUND_ROUNDS * (common + _RARE)
+            habit[row] = said * rounds / self.rounds
+            shares[row] = _KIND_SHARE[kind] / (parts if kind == "part" else 1)
+        expected = (usual * fits + habit) * (_CAUTION / (_BACKGROUND_ROUNDS + rounds))
+        recalled: Array = (shares * np.log1p(rates[:, looks.slot_of_piece] / expected)).sum(axis=0)
         return recalled

@@ -1,7 +1,7 @@
 """Finds the cues of negation, self-repair and landmarks in a stream of words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pentogame.words.language import Language, Phrase
 from pentogame.words.tokens import FILLERS, PAUSE
@@ -103,12 +103,15 @@ class Reader:
 
     def _extend(self, items: Items, words: Phrase, cue: str) -> Items:
         last = items[-1] if items else Item(("^",))
-        item = Item(words, cue, last.words[-1])
+        previous = last.words[-1]
         if cue:
-            negated = item.is_relation and (last.negated or last.cue == "grammar.negation")
-            resumes = cue == "grammar.resume"
-            item = replace(item, negated=negated, new_phrase=resumes, since_cue=0, last_cue=cue)
-            return (*items, item)
+            negated = cue.startswith("relations") and (
+                last.negated or last.cue == "grammar.negation"
+            )
+            return (
+                *items,
+                Item(words, cue, previous, 1.0, negated, cue == "grammar.resume", 0, cue),
+            )
 
         article = self._language.has("grammar.articles", words)
         tied = self._language.has("grammar.ties", last.words)
@@ -121,8 +124,9 @@ class Reader:
             goes_on = last.has_article or self._language.has("grammar.ties", words)
             negated = last.negated and goes_on and not new_phrase
         recent = items[len(items) - min(last.since_cue, _REPEATS_WITHIN, len(items)) :]
-        item = replace(
-            item,
+        item = Item(
+            words,
+            previous=previous,
             share=1 / (1 + sum(other.words == words for other in recent)),
             negated=negated and last.since_cue < _LONGEST_NEGATION,
             new_phrase=new_phrase,

@@ -70,7 +70,7 @@ class Roles:
         kind, _, relation = item.cue.partition(".")
         total, enter = self.total, entering(item)
         if kind == "relations":
-            pairs = near.nearness * near.fit(relation, negated=item.negated)
+            pairs = near.misfit(relation) if item.negated else near.nearness * near.fit(relation)
             return _normalised((1 - enter) * total * fits, enter * total[:, None] * pairs)
         # "Below it" relates two pieces without saying which is the target: "the T, below it is a
         # cross", "the T with a cross below it", or "find the cross; it is the T below it".

@@ -15,6 +15,7 @@ _MOMENTUM = 0.8
 _STEPS = 60
 _RATE = 0.25
 _FLOOR = 0.05
+_COMMON = 60
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def fit_weights(
     firsts = np.cumsum(sizes) - sizes
     chosen = firsts + [choice.chosen for choice in choices]
     leeway = np.array([LEEWAY[kind_of(unit)] for unit in units], dtype=np.float32)
+    # Chance pushes a unit's weights with the root of its uses, so the prior pulls back as hard.
+    pull = np.sqrt(1 + np.asarray(abs(said).sum(axis=0))[:, None] / _COMMON)
 
     weights = np.zeros((len(units), len(varying)), dtype=np.float32)
     velocity, energy = np.zeros_like(weights), np.zeros((len(units), 1), dtype=np.float32)
@@ -65,7 +68,7 @@ def fit_weights(
         energy += (np.abs(gradient).max(axis=1, keepdims=True) ** 2 - energy) / min(step + 1, 10)
         rate = _RATE * min(1, 2 - 2 * step / _STEPS) * leeway[:, None] / (np.sqrt(energy) + 0.05)
         weights -= rate * velocity
-        shrink = 1 / (1 + rate / _prior_variances(weights, leeway, aspects[varying]))
+        shrink = 1 / (1 + rate * pull / _prior_variances(weights, leeway, aspects[varying]))
         weights *= shrink[:, aspects[varying]]
 
     complete = np.zeros((len(units), len(aspects)), dtype=np.float32)

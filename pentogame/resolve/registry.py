@@ -8,7 +8,7 @@ from pentogame.errors import InputError
 if TYPE_CHECKING:
     from pentogame.resolve.model import Model
 
-_MODELS = {"default": "DefaultModel"}
+_MODELS = {"default": "DefaultModel", "bayes": "BayesModel", "wac": "WacModel"}
 RESOLVER_NAMES = tuple(_MODELS)
 
 

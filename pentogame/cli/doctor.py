@@ -1,0 +1,79 @@
+"""`pentogame doctor`: tries each thing that the game needs, and gives the fix for what fails."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import typer
+
+from pentogame.errors import InputError
+
+_LISTEN_SECONDS = 2.5
+
+
+def doctor() -> None:
+    """Check the display, PortAudio, the microphone and the speech models.
+
+    Exits with status 1 if playing by voice in English cannot work.
+    """
+    display = _check("Display", _display)
+    sound = _check("PortAudio", _portaudio) and _check("Microphone", _microphone)
+    english = _check("English speech", partial(_speech, "en"))
+    _check("German speech", partial(_speech, "de"), failure="optional")
+    if display and not (sound and english):
+        print("You can play by typing meanwhile: pentogame play --input typed")
+    if not (display and sound and english):
+        raise typer.Exit(1)
+
+
+def _check(name: str, trial: Callable[[], str], failure: str = "PROBLEM") -> bool:
+    try:
+        verdict, finding = "ok", trial()
+    except InputError as error:
+        verdict, finding = failure, str(error)
+    print(f"{verdict:<9}{name}: {finding}", flush=True)
+    return verdict == "ok"
+
+
+def _display() -> str:
+    from pentogame.ui.display import display_problem
+
+    if problem := display_problem():
+        raise InputError(problem)
+    return "a window can open"
+
+
+def _portaudio() -> str:
+    from pentogame.speech.microphones import portaudio_version
+
+    return portaudio_version()
+
+
+def _microphone() -> str:
+    from pentogame.speech.microphones import Stream, list_microphones
+    from pentogame.speech.samples import peak
+    from pentogame.speech.status import DIGITAL_SILENCE
+
+    names = list_microphones()
+    peaks: list[float] = []
+    stream = Stream(None, lambda frames, overflow: peaks.append(peak(frames)))
+    try:
+        deadline = time.monotonic() + _LISTEN_SECONDS
+        while not any(peaks) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    finally:
+        stream.close()
+    if not peaks:
+        raise InputError(f"“{stream.name}” opens but sends nothing. Plug it in again.")
+    if not any(peaks):
+        raise InputError(DIGITAL_SILENCE)
+    others = ", ".join(f"“{name}”" for name in names if name != stream.name)
+    return f"“{stream.name}” hears sound" + (f"; also found {others}" if others else "")
+
+
+def _speech(language: str) -> str:
+    from pentogame.speech.engines import choose_engine
+
+    choice = choose_engine("auto", language)
+    choice.load()
+    return f"{choice.label} loads"

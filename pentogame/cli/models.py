@@ -1,0 +1,84 @@
+"""`pentogame models`: list and install speech models."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pentogame.errors import InputError
+from pentogame.locations import ASSETS
+
+app = typer.Typer(
+    help="List and install speech models.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@app.command("list")
+def list_models() -> None:
+    """Show the speech models on this computer and the resolver models that come with the game."""
+    from pentogame.speech.vosk_models import DOWNLOADS, installed_models
+
+    print("Speech models")
+    try:
+        print(f"  en  {_label('moonshine', 'en')}, built in{_mark('en', None)}")
+    except InputError as error:
+        print(f"  en  {error}")
+    models = installed_models()
+    for model in models:
+        about = model.problem or f"Vosk, {model.folder}{_mark(model.language, model.folder)}"
+        print(f"  {model.language}  {about}")
+    for language, name in DOWNLOADS.items():
+        if not any(model.language == language and not model.problem for model in models):
+            print(f"  {language}  Vosk, {name}, not installed: pentogame models install {language}")
+    print("Resolver models")
+    shipped = sorted(folder for folder in (ASSETS / "models").glob("*") if folder.is_dir())
+    for folder in shipped:
+        size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
+        print(f"  {folder.name}, {size / 1e6:.1f} MB")
+    if not shipped:
+        print(f"  none in {ASSETS / 'models'}")
+
+
+@app.command()
+def install(
+    language: Annotated[str, typer.Argument(help="en or de; any code with --from.")] = "en",
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FOLDER_OR_ZIP", help="Copy your own Vosk model instead."),
+    ] = None,
+) -> None:
+    """Download a Vosk speech model. From then on, Vosk listens in that language."""
+    from pentogame.speech.vosk_install import install_own_model
+
+    folder = install_own_model(language, source) if source else _download(language)
+    print(f"Installed {folder}")
+
+
+def _download(language: str) -> Path:
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    from pentogame.speech.vosk_install import install_vosk_model
+
+    columns = ("Downloading", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True)) as bar:
+        task = bar.add_task("", total=None, visible=False)
+        return install_vosk_model(
+            language,
+            lambda done, total: bar.update(task, completed=done, total=total or None, visible=True),
+        )
+
+
+def _label(engine: str, language: str) -> str:
+    from pentogame.speech.engines import choose_engine
+
+    return choose_engine(engine, language).label
+
+
+def _mark(language: str, folder: Path | None) -> str:
+    from pentogame.speech.engines import choose_engine
+
+    try:
+        return " (in use)" if choose_engine("auto", language).model_folder == folder else ""
+    except InputError:
+        return ""

@@ -1,0 +1,1 @@
+"""The Bayesian filter of Schlangen, Baumann and Atterer (2009)."""

@@ -1,0 +1,87 @@
+"""The filter: the belief after a word is the belief before it times that word's likelihood."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pentogame.resolve.base import Array, Resolver
+from pentogame.resolve.bayes.bigrams import Bigrams
+from pentogame.resolve.bayes.classes import aspects
+from pentogame.resolve.bayes.observations import START, Observation, observe
+from pentogame.scene.pieces import Scene
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """Each piece's classes as one flat list: aspect by aspect, and within it piece by piece."""
+
+    classes: Array
+    log_shares: Array
+    firsts: Array
+    """Where each piece's mixture begins."""
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    membership: Membership
+    last: Observation
+    log_likelihoods: Array
+    """Of all the words so far, for each class."""
+
+
+class BayesResolver(Resolver[State]):
+    def __init__(
+        self, bigrams: Bigrams, prior: Mapping[str, float], *, hesitations: bool, shape_only: bool
+    ) -> None:
+        self._bigrams, self._shape_prior = bigrams, _checked(prior)
+        self._hesitations, self._shape_only = hesitations, shape_only
+
+    def begin(self, scene: Scene, prior: Mapping[str, float] | None = None) -> None:
+        """Start a round. `prior` weighs pieces by id, on top of the prior by shape.
+
+        A piece that it does not name weighs 1, and a weight of 0 rules a piece out.
+        """
+        by_id = _checked(prior or {})
+        if strangers := by_id.keys() - scene.ids:
+            raise ValueError(f"the prior names {min(strangers)!r}, which is not among the pieces")
+        weights = [(self._shape_prior.get(p.shape, 1), by_id.get(p.id, 1)) for p in scene.pieces]
+        if not any(map(all, weights)):
+            raise ValueError("the prior rules out every piece")
+        with np.errstate(divide="ignore"):
+            self._log_prior: Array = np.log(weights).sum(axis=1)
+        super().begin(scene)
+
+    def start(self, scene: Scene) -> State:
+        known = self._bigrams.classes
+        mixtures = [m for aspect in aspects(scene, scene.pieces, self._shape_only) for m in aspect]
+        lengths = np.array([len(mixture) for mixture in mixtures])
+        membership = Membership(
+            np.array([known.get(name, 0) for mixture in mixtures for name in mixture]),
+            np.log([share for mixture in mixtures for share in mixture.values()]),
+            np.cumsum(lengths) - lengths,
+        )
+        return State(membership, START, np.zeros(len(known)))
+
+    def step(self, state: State, token: str) -> State:
+        seen = observe(state.last, token, self._hesitations)
+        if seen is None:
+            return state
+        likelihoods = self._bigrams.likelihoods(state.last.text, seen.text)
+        gain = 0.0 if likelihoods is None else np.log(likelihoods)
+        return State(state.membership, seen, state.log_likelihoods + gain)
+
+    def scores(self, state: State) -> Array:
+        member = state.membership
+        joint = state.log_likelihoods[member.classes] + member.log_shares
+        by_aspect = np.logaddexp.reduceat(joint, member.firsts).reshape(-1, len(self._log_prior))
+        total: Array = self._log_prior + by_aspect.sum(axis=0)
+        return total
+
+
+def _checked(prior: Mapping[str, float]) -> dict[str, float]:
+    for name, weight in prior.items():
+        if not 0 <= weight < math.inf:
+            raise ValueError(f"the prior for {name!r} must be a number from 0 up, not {weight}")
+    return dict(prior)

@@ -1,0 +1,1 @@
+"""Words as classifiers, after Shore and Skantze (2018)."""

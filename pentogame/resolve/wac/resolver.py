@@ -1,0 +1,101 @@
+"""Ranks the pieces by the mean of their words' classifiers, and adapts those to a speaker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pentogame.resolve.base import Array, Resolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.wac import features
+from pentogame.resolve.wac.features import NUMERIC
+from pentogame.resolve.wac.regression import Rows, round_tallies, sigmoid
+from pentogame.resolve.wac.words import LEAST_COUNT, Background, Classifier, Word
+from pentogame.scene.pieces import Scene
+
+ADAPTATION_WEIGHT = 3.0
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """What stays the same throughout a round."""
+
+    numeric: Array
+    shape_columns: Array
+    adapted: Mapping[str, Word]
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    view: View
+    sums: Array
+    """Each piece's sum over the words: as it is, and weighted by referring ability."""
+    length: int = 0
+    """The words so far that have a classifier."""
+
+    def channels(self, weight: bool) -> Array:
+        """Equation 1, and that times the length. Any positive mix of the two ranks alike."""
+        return np.outer([1 / max(self.length, 1), 1], self.sums[int(weight)])
+
+
+class WacResolver(Resolver[State]):
+    def __init__(
+        self, background: Background, mix: Array, *, adapt: bool, weight: bool, fillers: bool
+    ) -> None:
+        self._background, self._mix = background, mix
+        self._adapt, self._weight, self._fillers = adapt, weight, fillers
+        self.forget()
+
+    def forget(self) -> None:
+        self._shapes = self._background.shapes
+        self._adapted: dict[str, Word] = {}
+
+    def referring_ability(self, word: str) -> float:
+        """As adapted so far, and 0 for a word outside the vocabulary."""
+        classifier = self._classifier(word, self._adapted)
+        return classifier.ability if classifier else 0.0
+
+    def start(self, scene: Scene) -> State:
+        shapes = features.shape_numbers(scene, self._shapes)
+        columns = np.where(shapes < 0, len(self._shapes), shapes) + NUMERIC
+        view = View(features.numeric_features(scene), columns, self._adapted)
+        return State(view, np.zeros((2, len(scene.pieces))))
+
+    def step(self, state: State, token: str) -> State:
+        view = state.view
+        classifier = self._classifier(token, view.adapted)
+        if classifier is None:
+            return state
+        # A shape that this word has never met falls on the added 0.
+        by_shape = np.append(classifier.weights, 0.0).take(view.shape_columns, mode="clip")
+        # Not a matrix product, whose rounding can part identical pieces.
+        fits = sigmoid((view.numeric * classifier.weights[:NUMERIC]).sum(axis=1) + by_shape)
+        return State(view, state.sums + np.outer([1, classifier.ability], fits), state.length + 1)
+
+    def scores(self, state: State) -> Array:
+        sharpness = self._mix[0] / max(state.length, 1) + self._mix[1]
+        sharpened: Array = sharpness * state.sums[int(self._weight)]
+        return sharpened
+
+    def learn(self, example: Example) -> None:
+        scene = example.scene
+        if not self._adapt or len(scene.pieces) == 1:
+            return
+        self._shapes = features.with_shapes_of([scene], self._shapes)
+        design = features.design_matrix(
+            features.numeric_features(scene),
+            features.shape_numbers(scene, self._shapes),
+            len(self._shapes),
+        )
+        tallies = round_tallies(len(design), scene.index(example.target))
+        adapted = dict(self._adapted)  # a round under way keeps the words that it began with
+        for word, count in features.word_counts(example.tokens, self._fillers).items():
+            rows = Rows(design, tallies * [[ADAPTATION_WEIGHT], [ADAPTATION_WEIGHT], [count]])
+            adapted[word] = (adapted.get(word) or self._background.word(word)).after(rows, count)
+        self._adapted = adapted
+
+    def _classifier(self, word: str, adapted: Mapping[str, Word]) -> Classifier | None:
+        if word not in adapted:
+            return self._background.classifiers.get(word)
+        classifier = adapted[word].classifier
+        return classifier if classifier.count >= LEAST_COUNT else None

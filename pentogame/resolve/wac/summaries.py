@@ -1,0 +1,112 @@
+"""A background as it is stored: for each word a summary of fixed size, and no rounds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.model import pack_texts, unpack_texts
+from pentogame.resolve.wac.features import NUMERIC
+from pentogame.resolve.wac.regression import Quadratic, penalties
+from pentogame.resolve.wac.words import LEAST_COUNT, Classifier, SummarisedWord
+
+_MEASURES = NUMERIC - 1
+_TRIANGLE = np.triu_indices(_MEASURES)
+_BYTE = 255
+_JITTER = 1e-9
+
+
+def _layout(shapes: int) -> dict[str, tuple[type, tuple[int, ...]]]:
+    """Each array's type, and its size for one word. Sums are stored as shares of `total`."""
+    width = NUMERIC + shapes
+    return {
+        "count": (np.int32, ()),
+        "ability": (np.float32, ()),
+        "total": (np.float32, ()),
+        "weights": (np.float16, (width,)),
+        "ability_slope": (np.float16, (width,)),
+        "means": (np.float16, (width,)),
+        "deviations": (np.float16, (NUMERIC,)),
+        # The curvature, in parts that make a convex loss however they are rounded: each shape's
+        # share, its mean features, and the Cholesky factor of the spread around those means.
+        "shape_curvatures": (np.float16, (shapes,)),
+        "shape_means": (np.uint8, (shapes, _MEASURES)),
+        "spread": (np.float16, (len(_TRIANGLE[0]),)),
+    }
+
+
+def pack_summaries(
+    shapes: Mapping[str, int], words: Sequence[str], summaries: Iterable[SummarisedWord]
+) -> dict[str, Array]:
+    arrays: dict[str, Array] = {
+        name: np.zeros((len(words), *size), kind)
+        for name, (kind, size) in _layout(len(shapes)).items()
+    }
+    for row, summary in enumerate(summaries):
+        for name, value in _parts(summary).items():
+            arrays[name][row] = value
+    return {"shapes": pack_texts(shapes), "words": pack_texts(words), **arrays}
+
+
+def _parts(word: SummarisedWord) -> dict[str, Array | float]:
+    total = word.moments[0, 0]
+    means, squares = word.moments / total
+    curvature = word.loss.curvature / total
+    by_shape, sums = curvature[NUMERIC:, 0], curvature[NUMERIC:, 1:]
+    shape_means = sums / np.maximum(by_shape, 1e-300)[:, None]
+    spread = curvature[1:NUMERIC, 1:] - sums.T @ shape_means
+    return {
+        "count": word.classifier.count,
+        "ability": word.classifier.ability,
+        "total": total,
+        "weights": word.classifier.weights,
+        "ability_slope": word.ability_slope,
+        "means": means,
+        "deviations": np.sqrt(np.abs(squares - means**2))[:NUMERIC],
+        "shape_curvatures": by_shape,
+        "shape_means": np.rint(shape_means * _BYTE),
+        "spread": np.linalg.cholesky(spread + _JITTER * np.eye(_MEASURES)).T[_TRIANGLE],
+    }
+
+
+class StoredBackground:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.shapes = {shape: i for i, shape in enumerate(unpack_texts(arrays["shapes"]))}
+        self._rows = {word: row for row, word in enumerate(unpack_texts(arrays["words"]))}
+        self._arrays = {
+            name: arrays[name].reshape(len(self._rows), *size)
+            for name, (_, size) in _layout(len(self.shapes)).items()
+        }
+        for name, array in self._arrays.items():
+            if not np.isfinite(array).all():
+                raise ValueError(f"{name} holds a value that is not a number")
+        counts = self._arrays["count"]
+        self.classifiers = {
+            word: self._classifier(row)
+            for word, row in self._rows.items()
+            if counts[row] >= LEAST_COUNT
+        }
+
+    def word(self, word: str) -> SummarisedWord:
+        if (row := self._rows.get(word)) is None:
+            return SummarisedWord.unheard()
+        part = {name: array[row].astype(float) for name, array in self._arrays.items()}
+        moments = np.array([part["means"]] * 2)
+        moments[1, :NUMERIC] = part["means"][:NUMERIC] ** 2 + part["deviations"] ** 2
+        moments *= part["total"]
+
+        means = np.column_stack([np.ones(len(self.shapes)), part["shape_means"] / _BYTE])
+        by_shape = part["shape_curvatures"][:, None] * means
+        factor = np.zeros((NUMERIC, NUMERIC))
+        factor[1:, 1:][_TRIANGLE] = part["spread"]
+        curvature = part["total"] * np.vstack([means.T @ by_shape + factor.T @ factor, by_shape])
+        # At the optimum the loss pulls exactly against the ridge.
+        loss = Quadratic(part["weights"], -penalties(moments) * part["weights"], curvature)
+        return SummarisedWord(self._classifier(row), moments, loss, part["ability_slope"])
+
+    def to_arrays(self) -> Mapping[str, Array]:
+        return {"shapes": pack_texts(self.shapes), "words": pack_texts(self._rows), **self._arrays}
+
+    def _classifier(self, row: int) -> Classifier:
+        weights, count, ability = (self._arrays[n][row] for n in ("weights", "count", "ability"))
+        return Classifier(weights.astype(float), int(count), float(ability))

@@ -1,0 +1,142 @@
+"""Turns audio into reports of speech and silence, driven by the audio clock alone."""
+
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from pentogame.speech.recogniser import Decoding, Recogniser
+from pentogame.speech.samples import Samples, zeros
+from pentogame.speech.sound_files import check_sound_file, read_blocks
+from pentogame.speech.stretch import FRAME_SECONDS, Frame, Stretch
+from pentogame.speech.voice_detector import FRAME, VoiceDetector
+from pentogame.words.hearing import Hearing, Silence, Speech
+from pentogame.words.tokens import spread_over
+
+__all__ = ["Listener", "check_sound_file", "hear_file"]
+
+_ONSET = 0.5
+_FIRST_GUESS_SECONDS = 0.28  # less than a syllable or two gives only invented words
+# The rest count frames of 32 ms.
+_PRE_ROLL = 8  # the detector is late for a soft first sound
+_TAIL = 3  # silence after which the stretch is decoded, while waiting to see if it has ended
+_ENDED = 7  # silence that ends a stretch: soon enough for the first pause token to be on time
+_SILENCE_EVERY = 2
+
+
+class Listener:
+    """The same audio gives the same reports, in whatever blocks it comes."""
+
+    def __init__(self, recogniser: Recogniser, start: float = 0.0) -> None:
+        self._recogniser = recogniser
+        self._detector = VoiceDetector()
+        self._reports: list[Hearing] = []
+        self._stretch: Stretch | None = None
+        self._decoding: Decoding | None = None
+        self._next_guess = 0.0
+        self.resume_at(start)
+
+    @property
+    def time(self) -> float:
+        return round(self._origin + self._frames_heard * FRAME_SECONDS, 3)
+
+    def feed(self, samples: Samples, hurry: bool = False) -> list[Hearing]:
+        """Hear more audio. In a `hurry` only finals are decoded, which is how to catch up."""
+        audio = np.concatenate([self._rest, samples], dtype=np.float32)
+        whole = len(audio) - len(audio) % FRAME
+        self._rest = audio[whole:]
+        for offset in range(0, whole, FRAME):
+            self._hear(audio[offset : offset + FRAME], hurry)
+        return self._take_reports()
+
+    def finish(self) -> list[Hearing]:
+        """The audio has ended or broken off: give the open stretch its final."""
+        if self._stretch:
+            self._end(self._stretch)
+        return self._take_reports()
+
+    def abandon(self) -> list[Hearing]:
+        """Like `finish`, after the recogniser has raised: its last guess stands as the final."""
+        if stretch := self._stretch:
+            end = stretch.time_after(stretch.voiced_frames)
+            self._reports.append(Speech(self.time, stretch.start, stretch.tokens, True, end))
+            self._stretch = self._decoding = None
+        return self._take_reports()
+
+    def resume_at(self, time: float) -> None:
+        """After `finish` or `abandon`, say when the next sample was heard."""
+        self._origin = time
+        self._frames_heard = 0
+        self._rest = zeros(0)
+        self._pre_roll: deque[Frame] = deque(maxlen=_PRE_ROLL)
+
+    def _take_reports(self) -> list[Hearing]:
+        reports, self._reports = self._reports, []
+        return reports
+
+    def _hear(self, samples: Samples, hurry: bool) -> None:
+        frame = Frame(self.time, samples, self._detector.probability(samples))
+        self._frames_heard += 1
+        if self._stretch:
+            self._stretch.frames.append(frame)
+            self._follow(self._stretch, hurry)
+        elif frame.probability >= _ONSET:
+            self._open(Stretch(list(self._pre_roll), [frame]))
+            self._pre_roll.clear()
+        else:
+            self._pre_roll.append(frame)
+            if self._frames_heard % _SILENCE_EVERY == 0:
+                self._reports.append(Silence(self.time))
+
+    def _open(self, stretch: Stretch) -> None:
+        self._stretch = stretch
+        self._next_guess = _FIRST_GUESS_SECONDS
+        self._reports.append(Speech(self.time, stretch.start, ()))
+
+    def _follow(self, stretch: Stretch, hurry: bool) -> None:
+        quiet = len(stretch.frames) - stretch.voiced_frames
+        if quiet >= _ENDED:
+            self._end(stretch)
+            self._pre_roll.extend(stretch.frames[_TAIL - _ENDED :])
+            self._reports.append(Silence(self.time))
+        elif not quiet and stretch.seconds >= self._recogniser.longest_stretch:
+            cut = stretch.quietest_frame()
+            self._close(stretch, cut, cut)
+            self._open(rest := Stretch([], stretch.frames[cut:]))
+            if not hurry:
+                self._guess(rest)
+        elif not hurry and (quiet == _TAIL or (not quiet and stretch.seconds >= self._next_guess)):
+            self._guess(stretch)
+
+    def _guess(self, stretch: Stretch) -> None:
+        if not stretch.is_speech:
+            return
+        self._next_guess = stretch.seconds + self._recogniser.interval(stretch.seconds)
+        words = self._decoder().partial(stretch.audio(len(stretch.frames)))
+        if words != stretch.words:
+            end = stretch.time_after(stretch.voiced_frames)
+            stretch.words, stretch.tokens = words, tuple(spread_over(words, stretch.start, end))
+            self._reports.append(Speech(self.time, stretch.start, stretch.tokens))
+
+    def _end(self, stretch: Stretch) -> None:
+        self._close(stretch, stretch.voiced_frames, stretch.voiced_frames + _TAIL)
+
+    def _close(self, stretch: Stretch, voiced: int, decoded: int) -> None:
+        words = self._decoder().final(stretch.audio(decoded)) if stretch.is_speech else []
+        end = stretch.time_after(voiced)
+        tokens = stretch.on_the_clock(words, end)
+        self._reports.append(Speech(self.time, stretch.start, tokens, True, end))
+        self._stretch = self._decoding = None
+
+    def _decoder(self) -> Decoding:
+        self._decoding = self._decoding or self._recogniser.begin()
+        return self._decoding
+
+
+def hear_file(path: Path, recogniser: Recogniser) -> Iterator[Hearing]:
+    """Hear a sound file as fast as possible. Times are seconds into the file."""
+    listener = Listener(recogniser)
+    for block in read_blocks(path, seconds=0.25):
+        yield from listener.feed(block)
+    yield from listener.finish()

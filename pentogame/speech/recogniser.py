@@ -1,0 +1,36 @@
+"""What the listener needs of a speech recogniser."""
+
+from typing import Protocol
+
+from pentogame.speech.samples import Samples
+from pentogame.words.tokens import Token
+
+
+class Decoding(Protocol):
+    """The recognition of one stretch of speech. Each call is given all of its audio so far."""
+
+    def partial(self, audio: Samples) -> list[str]:
+        """The present guess, in the form that `split_words` gives."""
+
+    def final(self, audio: Samples) -> list[Token]:
+        """The last word on `audio`, which after a cut is shorter than what `partial` has seen.
+
+        Times count from the first sample, and are None where the engine measures none.
+        """
+
+
+class Recogniser(Protocol):
+    """A loaded model. It serves one listener at a time, and any number in turn."""
+
+    @property
+    def longest_stretch(self) -> float:
+        """Seconds of unbroken talk after which the listener cuts."""
+
+    def interval(self, seconds: float) -> float:
+        """How long to wait for the next guess, when a stretch is `seconds` long."""
+
+    def begin(self) -> Decoding:
+        """Start on a stretch, with nothing left over from the last one."""
+
+    def reload(self) -> None:
+        """Start afresh after a failure."""

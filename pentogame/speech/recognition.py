@@ -1,0 +1,119 @@
+"""Runs the listener on a thread of its own, and keeps it going when it lags or raises."""
+
+import logging
+import math
+import queue
+import threading
+from collections.abc import Callable
+from typing import Literal
+
+from pentogame.speech.listener import Listener
+from pentogame.speech.recogniser import Recogniser
+from pentogame.speech.samples import RATE
+from pentogame.speech.status import EarStatus, Kind
+from pentogame.speech.timeline import Block
+from pentogame.words.hearing import Gap, Hearing
+
+HOPELESS_LAG_SECONDS = 3.0
+_HURRY_LAG_SECONDS = 0.15
+_RELOAD_EVERY_SECONDS = 5.0
+
+_log = logging.getLogger(__name__)
+
+
+class Recognition:
+    """All hearings come from this thread, in order. With no recogniser, they are only the gaps."""
+
+    def __init__(
+        self, recogniser: Recogniser | None, report: Callable[[Hearing | EarStatus], None]
+    ) -> None:
+        self._recogniser, self._report = recogniser, report
+        self._listener = Listener(recogniser) if recogniser else None
+        self._queue: queue.SimpleQueue[Block | Literal["break", "stop"]] = queue.SimpleQueue()
+        self._queued_to = 0
+        self._done_to = 0
+        self._heard_to: int | None = None
+        self._skipping = False
+        self._reloaded_at = -math.inf
+        self._thread = threading.Thread(target=self._run, name="recognition", daemon=True)
+
+    @property
+    def lag(self) -> float:
+        return max(self._queued_to - self._done_to, 0) / RATE
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def put(self, block: Block) -> None:
+        # A gap takes no time to hear.
+        self._done_to = max(self._done_to, block.first if not self.lag else 0)
+        self._queued_to = block.end
+        self._queue.put(block)
+
+    def break_off(self) -> None:
+        """No audio will come for a while, so the open stretch must not wait for it."""
+        self._queue.put("break")
+
+    def close(self) -> None:
+        self._queue.put("stop")
+        if self._thread.is_alive() and self._thread is not threading.current_thread():
+            self._thread.join()
+
+    def _run(self) -> None:
+        while (item := self._queue.get()) != "stop":
+            if isinstance(item, Block):
+                self._take(item)
+                self._done_to = item.end
+            else:
+                self._listen(Listener.finish)
+        self._listen(Listener.finish)
+
+    def _take(self, block: Block) -> None:
+        behind = self._queue.qsize() * len(block.samples) / RATE
+        if behind > HOPELESS_LAG_SECONDS and not self._skipping:
+            self._skipping = True
+            self._tell(
+                "recogniser-behind",
+                "The computer is too busy to keep up, and missed some words. Please say them again.",
+            )
+        if self._skipping and behind > _HURRY_LAG_SECONDS:
+            return
+        self._skipping = False
+        if block.first != self._heard_to:
+            self._listen(Listener.finish)
+            if self._heard_to is not None:
+                self._report(Gap(round(block.first / RATE, 3), round(self._heard_to / RATE, 3)))
+            if self._listener:
+                self._listener.resume_at(block.first / RATE)
+        self._heard_to = block.end
+        self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
+
+    def _listen(self, step: Callable[[Listener], list[Hearing]]) -> None:
+        if not self._listener:
+            return
+        try:
+            hearings = step(self._listener)
+        except Exception as error:
+            for hearing in self._listener.abandon():
+                self._report(hearing)
+            self._listener.resume_at((self._heard_to or 0) / RATE)
+            self._recover(error)
+        else:
+            for hearing in hearings:
+                self._report(hearing)
+
+    def _recover(self, error: Exception) -> None:
+        now = self._queued_to / RATE
+        if not self._recogniser or now - self._reloaded_at < _RELOAD_EVERY_SECONDS:
+            return
+        self._reloaded_at = now
+        _log.warning("The speech recogniser failed: %r", error)
+        advice = "It has been restarted. Please say that again."
+        try:
+            self._recogniser.reload()
+        except Exception:
+            advice = "It could not be restarted. You can type instead."
+        self._tell("recogniser-failed", f"Speech recognition failed ({error}). {advice}")
+
+    def _tell(self, kind: Kind, message: str) -> None:
+        self._report(EarStatus(kind, message, self._queued_to / RATE))

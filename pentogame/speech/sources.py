@@ -1,0 +1,130 @@
+"""Where live audio comes from: a microphone that may come and go, or a file at its own speed."""
+
+import queue
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pentogame.errors import InputError
+from pentogame.speech.clock import SessionClock
+from pentogame.speech.microphones import Stream
+from pentogame.speech.samples import RATE, Converter, Samples, zeros
+from pentogame.speech.sound_files import check_sound_file, read_blocks
+from pentogame.speech.status import DIGITAL_SILENCE, Kind
+from pentogame.speech.timeline import Block, Timeline
+
+Tell = Callable[[Kind, str], None]
+
+_POLL_SECONDS = 0.1
+_STALLED_SECONDS = 0.7
+_WAKING_SECONDS = 4.0  # a Bluetooth headset takes a while to send its first block
+_RESCAN_SECONDS = 0.5
+_DIGITAL_SILENCE_SECONDS = 3.0
+_FILE_BLOCK_SECONDS = 0.032
+
+
+class MicrophoneSource:
+    def __init__(self, name: str | None, clock: SessionClock, tell: Tell) -> None:
+        self.lost = False
+        self._name, self._clock, self._tell = name, clock, tell
+        self._timeline = Timeline(clock)
+        self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
+        self._stream: Stream | None = None
+        self._open()
+
+    def read(self) -> list[Block]:
+        """The next audio, or nothing after a short wait."""
+        try:
+            arrival = self._arrivals.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            return self._look_after_device()
+        self._deadline = time.monotonic() + _STALLED_SECONDS
+        if self.lost:
+            self.lost = False
+            self._tell("microphone-back", "The microphone is back.")
+        return self._place(*arrival)
+
+    def close(self) -> list[Block]:
+        """Stop, and give the audio that is still on its way."""
+        if self._stream:
+            self._stream.close()
+            self._stream = None
+        blocks = []
+        while not self._arrivals.empty():
+            blocks += self._place(*self._arrivals.get())
+        return blocks + self._timeline.break_off()
+
+    def _open(self) -> None:
+        self._stream = Stream(self._name, self._queue)
+        self._converter = Converter(self._stream.rate)
+        self._deadline = time.monotonic() + _WAKING_SECONDS
+        self._zeros_to_go: float | None = _DIGITAL_SILENCE_SECONDS * RATE
+
+    def _queue(self, frames: Samples, overflow: bool) -> None:
+        self._arrivals.put((frames, self._clock.now(), overflow))
+
+    def _place(self, frames: Samples, arrived: float, overflow: bool) -> list[Block]:
+        samples = self._converter.convert(frames)
+        self._notice_digital_silence(samples)
+        return self._timeline.place(samples, arrived, overflow) if len(samples) else []
+
+    def _notice_digital_silence(self, samples: Samples) -> None:
+        """Only before the first sound: a headset's noise gate sends zeros in every pause."""
+        if self._zeros_to_go is None or samples.any():
+            self._zeros_to_go = None
+            return
+        self._zeros_to_go -= len(samples)
+        if self._zeros_to_go <= 0:
+            self._zeros_to_go = None
+            self._tell("digital-silence", DIGITAL_SILENCE)
+
+    def _look_after_device(self) -> list[Block]:
+        overdue = time.monotonic() > self._deadline
+        if self._stream is None:
+            if overdue:
+                try:
+                    self._open()
+                except InputError:
+                    self._deadline = time.monotonic() + _RESCAN_SECONDS
+        elif overdue or not self._stream.active:
+            if not self.lost:
+                self.lost = True
+                self._tell("microphone-lost", "The microphone is gone. Please plug it in again.")
+            self._deadline = time.monotonic() + _RESCAN_SECONDS
+            return self.close()
+        return []
+
+
+class FileSource:
+    """Silence follows the file, as it follows a player's last word."""
+
+    lost = False
+
+    def __init__(self, path: Path, clock: SessionClock, tell: Tell) -> None:
+        check_sound_file(path)
+        self._clock, self._tell = clock, tell
+        self._name = path.name
+        self._blocks = read_blocks(path, _FILE_BLOCK_SECONDS)
+        self._ended = False
+        self._position = round(clock.now() * RATE)
+
+    def read(self) -> list[Block]:
+        block = Block(self._position, self._next_samples())
+        self._position = block.end
+        time.sleep(max(block.end / RATE - self._clock.now(), 0))
+        return [block] if len(block.samples) else []
+
+    def close(self) -> list[Block]:
+        self._blocks.close()
+        return []
+
+    def _next_samples(self) -> Samples:
+        if not self._ended:
+            try:
+                return next(self._blocks)
+            except StopIteration:
+                self._tell("file-ended", f"{self._name} has been played to its end.")
+            except InputError as error:
+                self._tell("file-ended", str(error))
+            self._ended = True
+        return zeros(round(_FILE_BLOCK_SECONDS * RATE))

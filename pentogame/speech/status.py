@@ -1,0 +1,31 @@
+"""What the ear tells the player about itself."""
+
+import sys
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal[
+    "microphone-lost",
+    "microphone-back",
+    "digital-silence",
+    "recogniser-behind",
+    "recogniser-failed",
+    "recording-failed",
+    "file-ended",
+]
+
+_PERMISSIONS = {
+    "darwin": " Allow access under System Settings, Privacy & Security, Microphone.",
+    "win32": " Allow access under Settings, Privacy & security, Microphone.",
+}
+DIGITAL_SILENCE = (
+    "The microphone sends only silence. Check that it is not muted."
+    + _PERMISSIONS.get(sys.platform, "")
+)
+
+
+@dataclass(frozen=True, slots=True)
+class EarStatus:
+    kind: Kind
+    message: str
+    time: float

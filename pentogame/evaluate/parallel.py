@@ -1,0 +1,38 @@
+"""Runs folds side by side, and says how far they have got."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from joblib import Parallel, cpu_count, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+Value = TypeVar("Value")
+Progress = Callable[[str, int, int], None]
+"""Is told what is being done, how many parts are finished, and how many there are."""
+
+# Each worker holds its own copy of the corpus and of a model.
+_MOST_JOBS_UNASKED = 4
+
+
+def no_progress(doing: str, done: int, total: int) -> None:
+    pass
+
+
+def in_parallel(
+    tasks: Sequence[Callable[[], Value]],
+    doing: str,
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[Value]:
+    """The tasks' values, in order. Without `jobs` it uses each core, up to four."""
+    jobs = max(min(jobs or min(cpu_count(), _MOST_JOBS_UNASKED), len(tasks)), 1)
+    values: list[Value] = []
+    progress(doing, 0, len(tasks))
+    # The matrices are small: more BLAS threads only wait for each other, and change the rounding.
+    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+        pool = Parallel(jobs, return_as="generator", pre_dispatch="n_jobs", max_nbytes=None)
+        for value in pool(delayed(task)() for task in tasks):
+            values.append(value)
+            progress(doing, len(values), len(tasks))
+    return values

@@ -1,0 +1,54 @@
+"""How a resolver did on one round."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.examples import Example
+
+# Rounding can part pieces that a resolver cannot tell apart.
+_TIE_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Result:
+    """Tied pieces count as if put in random order, and each score is then its expected value."""
+
+    example: Example
+    number: int
+    """The round's place among its speaker's, from 1."""
+    mention: int
+    """1 the first time that this speaker describes this piece, 2 the second time, and so on."""
+    beliefs: Array
+    """A row after each token, with a column for each piece of the scene."""
+    rank: float
+    reciprocal_rank: float
+    correct: float
+    probability: float
+    """The final belief in the target."""
+    confidence: float
+    """The final belief in the likeliest piece."""
+
+    @property
+    def speaker(self) -> str:
+        return self.example.speaker
+
+
+def scored(example: Example, beliefs: Array, number: int = 1, mention: int = 1) -> Result:
+    final = beliefs[-1]
+    probability = float(final[example.scene.index(example.target)])
+    margin = probability * _TIE_TOLERANCE
+    ahead = int(np.count_nonzero(final > probability + margin))
+    places = range(ahead + 1, int(np.count_nonzero(final >= probability - margin)) + 1)
+    return Result(
+        example,
+        number,
+        mention,
+        beliefs,
+        rank=sum(places) / len(places),
+        reciprocal_rank=sum(1 / place for place in places) / len(places),
+        correct=0.0 if ahead else 1 / len(places),
+        probability=probability,
+        confidence=float(final.max()),
+    )

@@ -1,0 +1,90 @@
+"""Trains on each fold and plays its test rounds, as the game would."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from pentogame.errors import InputError
+from pentogame.evaluate.folds import Fold
+from pentogame.evaluate.parallel import Progress, in_parallel, no_progress
+from pentogame.evaluate.results import Result, scored
+from pentogame.resolve.base import Array, Resolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Model
+from pentogame.resolve.splits import by_speaker, target_look
+
+Fitted = TypeVar("Fitted")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One way of using a trained model."""
+
+    adapt: bool = True
+    weight: bool = True
+
+    def __call__(self, model: Model) -> Resolver[Any]:
+        return model.resolver(adapt=self.adapt, weight=self.weight)
+
+
+def run_folds(
+    folds: Sequence[Fold],
+    fit: Callable[[Sequence[Example]], Fitted],
+    conditions: Sequence[Callable[[Fitted], Resolver[Any]]],
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[list[Result]]:
+    """For each condition, every test round's result. One fit to a fold serves all conditions."""
+    tasks = [partial(_run_fold, fold, fit, conditions) for fold in folds]
+    by_fold = in_parallel(tasks, "Training and testing", jobs=jobs, progress=progress)
+    return [[result for part in parts for result in part] for parts in zip(*by_fold, strict=True)]
+
+
+def play_speakers(resolver: Resolver[Any], examples: Sequence[Example]) -> list[Result]:
+    """Speaker by speaker, with nothing carried over from one to the next."""
+    results = []
+    for indices in by_speaker(examples).values():
+        resolver.forget()
+        results += play_rounds(resolver, (examples[index] for index in indices))
+    return results
+
+
+def play_rounds(resolver: Resolver[Any], examples: Iterable[Example]) -> list[Result]:
+    """One speaker's rounds, each scored before it is learnt from."""
+    results = []
+    mentions: Counter[object] = Counter()
+    for number, example in enumerate(examples, 1):
+        look = target_look(example)
+        mentions[look] += 1
+        results.append(scored(example, beliefs_over(resolver, example), number, mentions[look]))
+        resolver.learn(example)
+    return results
+
+
+def beliefs_over(resolver: Resolver[Any], example: Example) -> Array:
+    """The belief after each token."""
+    where = f"a round by {example.speaker!r}"
+    if not example.tokens:
+        raise InputError(f"{where} is empty: it has no word to resolve")
+    beliefs = np.empty((len(example.tokens), len(example.scene.pieces)))
+    resolver.begin(example.scene)
+    for row, token in enumerate(example.tokens):
+        resolver.add(token)
+        beliefs[row] = list(resolver.belief.values())
+    if not np.isfinite(beliefs).all():
+        raise ValueError(f"{type(resolver).__name__} gave a score that is not a number in {where}")
+    return beliefs
+
+
+def _run_fold(
+    fold: Fold,
+    fit: Callable[[Sequence[Example]], Fitted],
+    conditions: Sequence[Callable[[Fitted], Resolver[Any]]],
+) -> list[list[Result]]:
+    model = fit(fold.training)
+    return [play_speakers(condition(model), fold.test) for condition in conditions]

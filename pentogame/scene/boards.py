@@ -29,6 +29,10 @@ def _piece(number: int, shape: str, color: str, size: float) -> Piece:
     return Piece(f"p{number + 1}", shape, color, 0.5, 0.5, size=size)
 
 
+def _at(piece: Piece, place: tuple[float, float]) -> Piece:
+    return replace(piece, x=place[0], y=place[1])
+
+
 def _coloured_pentominoes(random: Random) -> list[Piece]:
     # Shapes and colours repeat but no pair of them does, so each piece has a look of its own.
     shapes = random.sample(list(PENTOMINOES), 10)
@@ -52,12 +56,14 @@ def _plain_pentominoes(random: Random) -> list[Piece]:
 
 def _coloured_tangrams(random: Random) -> list[Piece]:
     shapes = [*TANGRAM_LETTERS, *random.sample(TANGRAM_LETTERS, 8)]
+    # A figure's second piece has another size, or two near hues would make them twins.
+    sizes = {shape: random.sample([2, 3, 4], 2) for shape in TANGRAM_LETTERS}
     pieces = []
     for number, shape in enumerate(shapes):
         # Not quite full brightness, so that yellow still shows on a light board.
         channels = colorsys.hsv_to_rgb(random.random(), 1.0, 0.92)
         colour = "#" + bytes(round(255 * channel) for channel in channels).hex()
-        pieces.append(_piece(number, shape, colour, random.choice([2, 3, 4]) / _TANGRAM_GRID))
+        pieces.append(_piece(number, shape, colour, sizes[shape].pop() / _TANGRAM_GRID))
     return pieces
 
 
@@ -79,7 +85,7 @@ class Board:
             placed: list[Piece] = []
             for piece in sorted(pieces, key=lambda piece: -piece.size):
                 if places := self._free_places(piece, placed):
-                    placed.append(random.choice(places))
+                    placed.append(_at(piece, random.choice(places)))
             if len(placed) == len(pieces):
                 return Scene(self.family, tuple(sorted(placed, key=lambda p: int(p.id[1:]))))
 
@@ -88,24 +94,23 @@ class Board:
         piece = scene.piece(piece_id)
         others = [other for other in scene.pieces if other is not piece]
         places = self._free_places(piece, scene.pieces) or [
-            place for place in self._free_places(piece, others) if place != piece
+            place for place in self._free_places(piece, others) if place != (piece.x, piece.y)
         ]
-        moved = random.choice(places) if places else piece
+        moved = _at(piece, random.choice(places)) if places else piece
         return replace(scene, pieces=tuple(moved if p is piece else p for p in scene.pieces))
 
     def _cells(self, piece: Piece) -> int:
         return max(1, round(piece.size * self.grid))
 
-    def _free_places(self, piece: Piece, others: Sequence[Piece]) -> list[Piece]:
+    def _free_places(self, piece: Piece, others: Sequence[Piece]) -> list[tuple[float, float]]:
         cells = self._cells(piece)
         centres = [round((i + cells / 2) / self.grid, 4) for i in range(self.grid - cells + 1)]
         taken = [(o.x, o.y, (cells + self._cells(o)) / 2 / self.grid - 1e-3) for o in others]
-        return [
-            replace(piece, x=x, y=y)
-            for x in centres
-            for y in centres
-            if all(max(abs(x - ox), abs(y - oy)) > reach for ox, oy, reach in taken)
-        ]
+        places = []
+        for x in centres:
+            in_column = [(oy, reach) for ox, oy, reach in taken if abs(x - ox) <= reach]
+            places += [(x, y) for y in centres if all(abs(y - oy) > r for oy, r in in_column)]
+        return places
 
 
 BOARDS = {

@@ -4,10 +4,7 @@ import math
 
 from pentogame.scene.pentominoes import PENTOMINOES
 from pentogame.scene.pieces import Piece
-from pentogame.scene.tangrams import FIGURES
-
-Point = tuple[float, float]
-Polygon = tuple[Point, ...]
+from pentogame.scene.tangrams import FIGURES, Point, Polygon
 
 _LONGEST_PENTOMINO = 5
 

@@ -1,7 +1,7 @@
 """Finds the cues of negation, self-repair and landmarks in a stream of words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pentogame.words.language import Language, Phrase
 from pentogame.words.tokens import FILLERS, PAUSE
@@ -10,7 +10,7 @@ _LONGEST_CUE = 6
 _BOARD_WORD_WITHIN = 3
 _LONGEST_NEGATION = 7
 _REPEATS_WITHIN = 30
-_GRAMMAR_CUES = ("grammar.negation", "grammar.repair", "grammar.resume", "grammar.plain")
+_GRAMMAR_CUES = [f"grammar.{name}" for name in ("negation", "repair", "resume", "plain", "empty")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,8 @@ class Reader:
             if phrase in self._cues:
                 start, words = index, phrase
         cue, items = self._cues.get(words, ""), items[:start]
+        if cue == "grammar.empty":
+            return (*items, replace(self._extend(items, words, "")[-1], share=0.0))
         if cue == "grammar.plain":
             cue = ""
         elif cue.startswith("relations_back"):

@@ -24,7 +24,8 @@ _LEAST_SIZE_RATIO = 1.1
 
 def aspects(scene: Scene, pieces: tuple[Piece, ...], shape_only: bool) -> list[list[Mixture]]:
     """For each aspect that can tell the scene's pieces apart, the classes of `pieces`."""
-    found = [[_mixture("shape", piece.shape, piece.shape_guess) for piece in pieces]]
+    # With the family, since F, I and L name both a pentomino and a tangram.
+    found = [[_mixture(f"shape {scene.family}", p.shape, p.shape_guess) for p in pieces]]
     if shape_only:
         return found
     if any(piece.color.lower() != scene.pieces[0].color.lower() for piece in scene.pieces):

@@ -27,13 +27,18 @@ def numeric_features(scene: Scene) -> Array:
     return features
 
 
+def shape_names(scene: Scene) -> list[str]:
+    """With the family, since F, I and L name both a pentomino and a tangram."""
+    return [f"{scene.family} {piece.shape}" for piece in scene.pieces]
+
+
 def shape_numbers(scene: Scene, shapes: Mapping[str, int]) -> Array:
     """-1 for a shape that has no column."""
-    return np.array([shapes.get(piece.shape, -1) for piece in scene.pieces])
+    return np.array([shapes.get(name, -1) for name in shape_names(scene)])
 
 
 def with_shapes_of(scenes: Iterable[Scene], shapes: Mapping[str, int]) -> dict[str, int]:
-    new = {piece.shape for scene in scenes for piece in scene.pieces} - shapes.keys()
+    new = {name for scene in scenes for name in shape_names(scene)} - shapes.keys()
     return {**shapes, **{shape: number for number, shape in enumerate(sorted(new), len(shapes))}}
 
 

@@ -17,9 +17,13 @@ def doctor() -> None:
     Exits with status 1 if playing by voice in English cannot work.
     """
     display = _check("Display", _display)
-    sound = _check("PortAudio", _portaudio) and _check("Microphone", _microphone)
+    if sound := _check("PortAudio", _portaudio):
+        sound = _check("Microphone", _microphone)
+    else:
+        _say("skipped", "Microphone", "it cannot be tried without PortAudio")
     english = _check("English speech", partial(_speech, "en"))
     _check("German speech", partial(_speech, "de"), failure="optional")
+    _name_broken_models()
     if display and not (sound and english):
         print("You can play by typing meanwhile: pentogame play --input typed")
     if not (display and sound and english):
@@ -31,8 +35,12 @@ def _check(name: str, trial: Callable[[], str], failure: str = "PROBLEM") -> boo
         verdict, finding = "ok", trial()
     except InputError as error:
         verdict, finding = failure, str(error)
-    print(f"{verdict:<9}{name}: {finding}", flush=True)
+    _say(verdict, name, finding)
     return verdict == "ok"
+
+
+def _say(verdict: str, name: str, finding: str) -> None:
+    print(f"{verdict:<9}{name}: {finding}", flush=True)
 
 
 def _display() -> str:
@@ -50,7 +58,7 @@ def _portaudio() -> str:
 
 
 def _microphone() -> str:
-    from pentogame.speech.microphones import Stream, list_microphones
+    from pentogame.speech.microphones import Stream, list_microphones, real_name
     from pentogame.speech.samples import peak
     from pentogame.speech.status import DIGITAL_SILENCE
 
@@ -68,12 +76,23 @@ def _microphone() -> str:
     if not any(peaks):
         raise InputError(DIGITAL_SILENCE)
     others = ", ".join(f"“{name}”" for name in names if name != stream.name)
-    return f"“{stream.name}” hears sound" + (f"; also found {others}" if others else "")
+    return f"“{real_name(stream.name)}” hears sound" + (f"; also found {others}" if others else "")
 
 
 def _speech(language: str) -> str:
     from pentogame.speech.engines import choose_engine
+    from pentogame.speech.listener import Listener
 
     choice = choose_engine("auto", language)
-    choice.load()
+    Listener(choice.load())  # which loads the pause detector
     return f"{choice.label} loads"
+
+
+def _name_broken_models() -> None:
+    """The game passes over these in silence when it has another recogniser."""
+    from pentogame.speech.vosk_models import installed_models
+
+    for model in installed_models():
+        if model.problem:
+            fix = f"Delete it, or run `pentogame models install {model.language}`."
+            _say("unused", "Vosk model", f"{model.problem} {fix}")

@@ -41,7 +41,12 @@ def list_models() -> None:
 
 @app.command()
 def install(
-    language: Annotated[str, typer.Argument(help="en or de; any code with --from.")] = "en",
+    language: Annotated[
+        str | None,
+        typer.Argument(
+            help="en (the default) or de. With --from: any, by default the one in its name."
+        ),
+    ] = None,
     source: Annotated[
         Path | None,
         typer.Option("--from", metavar="FOLDER_OR_ZIP", help="Copy your own Vosk model instead."),
@@ -50,7 +55,7 @@ def install(
     """Download a Vosk speech model. From then on, Vosk listens in that language."""
     from pentogame.speech.vosk_install import install_own_model
 
-    folder = install_own_model(language, source) if source else _download(language)
+    folder = install_own_model(language, source) if source else _download(language or "en")
     print(f"Installed {folder}")
 
 

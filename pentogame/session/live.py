@@ -146,11 +146,13 @@ class LiveGame:
             return
         self._voice = Voice(ear, self._journal, folder)
         self._voice.record(setup.record_audio)
-        if isinstance(source, Path):
-            chosen = ev.InputChosen(source="file", name=source.name, recogniser=engine.label)
-        else:
-            chosen = ev.InputChosen(source="mic", name=source, recogniser=engine.label)
-        self._journal.emit(chosen)
+        self._journal.emit(
+            ev.InputChosen(
+                source="file" if isinstance(source, Path) else "mic",
+                name=ear.source_name,
+                recogniser=engine.label,
+            )
+        )
 
     def _serve(self) -> None:
         """Runs until closed, since the end screen can still have words forgotten."""

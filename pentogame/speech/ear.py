@@ -1,12 +1,9 @@
 """The live pipeline: capture and recording on one thread, recognition on another."""
 
 import logging
-import math
 import threading
 from collections.abc import Callable
 from pathlib import Path
-
-import numpy as np
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.recogniser import Recogniser
@@ -19,9 +16,6 @@ from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Hearing
 
 __all__ = ["Ear", "EarStatus"]
-
-_CLIPPED_SAMPLES = 3
-_CLIPPING_SHOWN_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
 
@@ -39,15 +33,13 @@ class Ear:
         clock: SessionClock,
         report: Callable[[Hearing | EarStatus], None],
     ) -> None:
+        self.source_name: str | None = None
+        """Once started: the file, or the device that was opened, also if that is the default."""
         self.level = 0.0
         """From 0 to 1, on a decibel scale."""
-        self.dropouts = 0
-        """How often audio was lost before it reached the recording."""
         self._source, self._clock, self._report = source, clock, report
         self._recorder = Recorder(clock, lambda message: self._tell("recording-failed", message))
         self._recognition = Recognition(recogniser, self._deliver)
-        self._captured_to: int | None = None
-        self._clipped_at = -math.inf
         self._closing = threading.Event()
         self._capture: threading.Thread | None = None
 
@@ -58,6 +50,7 @@ class Ear:
             if isinstance(self._source, Path)
             else MicrophoneSource(self._source, self._clock, self._tell)
         )
+        self.source_name = source.name
         self._recognition.start()
         self._capture = threading.Thread(
             target=self._run, args=[source], name="capture", daemon=True
@@ -79,10 +72,6 @@ class Ear:
     @private.setter
     def private(self, private: bool) -> None:
         self._recorder.private = private
-
-    @property
-    def clipping(self) -> bool:
-        return self._clock.now() - self._clipped_at < _CLIPPING_SHOWN_SECONDS
 
     @property
     def lag(self) -> float:
@@ -114,11 +103,7 @@ class Ear:
 
     def _pass_on(self, blocks: list[Block]) -> None:
         for block in blocks:
-            self.dropouts += self._captured_to not in (None, block.first)
-            self._captured_to = block.end
             self.level = meter_level(block.samples)
-            if np.count_nonzero(np.abs(block.samples) > 0.99) >= _CLIPPED_SAMPLES:
-                self._clipped_at = block.end / RATE
             self._recognition.put(block)
             self._recorder.write(block)
 

@@ -1,22 +1,25 @@
 """Decides which recogniser listens, without loading any."""
 
+import os
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, StringConstraints
 
 from pentogame.errors import InputError
 from pentogame.locations import data_folder
 from pentogame.speech.vosk_models import find_vosk_model, language_code, model_inside
-from pentogame.storage import check_format, first_complaint, replace_file
+from pentogame.storage import read_record, replace_file
 
 if TYPE_CHECKING:
     from pentogame.speech.recogniser import Recogniser
 
 ENGINES = ("auto", "vosk", "moonshine")
 FORMAT = 1
+
+_Engine = Literal["vosk", "moonshine"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +67,7 @@ def remember_engine(language: str, engine: str) -> None:
     if engine == "auto":
         return
     engines = _last_choices().engines | {language_code(language): engine}
-    choices = _Choices.model_validate({"format": FORMAT, "engines": engines})
+    choices = _Choices.model_validate({"engines": engines})
     try:
         replace_file(_choices_file(), choices.model_dump_json(indent=2).encode() + b"\n")
     except OSError as error:
@@ -94,12 +97,9 @@ def _version(package: str) -> str | None:
         return None
 
 
-class _Versioned(BaseModel):
-    format: int | None = None
-
-
-class _Choices(_Versioned):
-    engines: dict[str, Literal["vosk", "moonshine"]]
+class _Choices(BaseModel):
+    format: int = FORMAT
+    engines: dict[Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")], _Engine]
 
 
 def _choices_file() -> Path:
@@ -108,15 +108,11 @@ def _choices_file() -> Path:
 
 def _last_choices() -> _Choices:
     path = _choices_file()
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
-        check_format(_Versioned.model_validate_json(text).format, FORMAT, path)
-        return _Choices.model_validate_json(text)
-    except (FileNotFoundError, NotADirectoryError):
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises in an unreadable folder
         return _Choices(engines={})
-    except OSError as error:
-        raise InputError(f"{path}: cannot read it: {error.strerror}") from error
-    except ValidationError as error:
+    try:
+        return read_record(path, _Choices, FORMAT)
+    except InputError as error:
         raise InputError(
-            f"{path}: {first_complaint(error)}. Delete it: it holds only your choice of recogniser."
+            f"{str(error).rstrip('.')}. You can delete it: it holds only your choice of recogniser."
         ) from error

@@ -1,6 +1,7 @@
 """Finds and opens microphones. They go by name, since their numbers change on replugging."""
 
 import re
+import subprocess
 import sys
 import threading
 import time
@@ -13,6 +14,7 @@ from pentogame.speech.samples import RATE, Samples, meter_level
 _BLOCK_SECONDS = 0.032
 _BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter; adds no delay
 _STALE_SECONDS = 0.5
+_SOUND_SERVER_NAMES = ("default", "pulse", "pipewire")
 
 _lock = threading.RLock()  # PortAudio is not thread-safe
 _open_streams: set["Stream"] = set()
@@ -26,6 +28,18 @@ def list_microphones() -> list[str]:
     """The names of what is plugged in now, the default first."""
     with _lock:
         return list(dict.fromkeys(device["name"] for device in _devices()))
+
+
+def real_name(name: str) -> str:
+    """On Linux, PortAudio's default is only a way to the sound server, which knows the device."""
+    if name not in _SOUND_SERVER_NAMES:
+        return name
+    try:
+        command = ["pactl", "get-default-source"]
+        answer = subprocess.run(command, capture_output=True, check=True, timeout=1).stdout
+    except (OSError, subprocess.SubprocessError):
+        return name
+    return f"{answer.decode(errors='replace').strip()} ({name})"
 
 
 class Stream:
@@ -46,7 +60,10 @@ class Stream:
     def active(self) -> bool:
         """False once the device or the audio server has gone; nothing is raised then."""
         with _lock:
-            return self in _open_streams and bool(self._stream.active)
+            try:
+                return self in _open_streams and bool(self._stream.active)
+            except _sounddevice().PortAudioError:
+                return False
 
     def close(self) -> None:
         with _lock:

@@ -74,7 +74,7 @@ class Recognition:
             self._skipping = True
             self._tell(
                 "recogniser-behind",
-                "The computer is too busy to keep up, and missed some words. Please say them again.",
+                "The computer is too busy, and missed some words. Please say them again.",
             )
         if self._skipping and behind > _HURRY_LAG_SECONDS:
             return

@@ -55,7 +55,7 @@ class _Take:
 
 
 class Recorder:
-    """Requests take effect at their time on the clock, however late the audio of that time comes."""
+    """Requests take effect at their time on the clock, however late that audio comes."""
 
     def __init__(self, clock: SessionClock, failed: Callable[[str], None]) -> None:
         self._clock, self._failed = clock, failed

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
-from pentogame.speech.microphones import Stream
+from pentogame.speech.microphones import Stream, real_name
 from pentogame.speech.samples import RATE, Converter, Samples, zeros
 from pentogame.speech.sound_files import check_sound_file, read_blocks
 from pentogame.speech.status import DIGITAL_SILENCE, Kind
@@ -26,7 +26,7 @@ _FILE_BLOCK_SECONDS = 0.032
 class MicrophoneSource:
     def __init__(self, name: str | None, clock: SessionClock, tell: Tell) -> None:
         self.lost = False
-        self._name, self._clock, self._tell = name, clock, tell
+        self._wanted, self._clock, self._tell = name, clock, tell
         self._timeline = Timeline(clock)
         self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
         self._stream: Stream | None = None
@@ -41,7 +41,8 @@ class MicrophoneSource:
         self._deadline = time.monotonic() + _STALLED_SECONDS
         if self.lost:
             self.lost = False
-            self._tell("microphone-back", "The microphone is back.")
+            # The system's default may be another device by now.
+            self._tell("microphone-back", f"The microphone is back: “{self.name}”.")
         return self._place(*arrival)
 
     def close(self) -> list[Block]:
@@ -55,7 +56,8 @@ class MicrophoneSource:
         return blocks + self._timeline.break_off()
 
     def _open(self) -> None:
-        self._stream = Stream(self._name, self._queue)
+        self._stream = Stream(self._wanted, self._queue)
+        self.name = real_name(self._stream.name)
         self._converter = Converter(self._stream.rate)
         self._deadline = time.monotonic() + _WAKING_SECONDS
         self._zeros_to_go: float | None = _DIGITAL_SILENCE_SECONDS * RATE
@@ -103,7 +105,7 @@ class FileSource:
     def __init__(self, path: Path, clock: SessionClock, tell: Tell) -> None:
         check_sound_file(path)
         self._clock, self._tell = clock, tell
-        self._name = path.name
+        self.name = path.name
         self._blocks = read_blocks(path, _FILE_BLOCK_SECONDS)
         self._ended = False
         self._position = round(clock.now() * RATE)
@@ -123,7 +125,7 @@ class FileSource:
             try:
                 return next(self._blocks)
             except StopIteration:
-                self._tell("file-ended", f"{self._name} has been played to its end.")
+                self._tell("file-ended", f"{self.name} has been played to its end.")
             except InputError as error:
                 self._tell("file-ended", str(error))
             self._ended = True

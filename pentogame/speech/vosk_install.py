@@ -10,7 +10,13 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.speech.engines import remember_engine
-from pentogame.speech.vosk_models import DOWNLOADS, language_code, model_inside, models_folder
+from pentogame.speech.vosk_models import (
+    DOWNLOADS,
+    language_code,
+    language_named,
+    model_inside,
+    models_folder,
+)
 
 SITE = "https://alphacephei.com/vosk/models/"
 LARGEST_MODEL = 20 * 2**30  # bytes unpacked; the largest published ones take about a third
@@ -53,17 +59,25 @@ def install_vosk_model(language: str, progress: Progress) -> Path:
         return _put_in_place(_unzip(archive, workspace, address), language, workspace)
 
 
-def install_own_model(language: str, source: Path) -> Path:
-    """Copy a user's folder or zip file, once Vosk has shown that it can load it."""
+def install_own_model(language: str | None, source: Path) -> Path:
+    """Copy a user's folder or zip file, once Vosk has shown that it can load it.
+
+    With no `language`, the model's name must tell it.
+    """
     from pentogame.speech.vosk_recogniser import Vosk
 
-    language = language_code(language)
+    language = language_code(language) if language else None
     with _workspace() as workspace:
         if source.is_file():
             model = _unzip(source, workspace, str(source))
         else:
             original = model_inside(source).resolve()
             model = shutil.copytree(original, workspace / "unpacked" / original.name)
+        if not (language := language or language_named(model.name)):
+            raise InputError(
+                f"{source}: its name does not tell its language. Give that first, as in "
+                "`pentogame models install en --from ...`."
+            )
         with _blaming(source, model):
             Vosk(model)
         return _put_in_place(model, language, workspace)
@@ -118,7 +132,7 @@ def _unzip(archive: Path, workspace: Path, source: str) -> Path:
             room = min(LARGEST_MODEL, shutil.disk_usage(workspace).free)
             if size > room:
                 raise InputError(
-                    f"{source}: it unpacks to {size >> 20} MB, and there is room for {room >> 20} MB"
+                    f"{source}: it unpacks to {size >> 20} MB, with room for only {room >> 20} MB"
                 )
             folder.mkdir(parents=True)
             zipped.extractall(folder)
@@ -133,9 +147,10 @@ def _unzip(archive: Path, workspace: Path, source: str) -> Path:
 def _put_in_place(model: Path, language: str, workspace: Path) -> Path:
     ready, home = workspace / "ready", models_folder() / language
     ready.mkdir()
-    model.rename(ready / model.name)
+    name = model.name.lstrip(".") or "model"  # hidden folders are not searched
+    model.rename(ready / name)
     if home.exists():
         home.rename(workspace / "replaced")
     ready.rename(home)
     remember_engine(language, "vosk")
-    return home / model.name
+    return home / name

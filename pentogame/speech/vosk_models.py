@@ -44,6 +44,12 @@ def language_code(text: str) -> str:
     return match[1]
 
 
+def language_named(name: str) -> str | None:
+    """`de` for `vosk-model-small-de-0.15`; None for a name of another form."""
+    match = _USUAL_NAME.match(name)
+    return match[1].lower() if match else None
+
+
 def installed_models() -> list[FoundModel]:
     """Our own models first, then those in the places where Vosk itself looks."""
     found = {}
@@ -76,7 +82,7 @@ def model_inside(folder: Path) -> Path:
 
 def _model_inside(folder: Path) -> Path:
     if not folder.exists():
-        raise InputError(f"{folder}: there is no such folder.")
+        raise InputError(f"{folder}: there is no such folder or file.")
     if not folder.is_dir():
         if zipfile.is_zipfile(folder):
             raise InputError(
@@ -129,5 +135,5 @@ def _candidates() -> Iterator[tuple[str, Path]]:
         places.insert(0, Path(chosen).expanduser())
     for place in [*places, Path("/usr/share/vosk")]:
         for folder in [place, *_subfolders(place)]:
-            if match := _USUAL_NAME.match(folder.name):
-                yield match[1].lower(), folder
+            if language := language_named(folder.name):
+                yield language, folder

@@ -12,6 +12,7 @@ _PACKAGES = {
     "libglib-2.0.so.0": "libglib2.0-0",
     "libgthread-2.0.so.0": "libglib2.0-0",
 }
+_UNLOADABLE = r"(lib[\w.+-]+): cannot open shared"
 _PATIENCE_SECONDS = 30
 # Linux only: elsewhere Qt brings all that it needs. os._exit saves the time of tidying up.
 _TRIAL = "import os; from PySide6.QtGui import QGuiApplication as A; a = A([]); os._exit(0)"
@@ -48,7 +49,7 @@ def debian_package(library: str) -> str:
 
 def _explain(complaint: str, platform: str) -> str:
     # Qt blames xcb-cursor whatever is wrong, so ask the linker.
-    missing = _missing_libraries(platform) or re.findall(r"(\S+): cannot open shared", complaint)
+    missing = _missing_libraries(platform) or re.findall(_UNLOADABLE, complaint)
     if missing:
         packages = " ".join(dict.fromkeys(map(debian_package, missing)))
         return (

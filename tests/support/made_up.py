@@ -2,9 +2,13 @@
 
 from random import Random
 
+from pentogame.game import events as ev
+from pentogame.records.log import write_log
 from pentogame.resolve.examples import Example
+from pentogame.resolve.splits import by_speaker
 from pentogame.scene.boards import PALETTE
 from pentogame.scene.pieces import Piece, Scene
+from pentogame.words.tokens import Token
 
 SHAPE_NAMES = {"X": "cross", "T": "hammer", "I": "bar", "U": "cup", "W": "stairs", "F": "bird"}
 COLOURS = ("red", "green", "blue", "yellow")
@@ -41,3 +45,16 @@ def made_up_rounds(speakers=4, rounds=30, seed=0):
             tokens = f"the {colour * (random.random() < 0.7)} {name} {place}".split()
             examples.append(Example(scene, tokens, piece.id, speaker=f"s{speaker}"))
     return examples
+
+
+def write_sessions(folder, examples):
+    """One session for each speaker."""
+    for speaker, indices in by_speaker(examples).items():
+        events = [ev.SessionStarted(kind="play", language="en", speaker=speaker)]
+        for number, example in enumerate((examples[index] for index in indices), 1):
+            events.append(ev.RoundStarted(round=number, scene=example.scene, target=example.target))
+            events += [ev.TokenAdded(round=number, token=Token(text)) for text in example.tokens]
+            events.append(ev.RoundEnded(round=number, outcome="found"))
+        (folder / speaker).mkdir(parents=True)
+        write_log(folder / speaker, [*events, ev.SessionEnded()])
+    return folder

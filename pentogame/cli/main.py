@@ -9,6 +9,7 @@ import typer
 from pentogame.cli import models
 from pentogame.cli.check import check
 from pentogame.cli.doctor import doctor
+from pentogame.cli.evaluate import evaluate
 from pentogame.cli.importing import import_corpus
 from pentogame.cli.play import play
 from pentogame.cli.resolve import resolve
@@ -26,6 +27,7 @@ app.command()(play)
 app.command()(resolve)
 app.command("import")(import_corpus)
 app.command()(train)
+app.command()(evaluate)
 app.command()(check)
 app.command()(doctor)
 models.app.command()(rebuild)

@@ -1,7 +1,10 @@
 """What an analysis finds, as plain data that the console, the JSON and the report all render."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Literal
 
 Cell = str | int | float | None
@@ -40,3 +43,22 @@ class Plot:
 
 
 Finding = Table | Plot
+
+
+def shown(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return "".join(char if char.isprintable() else "�" for char in cell)
+    if cell is None or not math.isfinite(cell):
+        return "–"
+    if isinstance(cell, Integral):
+        return f"{cell:,}"
+    # A small p would otherwise read as 0.
+    return f"{cell:.1e}" if 0 < abs(cell) < 0.0005 else f"{cell:.3f}"
+
+
+def figure_columns(table: Table) -> list[bool]:
+    """Which columns hold figures, even if written out, and so are set flush right."""
+    return [
+        all(not isinstance(cell, str) or re.match(r"[<+−-]? ?\d", cell) for cell in column)
+        for column in zip(*table.rows, strict=True)
+    ]

@@ -20,6 +20,12 @@ def folds_of(examples: Sequence[Example], test: Sequence[Example] | None = None)
     if not examples or (test is not None and not test):
         raise InputError(f"there is no round to {'test' if examples else 'train'} on")
     if test is not None:
+        known = {example.scene.family for example in examples}
+        if strange := {example.scene.family for example in test} - known:
+            raise InputError(
+                f"the test set has {min(strange)} pieces, but the model would be trained on "
+                f"{' and '.join(sorted(known))} pieces only"
+            )
         return [Fold(examples, test)]
     if len(by_speaker(examples)) < 2:
         raise InputError(
@@ -30,3 +36,15 @@ def folds_of(examples: Sequence[Example], test: Sequence[Example] | None = None)
         Fold([examples[index] for index in training], [examples[index] for index in held_out])
         for training, held_out in held_out_parts(examples, MOST_FOLDS)
     ]
+
+
+def shared_speakers(fold: Fold) -> str | None:
+    """A complaint, if any speaker is on both sides."""
+    both = sorted(by_speaker(fold.training).keys() & by_speaker(fold.test).keys())
+    if not both:
+        return None
+    names = ", ".join(map(repr, both[:3])) + (f" and {len(both) - 3} more" if both[3:] else "")
+    return (
+        f"the training and the test set share speakers ({names}), "
+        "so the figures will flatter the resolver"
+    )

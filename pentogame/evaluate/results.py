@@ -6,6 +6,7 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.examples import Example
+from pentogame.scene.pieces import Piece
 
 # Rounding can part pieces that a resolver cannot tell apart.
 _TIE_TOLERANCE = 1e-9
@@ -33,6 +34,10 @@ class Result:
     @property
     def speaker(self) -> str:
         return self.example.speaker
+
+    @property
+    def target(self) -> Piece:
+        return self.example.scene.piece(self.example.target)
 
 
 def scored(example: Example, beliefs: Array, number: int = 1, mention: int = 1) -> Result:

@@ -1,0 +1,20 @@
+"""CSV that a spreadsheet can open without running anything in it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+# A spreadsheet set to another separator starts new cells at semicolons, tabs and line ends too.
+_FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=\s+[=+\-@])')
+
+
+def harmless(cell: object) -> object:
+    """Text that could be read as a formula gets an apostrophe. Numbers stay numbers."""
+    return _FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(harmless, row) for row in rows)
+    return text.getvalue().encode(errors="replace")

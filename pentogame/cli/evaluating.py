@@ -1,0 +1,120 @@
+"""Takes `evaluate` from the sessions to its outputs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from rich import progress as bars
+from rich.console import Console
+
+from pentogame.cli.options import warn
+from pentogame.cli.sessions import examples_in
+from pentogame.errors import InputError
+from pentogame.evaluate.console import print_summary
+from pentogame.evaluate.findings import Finding
+from pentogame.evaluate.folds import folds_of, shared_speakers
+from pentogame.evaluate.parallel import Progress
+from pentogame.evaluate.settings import Settings
+from pentogame.evaluate.stored import as_csv, as_json
+from pentogame.evaluate.summary import Summary
+from pentogame.records.examples import Examples
+from pentogame.records.timing import have_word_times
+from pentogame.resolve.splits import interleaved
+from pentogame.storage import replace_file
+
+
+def run(
+    sessions: Sequence[Path],
+    test: Sequence[Path],
+    settings: Settings,
+    paper: str | None,
+    jobs: int | None,
+) -> Summary:
+    training = _read(sessions, settings.interleave)
+    settings = replace(settings, language=training.languages[0])
+    tested = _read(test, settings.interleave) if test else training
+    if tested.languages != training.languages:
+        raise InputError(
+            f"{_named(test)}: the test sessions are in the language {tested.languages[0]!r}, "
+            f"but a model trained on {_named(sessions)} is for {settings.language!r}"
+        )
+    held_out = tested.examples if test else None
+    try:
+        folds = folds_of(training.examples, held_out)
+    except InputError as error:
+        raise InputError(f"{_named(test or sessions)}: {error}") from error
+    if complaint := shared_speakers(folds[0]):
+        warn(complaint)
+    findings: Sequence[Finding] = []
+    with _progress_bar() as progress:
+        results = settings.run(folds, jobs=jobs, progress=progress)
+        if paper == "2009":
+            from pentogame.evaluate import paper2009
+
+            timed = have_word_times(test or sessions)
+            findings = paper2009.analyse(
+                folds, settings, results, word_times=timed, jobs=jobs, progress=progress
+            )
+        elif paper == "2018":
+            from pentogame.evaluate import paper2018
+
+            findings = paper2018.analyse(
+                training.examples, settings.language, held_out, jobs=jobs, progress=progress
+            )
+    credits = sorted({*training.credits, *tested.credits})
+    return Summary(settings, results, len(folds), tested.empty_rounds, credits, paper, findings)
+
+
+def show(summary: Summary, wants_json: bool, csv: Path | None, report: Path | None) -> None:
+    """Prints first, so that a disk that has filled up since the check loses no figure."""
+    try:
+        if wants_json:
+            print(as_json(summary))
+        else:
+            print_summary(summary)
+    finally:  # a pipe that was closed early is no reason to lose the files
+        if csv:
+            _write(csv, as_csv(summary))
+        if report:
+            from pentogame.evaluate.report import as_html
+
+            _write(report, as_html(summary))
+
+
+def _named(paths: Sequence[Path]) -> str:
+    return ", ".join(map(str, paths))
+
+
+def _read(paths: Sequence[Path], seed: int | None) -> Examples:
+    found = examples_in(paths)
+    return found if seed is None else replace(found, examples=interleaved(found.examples, seed))
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        replace_file(path, content)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}") from error
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    console = Console(stderr=True)
+    with bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.MofNCompleteColumn(),
+        bars.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("")
+
+        def advance(doing: str, done: int, total: int) -> None:
+            if not done:
+                bar.reset(task)
+            bar.update(task, description=doing, completed=done, total=total)
+
+        yield advance

@@ -1,0 +1,85 @@
+"""The 2009 paper's metrics: how early a resolver is right, and how often it changes its mind."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pentogame.evaluate.estimates import Estimate, Part, estimate
+from pentogame.evaluate.results import Result
+from pentogame.resolve.deciders import UNDECIDED, Decider, Decision
+from pentogame.words.tokens import FILLERS, PAUSE
+
+METRICS = {
+    "first_correct_applicable": "First correct applicable",
+    "first_correct": "First correct",
+    "first_final_applicable": "First final applicable",
+    "first_final": "First final",
+    "edits_per_utterance": "Edits per utterance",
+    "all_edits": "All edits per utterance",
+    "edit_overhead": "Edit overhead",
+    "correctness": "Correctness",
+    "silence_correctness": "Correctness in silences",
+    "adjusted_error": "Adjusted error",
+}
+METRICS_NOTE = (
+    "First correct and first final are shares of the utterance, so lower is earlier. Edits per "
+    "utterance counts those between the two. Edit overhead is unnecessary edits over all edits."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """One round's decisions, one after each token."""
+
+    decisions: Sequence[Decision]
+    target: int
+    tokens: Sequence[str]
+
+
+def course_of(result: Result, decider: Decider, *, hesitations: bool = True) -> Course:
+    """Without `hesitations` the last decision is repeated at each, so the count stays the same."""
+    example = result.example
+    # A seeded order settles ties, so that the order of a corpus's pieces can favour none.
+    seed = zlib.crc32(f"{result.speaker} {result.number}".encode(errors="replace"))
+    order = np.random.default_rng(seed).permutation(len(example.scene.pieces))
+    observed = np.array([hesitations or (t != PAUSE and t not in FILLERS) for t in example.tokens])
+    shuffled = decider(result.beliefs[observed][:, order])
+    columns = order.tolist()
+    restored = {made: frozenset(columns[place] for place in made) for made in set(shuffled)}
+    latest = [UNDECIDED, *(restored[made] for made in shuffled)]
+    decisions = [latest[count] for count in observed.cumsum().tolist()]
+    return Course(decisions, example.scene.index(example.target), example.tokens)
+
+
+def measure(course: Course) -> dict[str, Part]:
+    """One round's part in each of `METRICS`."""
+    decisions, length = course.decisions, len(course.decisions)
+    right = [course.target in decision for decision in decisions]
+    edits = [now != last for now, last in zip(decisions, [UNDECIDED, *decisions], strict=False)]
+    # Positions count from 1, and 0 stands for never.
+    first = right.index(True) + 1 if any(right) else 0
+    final = length + 1 - [*reversed(right), False].index(False) if right[-1] else 0
+    in_silence = [hit for hit, token in zip(right, course.tokens, strict=True) if token == PAUSE]
+    errors = (
+        position / length if decision == UNDECIDED else float(course.target not in decision)
+        for position, decision in enumerate(decisions, 1)
+    )
+    return {
+        "first_correct_applicable": Part(float(first > 0), 1),
+        "first_correct": Part(first / length, 1) if first else Part(),
+        "first_final_applicable": Part(float(final > 0), 1),
+        "first_final": Part(final / length, 1) if final else Part(),
+        "edits_per_utterance": Part(sum(edits[first : final or length]), 1) if first else Part(),
+        "all_edits": Part(sum(edits), 1),
+        "edit_overhead": Part(max(sum(edits) - 1, 0), sum(edits)),
+        "correctness": Part(sum(right), length),
+        "silence_correctness": Part(sum(in_silence), len(in_silence)),
+        "adjusted_error": Part(sum(errors), length),
+    }
+
+
+def pooled(measures: Sequence[dict[str, Part]], results: Sequence[Result]) -> dict[str, Estimate]:
+    speakers = [result.speaker for result in results]
+    return {name: estimate([parts[name] for parts in measures], speakers) for name in METRICS}

@@ -1,0 +1,84 @@
+"""An evaluation as one HTML page that needs no other file and no network."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from pentogame.evaluate.charts import svg_of
+from pentogame.evaluate.findings import Cell, Finding, Plot, Table, figure_columns, shown
+from pentogame.evaluate.overview import headline, method, overview
+from pentogame.evaluate.summary import Summary
+from pentogame.version import __version__
+
+_PAPERS = {"2009": "Schlangen, Baumann and Atterer (2009)", "2018": "Shore and Skantze (2018)"}
+_STYLE = """
+body { margin: 0; background: #f1f0ec; color: #1d2230; font: 15px/1.5 system-ui, sans-serif; }
+main { max-width: 56rem; margin: auto; padding: 2rem 1rem; }
+h1 { margin: 0; font-size: 1.8rem; }
+h2 { margin: 2.5rem 0 0; font-size: 1.35rem; }
+h3 { margin: 0 0 .5rem; font-size: 1.05rem; }
+p { margin: .5rem 0 0; color: #565a69; }
+section p, footer { font-size: .87rem; }
+section { margin: 1rem 0; padding: 1rem 1.25rem; background: #fff; border: 1px solid #e2e0d9;
+  border-radius: 12px; overflow-x: auto; break-inside: avoid; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem .7rem; text-align: left; vertical-align: bottom; }
+th { border-bottom: 1px solid #c9c7bf; font-weight: 600; }
+tbody tr:nth-child(even) { background: #f7f6f3; }
+.figure { text-align: right; }
+td.figure { white-space: nowrap; }
+img { max-width: 100%; }
+@media print { body { background: none; } }
+"""
+
+
+def as_html(summary: Summary) -> bytes:
+    title = _text(headline(summary))
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{title}</title>\n<style>{_STYLE}</style>\n<main>\n<h1>{title}</h1>",
+        f"<p>{_text(method(summary))}</p>\n<h2>Overview</h2>",
+        *map(_section, overview(summary)),
+    ]
+    if summary.paper:
+        parts += [
+            f"<h2>After {_PAPERS[summary.paper]}</h2>",
+            "<p>The paper's analyses on these sessions. Its own corpus was another, so the "
+            "figures compare with the paper's in form and ordering only.</p>",
+            *map(_section, summary.findings),
+        ]
+    credits = "".join(f"<p>Data: {_text(credit)}</p>" for credit in summary.credits)
+    parts.append(f"<footer>{credits}<p>Made by pentogame {__version__}.</p></footer>\n</main>\n")
+    return "\n".join(parts).encode()
+
+
+def _text(cell: Cell) -> str:
+    return escape(shown(cell))
+
+
+def _section(finding: Finding) -> str:
+    body = _table(finding) if isinstance(finding, Table) else _picture(finding)
+    note = f"<p>{_text(finding.note)}</p>" if finding.note else ""
+    return f"<section>\n<h3>{_text(finding.title)}</h3>\n{body}{note}\n</section>"
+
+
+def _table(table: Table) -> str:
+    if not table.rows:
+        return ""
+    figures = figure_columns(table)
+    body = "".join(_row("td", row, figures) for row in table.rows)
+    return (
+        f"<table><thead>{_row('th', table.columns, figures)}</thead><tbody>{body}</tbody></table>"
+    )
+
+
+def _row(tag: str, cells: Iterable[Cell], figures: Sequence[bool]) -> str:
+    starts = (f'<{tag} class="figure">' if figure else f"<{tag}>" for figure in figures)
+    inner = (f"{start}{_text(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
+    return f"<tr>{''.join(inner)}</tr>\n"
+
+
+def _picture(plot: Plot) -> str:
+    alt = _text(f"{plot.y_label} by {plot.x_label}")
+    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{b64encode(svg_of(plot)).decode()}">'

@@ -1,0 +1,86 @@
+"""One of the built-in resolvers, and how it is to be trained, used and judged."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from pentogame.errors import InputError
+from pentogame.evaluate.folds import Fold
+from pentogame.evaluate.parallel import Progress, no_progress
+from pentogame.evaluate.results import Result
+from pentogame.evaluate.runs import run_folds
+from pentogame.resolve.base import Resolver
+from pentogame.resolve.bayes.model import BayesModel
+from pentogame.resolve.deciders import PAPER_THRESHOLD
+from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Model
+from pentogame.resolve.registry import model_class
+from pentogame.scene.pieces import Piece, Scene
+
+
+@dataclass(frozen=True)
+class Settings:
+    resolver: str
+    language: str
+    adapt: bool = True
+    weight: bool = True
+    hesitations: bool = True
+    shape_only: bool = False
+    """The 2009 paper's task: the referents are the shapes, not the pieces on a board."""
+    prior: Mapping[str, float] = field(default_factory=dict)
+    """Weights by shape, for `bayes`."""
+    decider: str = "max"
+    threshold: float = PAPER_THRESHOLD
+    interleave: int | None = None
+
+    def fit(self, examples: Sequence[Example]) -> Model:
+        kind = model_class(self.resolver)
+        fit = partial(BayesModel.fit, shape_only=True) if self.shape_only else kind.fit
+        return fit(examples, self.language, hesitations=self.hesitations)
+
+    def use(self, model: Model) -> Resolver[Any]:
+        if isinstance(model, BayesModel):
+            return model.resolver(prior=self.prior)
+        return model.resolver(adapt=self.adapt, weight=self.weight)
+
+    def run(
+        self, folds: Sequence[Fold], *, jobs: int | None = None, progress: Progress = no_progress
+    ) -> list[Result]:
+        if self.shape_only:
+            folds = _among_shapes(folds)
+        if self.prior:
+            _check_prior(self.prior, folds)
+        return run_folds(folds, self.fit, [self.use], jobs=jobs, progress=progress)[0]
+
+
+def _among_shapes(folds: Sequence[Fold]) -> list[Fold]:
+    """Every round set in one scene, which has one piece of each shape found on any board."""
+    boards = [example.scene for part in folds[0] for example in part]
+    shapes: dict[str, set[str]] = {}
+    for board in boards:
+        shapes.setdefault(board.family, set()).update(piece.shape for piece in board.pieces)
+    scenes = {
+        family: Scene(
+            family, tuple(Piece(s, s, "#808080", 0.5, 0.5) for s in sorted(names)), placed=False
+        )
+        for family, names in shapes.items()
+    }
+
+    def recast(example: Example) -> Example:
+        scene, shape = scenes[example.scene.family], example.scene.piece(example.target).shape
+        return replace(example, scene=scene, target=shape, landmark=None)
+
+    return [Fold(*([recast(example) for example in part] for part in fold)) for fold in folds]
+
+
+def _check_prior(prior: Mapping[str, float], folds: Sequence[Fold]) -> None:
+    boards = {frozenset(p.shape for p in e.scene.pieces) for fold in folds for e in fold.test}
+    shapes = frozenset[str]().union(*boards)
+    if strangers := prior.keys() - shapes:
+        raise InputError(
+            f"--prior: no tested piece has the shape {min(strangers)!r}; "
+            f"there are {', '.join(sorted(shapes))}"
+        )
+    if any(not any(prior.get(shape, 1) for shape in board) for board in boards):
+        raise InputError("--prior: its weights of 0 rule out every piece of a board")

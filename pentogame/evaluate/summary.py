@@ -1,0 +1,49 @@
+"""Everything that one evaluation found, ready to be shown or stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pentogame.evaluate.estimates import Estimate, Part
+from pentogame.evaluate.findings import Finding
+from pentogame.evaluate.incremental import course_of, measure, pooled
+from pentogame.evaluate.results import Result
+from pentogame.evaluate.scores import grouped
+from pentogame.evaluate.settings import Settings
+from pentogame.resolve.deciders import decider_named
+
+
+@dataclass(frozen=True)
+class Summary:
+    settings: Settings
+    results: Sequence[Result]
+    folds: int
+    """1 means that a test set was given."""
+    empty_rounds: int = 0
+    credits: Sequence[str] = ()
+    paper: str | None = None
+    findings: Sequence[Finding] = field(default_factory=list)
+    """The paper's."""
+
+    @cached_property
+    def speakers(self) -> dict[str, list[Result]]:
+        groups = grouped(self.results, lambda result: result.speaker)
+        return dict(sorted(groups.items()))
+
+    @cached_property
+    def mentions(self) -> dict[str, list[Result]]:
+        return {
+            "first_mentions": [result for result in self.results if result.mention == 1],
+            "later_mentions": [result for result in self.results if result.mention > 1],
+        }
+
+    @cached_property
+    def measures(self) -> list[dict[str, Part]]:
+        """Each round's part in the incremental metrics."""
+        decider = decider_named(self.settings.decider, self.settings.threshold)
+        hesitations = self.settings.hesitations
+        return [measure(course_of(r, decider, hesitations=hesitations)) for r in self.results]
+
+    @cached_property
+    def incremental(self) -> dict[str, Estimate]:
+        return pooled(self.measures, self.results)

@@ -35,6 +35,7 @@ class Listener:
         self._stretch: Stretch | None = None
         self._decoding: Decoding | None = None
         self._next_guess = 0.0
+        self._rest: Samples
         self.resume_at(start)
 
     @property

@@ -75,14 +75,13 @@ def test_noise_and_a_click_give_no_words(case):
 
 
 def test_vosk_word_times_do_not_drift_from_stretch_to_stretch(vosk):
-    turn = silence(1.6)
-    phrase = say_korean("감사합니다")[:20_000]
-    turn[: len(phrase)] = phrase
+    phrase = say_korean("하세요")
+    turn = np.concatenate([phrase, silence(0.4)])
     heard = finals(hear(np.tile(turn, 4), vosk, hurry=True))
-    ends = [final.words[-1].end - index * 1.6 for index, final in enumerate(heard)]
-    # Not merely the end of the stretch, where a time that had run off would be held.
-    assert all(final.words[0].end < final.end - 0.3 for final in heard)
-    assert ends == pytest.approx([len(phrase) / RATE] * 4, abs=0.15)
+    starts = np.arange(4) * len(turn) / RATE
+    assert [final.words[0].start for final in heard] == pytest.approx(starts, abs=0.15)
+    ends = starts + len(phrase) / RATE
+    assert [final.words[-1].end for final in heard] == pytest.approx(ends, abs=0.15)
 
 
 @pytest.mark.parametrize("spoil", [with_noise, lambda clip: clip / 50], ids=["noisy", "faint"])

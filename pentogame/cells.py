@@ -5,13 +5,14 @@ import io
 import re
 from collections.abc import Iterable
 
+_SIGN = r"[=+\-@＝＋－＠]"
 # A spreadsheet set to another separator starts new cells at semicolons, tabs and line ends too.
-_FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[ "]*[=+\-@＝＋－＠])|^(?=\s+[=+\-@])')
+_FORMULA_START = re.compile(rf'^(?=[\s"]*{_SIGN})|(?<=[;\t\r\n])(?=[ "]*{_SIGN})')
 
 
 def harmless(cell: object) -> object:
     """Text that could be read as a formula gets an apostrophe. Numbers stay numbers."""
-    return _FORMULA_START.sub(r"\1'", cell) if isinstance(cell, str) else cell
+    return _FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

@@ -17,7 +17,7 @@ _ANY_WIDTH = 10_000
 
 def print_summary(summary: Summary) -> None:
     # Names are the user's text, and in a pipe each row must stay on its line.
-    width = None if sys.stdout.isatty() else _ANY_WIDTH
+    width = None if _in_terminal() else _ANY_WIDTH
     console = Console(markup=False, emoji=False, highlight=False, width=width)
     console.print(headline(summary), style="bold")
     prose = min(console.width, _PROSE_WIDTH)
@@ -29,6 +29,10 @@ def print_summary(summary: Summary) -> None:
                 _print_rows(console, finding)
             if finding.note:
                 console.print(textwrap.fill(shown(finding.note), prose), style="dim")
+
+
+def _in_terminal() -> bool:
+    return sys.stdout.isatty()
 
 
 def _print_rows(console: Console, table: Table) -> None:

@@ -27,6 +27,7 @@ th { border-bottom: 1px solid #c9c7bf; font-weight: 600; }
 tbody tr:nth-child(even) { background: #f7f6f3; }
 .figure { text-align: right; }
 td.figure { white-space: nowrap; }
+th:first-child:nth-last-child(n + 7) { min-width: 11.5rem; }
 img { max-width: 100%; }
 @media print { body { background: none; } }
 """

@@ -1,12 +1,13 @@
 """`pentogame evaluate`: measure a resolver on speakers that it was not trained on."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pentogame.cli import options
-from pentogame.cli.evaluate_flags import Flags, check_outputs
+from pentogame.cli.evaluate_flags import Flags, check_outputs, check_sides
 
 
 def evaluate(
@@ -29,7 +30,9 @@ def evaluate(
         bool | None,
         typer.Option("--weight/--no-weight", help="Weigh words by referring ability (on; wac)."),
     ] = None,
-    hesitations: Annotated[bool, typer.Option(help="Observe silences and fillers.")] = True,
+    hesitations: Annotated[
+        bool, typer.Option(help="Observe silences and fillers (on).", show_default=False)
+    ] = True,
     shape_only: Annotated[
         bool | None,
         typer.Option(
@@ -73,5 +76,6 @@ def evaluate(
     )
     paper = paper and options.one_of("--paper", paper, ("2009", "2018"))
     settings = flags.settings(paper)
+    check_sides(sys.argv[2:], sessions)
     check_outputs(csv, report)
     show(run(sessions, test or [], settings, paper, jobs), as_json, csv, report)

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -93,6 +94,20 @@ def _prior(text: str) -> dict[str, float]:
             raise InputError(f"--prior: it names {shape!r} twice")
         weights[shape] = weight
     return weights
+
+
+def check_sides(arguments: Sequence[str], sessions: Sequence[Path]) -> None:
+    """`--test main/*` would test on the first folder alone, and train on all the others."""
+    if "--test" not in arguments:
+        return
+    place = arguments.index("--test")
+    before, after = (set(map(Path, part)) for part in (arguments[:place], arguments[place + 2 :]))
+    late = [path for path in sessions if path in after and path not in before]
+    if late and sessions[0] in before:
+        raise InputError(
+            f"--test takes one folder, so it is unclear whether {late[0]} is for training or "
+            "testing. Name training folders before --test, and repeat --test for each test folder."
+        )
 
 
 def check_outputs(csv: Path | None, report: Path | None) -> None:

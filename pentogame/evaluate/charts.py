@@ -19,8 +19,12 @@ _MOST_LEVEL_LETTERS = 60
 
 
 def svg_of(plot: Plot) -> bytes:
-    style = {"text.parse_math": False, "svg.hashsalt": "pentogame", "svg.fonttype": "none"}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
+    with (
+        matplotlib.rc_context(
+            {"text.parse_math": False, "svg.hashsalt": "pentogame", "svg.fonttype": "none"}
+        ),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text
         figure = Figure(figsize=(7.6, 3.6), layout="constrained")
         axes = figure.subplots()

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+import scipy.linalg  # noqa: F401 - its BLAS must be loaded before its threads can be limited
 from joblib import Parallel, cpu_count, delayed, parallel_config
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 Value = TypeVar("Value")
 Progress = Callable[[str, int, int], None]

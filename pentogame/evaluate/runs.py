@@ -40,9 +40,17 @@ def run_folds(
     progress: Progress = no_progress,
 ) -> list[list[Result]]:
     """For each condition, every test round's result. One fit to a fold serves all conditions."""
-    tasks = [partial(_run_fold, fold, fit, conditions) for fold in folds]
-    by_fold = in_parallel(tasks, "Training and testing", jobs=jobs, progress=progress)
-    return [[result for part in parts for result in part] for parts in zip(*by_fold, strict=True)]
+    if len(folds) > 1:
+        tasks = [partial(_run_fold, fold, fit, conditions) for fold in folds]
+        done = in_parallel(tasks, "Training and testing", jobs=jobs, progress=progress)
+    else:
+        # The one fit takes most of the time, so this stays in one process and counts speakers.
+        ((training, test),) = folds
+        (model,) = in_parallel([partial(fit, training)], "Training", progress=progress)
+        speakers = ([test[index] for index in own] for own in by_speaker(test).values())
+        tasks = [partial(_test, model, own, conditions) for own in speakers]
+        done = in_parallel(tasks, "Testing", jobs=1, progress=progress)
+    return [[result for part in parts for result in part] for parts in zip(*done, strict=True)]
 
 
 def play_speakers(resolver: Resolver[Any], examples: Sequence[Example]) -> list[Result]:
@@ -86,5 +94,10 @@ def _run_fold(
     fit: Callable[[Sequence[Example]], Fitted],
     conditions: Sequence[Callable[[Fitted], Resolver[Any]]],
 ) -> list[list[Result]]:
-    model = fit(fold.training)
-    return [play_speakers(condition(model), fold.test) for condition in conditions]
+    return _test(fit(fold.training), fold.test, conditions)
+
+
+def _test(
+    model: Fitted, test: Sequence[Example], conditions: Sequence[Callable[[Fitted], Resolver[Any]]]
+) -> list[list[Result]]:
+    return [play_speakers(condition(model), test) for condition in conditions]

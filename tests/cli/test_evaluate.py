@@ -174,6 +174,13 @@ def test_a_speaker_on_both_sides_gets_a_warning(sessions):
     assert (result.status, "share speakers ('ann')" in result.err) == (0, True)
 
 
+def test_a_glob_after_test_is_not_quietly_trained_on(sessions):
+    first, second, third = sorted(sessions.iterdir())
+    assert f"whether {third} is for" in refusal("evaluate", first, "--test", second, third)
+    assert figures(first, "--test", second, "--test", third, *BAYES)["rounds"] == 28
+    assert figures("--test", second, first, third, *BAYES)["rounds"] == 14
+
+
 def test_outputs_are_checked_before_any_session_is_read(sessions, tmp_path):
     missing, log = tmp_path / "missing", sessions / "session-0" / "events.jsonl"
     assert "is a folder" in refusal("evaluate", missing, "--report", tmp_path)

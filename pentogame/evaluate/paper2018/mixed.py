@@ -117,7 +117,7 @@ def _data(trials: Sequence[Trial], conditions: Sequence[str]) -> _Data:
 
 
 def _standardised(values: Sequence[int]) -> Array:
-    return (np.array(values) - np.mean(values)) / (np.std(values) or 1)
+    return np.asarray((np.array(values) - np.mean(values)) / (np.std(values) or 1))
 
 
 def _fitted(data: _Data, fixed: Sequence[str], random: Sequence[str]) -> _Fit | None:
@@ -150,4 +150,5 @@ def _errors(fixed: Sequence[Array], random: Sequence[Array], spread: Array, nois
         @ np.linalg.solve(noise * np.eye(len(spread)) + spread @ z.T @ z, spread @ z.T @ x)
         for x, z in zip(fixed, random, strict=True)
     )
-    return np.sqrt(noise * np.diag(np.linalg.inv(information)))
+    errors: Array = np.sqrt(noise * np.diag(np.linalg.inv(information)))
+    return errors

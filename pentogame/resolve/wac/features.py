@@ -51,9 +51,11 @@ def design_matrix(numeric: Array, shapes: Array, shape_count: int) -> Array:
 
 def widened(array: Array, width: int, axis: int = -1) -> Array:
     """With zeros for the shapes that have turned up since."""
+    if array.shape[axis] == width:
+        return array
     missing = list(array.shape)
     missing[axis] = width - array.shape[axis]
-    return np.concatenate([array, np.zeros(missing)], axis) if missing[axis] else array
+    return np.concatenate([array, np.zeros(missing)], axis)
 
 
 def word_counts(tokens: Iterable[str], fillers: bool) -> Counter[str]:

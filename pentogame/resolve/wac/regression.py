@@ -3,6 +3,8 @@
 Standardising the features and penalising the squared weights is the same as leaving the features
 alone and penalising each squared weight by its feature's variance. The second form is used here,
 because old weights then stay a good start when a new round shifts the variances.
+
+Weights, moments and quadratics may be stacked, to fit several words on the same rows at once.
 """
 
 from dataclasses import dataclass
@@ -15,6 +17,7 @@ from pentogame.resolve.wac.features import NUMERIC, widened
 RIDGE = 100.0
 _LEAST_VARIANCE = 1e-7
 _PINNED = 1e12  # a constant feature gets no weight, as Weka removes it
+_IDENTITY = np.eye(NUMERIC)
 _MAX_STEPS = 100
 # Both in logits. After a step this small, the error is about its square.
 _SETTLED, _LONGEST_STEP = 0.02, 2.0
@@ -50,7 +53,7 @@ class Rows:
         """The gradient and the curvature of the loss. See `Quadratic` for the curvature's form."""
         shares = sigmoid(logits)
         expected = self.tallies[0] * shares
-        spread = self.design[:, :NUMERIC] * (expected * (1 - shares))[:, None]
+        spread = self.design[:, :NUMERIC] * (expected * (1 - shares))[..., None]
         return (expected - self.tallies[1]) @ self.design, self.design.T @ spread
 
 
@@ -73,51 +76,51 @@ class Quadratic:
     equal to the constant's column."""
 
     def gradient_at(self, weights: Array) -> Array:
-        offset, mixed = weights - self.centre, self.curvature[NUMERIC:]
-        gradient: Array = self.gradient + self.curvature @ offset[:NUMERIC]
-        gradient[:NUMERIC] += offset[NUMERIC:] @ mixed
-        gradient[NUMERIC:] += offset[NUMERIC:] * mixed[:, 0]
+        offset, mixed = weights - self.centre, self.curvature[..., NUMERIC:, :]
+        gradient: Array = self.gradient + _times(self.curvature, offset[..., :NUMERIC])
+        gradient[..., :NUMERIC] += _times(mixed.mT, offset[..., NUMERIC:])
+        gradient[..., NUMERIC:] += offset[..., NUMERIC:] * mixed[..., 0]
         return gradient
-
-    def widened(self, width: int) -> "Quadratic":
-        return Quadratic(
-            *(widened(part, width, 0) for part in (self.centre, self.gradient, self.curvature))
-        )
 
 
 def penalties(moments: Array) -> Array:
     """The ridge's second derivative for each weight. The intercept is free."""
-    total = moments[0, 0]
-    variances = (moments[1] - moments[0] ** 2 / total) / (total - 1)
+    sums, squares, total = moments[..., 0, :], moments[..., 1, :], moments[..., 0, :1]
+    variances = (squares - sums**2 / total) / (total - 1)
     found = np.where(variances > _LEAST_VARIANCE, 2 * RIDGE * variances, _PINNED)
-    found[0] = 0
+    found[..., 0] = 0
     return found
 
 
 def fit_weights(rows: Rows, moments: Array, start: Array, past: Quadratic | None = None) -> Array:
     """The weights that minimise the loss on the rows, plus the past's, plus the ridge."""
-    ridge, weights, logits = penalties(moments), start, rows.design @ start
+    ridge, weights, logits = penalties(moments), start, start @ rows.design.T
     for _ in range(_MAX_STEPS):
         gradient, curvature = rows.derivatives(logits)
         if past is not None:
             gradient += past.gradient_at(weights)
             curvature += past.curvature
         step = _newton_step(gradient + ridge * weights, curvature, ridge)
-        change = rows.design @ step
-        reach = np.abs(change).max()
-        if reach < _SETTLED:
+        change = step @ rows.design.T
+        reach = np.abs(change).max(axis=-1, keepdims=True)
+        if reach.max() < _SETTLED:
             return np.asarray(weights - step)
-        share = min(1.0, _LONGEST_STEP / reach)
+        share = _LONGEST_STEP / np.maximum(reach, _LONGEST_STEP)
         weights, logits = weights - share * step, logits - share * change
     return weights
 
 
 def _newton_step(gradient: Array, curvature: Array, ridge: Array) -> Array:
     """Eliminates the shapes first, so that the cost grows only linearly with their number."""
-    mixed = curvature[NUMERIC:]
-    diagonal = mixed[:, 0] + ridge[NUMERIC:]
-    scaled = mixed.T / diagonal
-    reduced = curvature[:NUMERIC] - scaled @ mixed
-    reduced.flat[:: NUMERIC + 1] += ridge[:NUMERIC]
-    numeric = np.linalg.solve(reduced, gradient[:NUMERIC] - scaled @ gradient[NUMERIC:])
-    return np.concatenate([numeric, (gradient[NUMERIC:] - mixed @ numeric) / diagonal])
+    mixed, of_shapes = curvature[..., NUMERIC:, :], gradient[..., NUMERIC:]
+    diagonal = mixed[..., 0] + ridge[..., NUMERIC:]
+    scaled = mixed.mT / diagonal[..., None, :]
+    reduced = curvature[..., :NUMERIC, :] - scaled @ mixed + ridge[..., None, :NUMERIC] * _IDENTITY
+    pull = gradient[..., :NUMERIC] - _times(scaled, of_shapes)
+    numeric = np.linalg.solve(reduced, pull[..., None])[..., 0]
+    return np.concatenate([numeric, (of_shapes - _times(mixed, numeric)) / diagonal], axis=-1)
+
+
+def _times(matrices: Array, vectors: Array) -> Array:
+    products: Array = (matrices @ vectors[..., None])[..., 0]
+    return products

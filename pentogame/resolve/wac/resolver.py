@@ -10,7 +10,7 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.wac import features
 from pentogame.resolve.wac.features import NUMERIC
 from pentogame.resolve.wac.regression import Rows, round_tallies, sigmoid
-from pentogame.resolve.wac.words import LEAST_COUNT, Background, Classifier, Word
+from pentogame.resolve.wac.words import LEAST_COUNT, Background, Classifier, Word, after_round
 from pentogame.scene.pieces import Scene
 
 ADAPTATION_WEIGHT = 3.0
@@ -88,11 +88,12 @@ class WacResolver(Resolver[State]):
             len(self._shapes),
         )
         tallies = round_tallies(len(design), scene.index(example.target))
-        adapted = dict(self._adapted)  # a round under way keeps the words that it began with
-        for word, count in features.word_counts(example.tokens, self._fillers).items():
-            rows = Rows(design, tallies * [[ADAPTATION_WEIGHT], [ADAPTATION_WEIGHT], [count]])
-            adapted[word] = (adapted.get(word) or self._background.word(word)).after(rows, count)
-        self._adapted = adapted
+        rows = Rows(design, tallies * [[ADAPTATION_WEIGHT], [ADAPTATION_WEIGHT], [1]])
+        counts = features.word_counts(example.tokens, self._fillers)
+        words = [self._adapted.get(word) or self._background.word(word) for word in counts]
+        learnt = after_round(words, rows, list(counts.values()))
+        # A copy, so that a round under way keeps the words that it began with.
+        self._adapted = self._adapted | dict(zip(counts, learnt, strict=True))
 
     def _classifier(self, word: str, adapted: Mapping[str, Word]) -> Classifier | None:
         if word not in adapted:

@@ -69,6 +69,23 @@ def _parts(word: SummarisedWord) -> dict[str, Array | float]:
     }
 
 
+def _unpacked(arrays: Mapping[str, Array]) -> tuple[Array, Quadratic]:
+    """Every word's moments and loss, stacked."""
+    part = {name: array.astype(float) for name, array in arrays.items()}
+    totals = part["total"][:, None, None]
+    moments = np.stack([part["means"]] * 2, axis=1)
+    moments[:, 1, :NUMERIC] = part["means"][:, :NUMERIC] ** 2 + part["deviations"] ** 2
+    moments *= totals
+
+    means = np.insert(part["shape_means"] / _BYTE, 0, 1, axis=2)
+    by_shape = part["shape_curvatures"][..., None] * means
+    factor = np.zeros((len(totals), NUMERIC, NUMERIC))
+    factor[:, _TRIANGLE[0] + 1, _TRIANGLE[1] + 1] = part["spread"]
+    curvature = totals * np.hstack([means.mT @ by_shape + factor.mT @ factor, by_shape])
+    # At the optimum the loss pulls exactly against the ridge.
+    return moments, Quadratic(part["weights"], -penalties(moments) * part["weights"], curvature)
+
+
 class StoredBackground:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.shapes = {shape: i for i, shape in enumerate(unpack_texts(arrays["shapes"]))}
@@ -80,6 +97,7 @@ class StoredBackground:
         for name, array in self._arrays.items():
             if not np.isfinite(array).all():
                 raise ValueError(f"{name} holds a value that is not a number")
+        self._moments, self._losses = _unpacked(self._arrays)
         counts = self._arrays["count"]
         self.classifiers = {
             word: self._classifier(row)
@@ -90,23 +108,13 @@ class StoredBackground:
     def word(self, word: str) -> SummarisedWord:
         if (row := self._rows.get(word)) is None:
             return SummarisedWord.unheard()
-        part = {name: array[row].astype(float) for name, array in self._arrays.items()}
-        moments = np.array([part["means"]] * 2)
-        moments[1, :NUMERIC] = part["means"][:NUMERIC] ** 2 + part["deviations"] ** 2
-        moments *= part["total"]
-
-        means = np.column_stack([np.ones(len(self.shapes)), part["shape_means"] / _BYTE])
-        by_shape = part["shape_curvatures"][:, None] * means
-        factor = np.zeros((NUMERIC, NUMERIC))
-        factor[1:, 1:][_TRIANGLE] = part["spread"]
-        curvature = part["total"] * np.vstack([means.T @ by_shape + factor.T @ factor, by_shape])
-        # At the optimum the loss pulls exactly against the ridge.
-        loss = Quadratic(part["weights"], -penalties(moments) * part["weights"], curvature)
-        return SummarisedWord(self._classifier(row), moments, loss, part["ability_slope"])
+        losses, slope = self._losses, self._arrays["ability_slope"][row].astype(float)
+        loss = Quadratic(losses.centre[row], losses.gradient[row], losses.curvature[row])
+        return SummarisedWord(self._classifier(row), self._moments[row], loss, slope)
 
     def to_arrays(self) -> Mapping[str, Array]:
         return {"shapes": pack_texts(self.shapes), "words": pack_texts(self._rows), **self._arrays}
 
     def _classifier(self, row: int) -> Classifier:
-        weights, count, ability = (self._arrays[n][row] for n in ("weights", "count", "ability"))
-        return Classifier(weights.astype(float), int(count), float(ability))
+        count, ability = self._arrays["count"][row], self._arrays["ability"][row]
+        return Classifier(self._losses.centre[row], int(count), float(ability))

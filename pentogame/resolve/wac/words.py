@@ -1,5 +1,6 @@
 """A word's classifier, and the two ways to remember enough of its past to adapt it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -38,6 +39,7 @@ class ExactWord:
         return cls(UNTRAINED, rows.moments(), rows)
 
     def after(self, rows: Rows, count: int) -> "ExactWord":
+        rows = Rows(rows.design, rows.tallies * [[1], [1], [count]])
         width = rows.design.shape[1]
         moments = widened(self.moments, width) + rows.moments()
         rows, count = self.rows.joined(rows), self.classifier.count + count
@@ -47,9 +49,9 @@ class ExactWord:
         return ExactWord(trained(rows, moments, count, weights), moments, rows)
 
     def summarised(self) -> "SummarisedWord":
-        return SummarisedWord.unheard().after(
-            self.rows, self.classifier.count, self.classifier.weights
-        )
+        known, rows = self.classifier, self.rows
+        parts, start = rows.tallies[2:], known.weights[None]
+        return _folded([SummarisedWord.unheard()], rows, [known.count], parts, start)[0]
 
 
 def trained(rows: Rows, moments: Array, count: int, start: Array) -> Classifier:
@@ -74,23 +76,55 @@ class SummarisedWord:
         loss = Quadratic(zeros, zeros, np.zeros((NUMERIC, NUMERIC)))
         return cls(UNTRAINED, np.zeros((2, NUMERIC)), loss, zeros)
 
-    def after(self, rows: Rows, count: int, start: Array | None = None) -> "SummarisedWord":
-        width, old = rows.design.shape[1], self.classifier
-        moments = widened(self.moments, width) + rows.moments()
-        past, slope = self.loss.widened(width), widened(self.ability_slope, width)
-        weights = fit_weights(rows, moments, past.centre if start is None else start, past)
-        logits = rows.design @ weights
-        gradient, curvature = rows.derivatives(logits)
-        loss = Quadratic(weights, gradient + past.gradient_at(weights), curvature + past.curvature)
-
-        shares, parts, total = sigmoid(logits), rows.tallies[2], old.count + count
-        before = min(max(old.ability + slope @ (weights - past.centre), -1.0), 1.0)
-        ability = (old.count * before + parts @ shares) / total
-        slope = (old.count * slope + (parts * shares * (1 - shares)) @ rows.design) / total
-        return SummarisedWord(Classifier(weights, total, float(ability)), moments, loss, slope)
-
 
 Word = ExactWord | SummarisedWord
+
+
+def after_round(words: Sequence[Word], rows: Rows, counts: Sequence[int]) -> Sequence[Word]:
+    """A round's words, all of one kind, once they have learnt its rows."""
+    if summarised := [word for word in words if isinstance(word, SummarisedWord)]:
+        return _folded(summarised, rows, counts, np.outer(counts, rows.tallies[2]))
+    exact = (word for word in words if isinstance(word, ExactWord))
+    return [word.after(rows, count) for word, count in zip(exact, counts, strict=True)]
+
+
+def _folded(
+    words: Sequence[SummarisedWord],
+    rows: Rows,
+    counts: Sequence[int],
+    parts: Array,
+    start: Array | None = None,
+) -> list[SummarisedWord]:
+    """All words at once, since numpy's calls cost more here than their arithmetic.
+
+    `parts` holds, for each word, each row's part in the sum of equation 2.
+    """
+
+    def stacked(arrays: Iterable[Array], axis: int = -1) -> Array:
+        return np.array([widened(array, rows.design.shape[1], axis) for array in arrays])
+
+    moments = stacked(word.moments for word in words) + rows.moments()
+    past = Quadratic(
+        stacked(word.loss.centre for word in words),
+        stacked(word.loss.gradient for word in words),
+        stacked((word.loss.curvature for word in words), 0),
+    )
+    weights = fit_weights(rows, moments, past.centre if start is None else start, past)
+    logits = weights @ rows.design.T
+    gradients, curvatures = rows.derivatives(logits)
+    losses = map(
+        Quadratic, weights, gradients + past.gradient_at(weights), curvatures + past.curvature
+    )
+
+    shares, slopes = sigmoid(logits), stacked(word.ability_slope for word in words)
+    earlier = np.array([word.classifier.count for word in words])
+    drift = (slopes * (weights - past.centre)).sum(axis=1)
+    before = (drift + [word.classifier.ability for word in words]).clip(-1, 1)
+    totals = earlier + counts
+    abilities = (earlier * before + (parts * shares).sum(axis=1)) / totals
+    slopes = earlier[:, None] * slopes + (parts * shares * (1 - shares)) @ rows.design
+    classifiers = map(Classifier, weights, totals.tolist(), abilities.tolist())
+    return list(map(SummarisedWord, classifiers, moments, losses, slopes / totals[:, None]))
 
 
 class Background(Protocol):

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from pentogame.resolve.base import Array
+from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default.background import Background
 from pentogame.resolve.default.features import FeatureSpace
 from pentogame.resolve.default.phrases import Reader
@@ -22,8 +22,8 @@ _STEP = 1 / 256
 @dataclass(frozen=True)
 class DefaultModel(Model):
     background: Background
-    adapted_mix: Array
-    plain_mix: Array
+    adapted_mix: Mix
+    plain_mix: Mix
 
     @classmethod
     def fit(cls, examples: Sequence[Example], language: str, *, hesitations: bool = True) -> Self:
@@ -46,7 +46,7 @@ class DefaultModel(Model):
             "frequencies": background.frequencies.astype(np.float32),
             "leaving_words": pack_texts(background.leaving),
             "leaving": np.array(list(background.leaving.values())),
-            "mixes": np.array([self.adapted_mix, self.plain_mix]),
+            "mixes": np.array([np.append(*mix) for mix in (self.adapted_mix, self.plain_mix)]),
         }
 
     @classmethod
@@ -62,4 +62,5 @@ class DefaultModel(Model):
                 zip(unpack_texts(arrays["leaving_words"]), arrays["leaving"].tolist(), strict=True)
             ),
         )
-        return cls(background, *arrays["mixes"].reshape(2, len(PRIOR_MIX)))
+        mixes = arrays["mixes"].reshape(2, len(PRIOR_MIX) + 1)
+        return cls(background, *(Mix(mix[:-1], float(mix[-1])) for mix in mixes))

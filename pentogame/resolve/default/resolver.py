@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pentogame.resolve.base import Array, Resolver
+from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default import repair
 from pentogame.resolve.default.background import Background
 from pentogame.resolve.default.evidence import Evidence, View, has_landmarks, ratios
@@ -48,7 +49,7 @@ class State:
 
 
 class DefaultResolver(Resolver[State]):
-    def __init__(self, background: Background, mix: Array, *, adapt: bool) -> None:
+    def __init__(self, background: Background, mix: Mix, *, adapt: bool) -> None:
         self._background, self._mix, self._adapt = background, mix, adapt
         self._states = []
         self.forget()
@@ -86,8 +87,7 @@ class DefaultResolver(Resolver[State]):
         )
 
     def scores(self, state: State) -> Array:
-        mixed: Array = self._mix @ self._channels(state)
-        return mixed
+        return self._mix.scores(self._channels(state))
 
     def channels(self, example: Example) -> Array:
         """Resolve a round, and give the rows that the mix weighs, for training it."""

@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from pentogame.resolve.base import Array
-from pentogame.resolve.calibration import fit_mix
+from pentogame.resolve.calibration import Mix, fit_mix
 from pentogame.resolve.default.background import Background
 from pentogame.resolve.default.features import FeatureSpace
 from pentogame.resolve.default.phrases import Reader
@@ -30,6 +30,7 @@ _PARTS = 3
 # Fifteen weights need no more rounds than this.
 _ROUNDS_FOR_MIX = 2400
 _PULL_OF_PRIOR_MIX = 4.0
+_MOST_LAPSE = 0.15
 _TRUST_IN_USUAL_LEAVING = 5.0
 
 
@@ -59,14 +60,14 @@ class Training:
             self._leaving,
         )
 
-    def mixes(self) -> tuple[Array, Array]:
+    def mixes(self) -> tuple[Mix, Mix]:
         """The calibrated weights of the channels, with adaptation and without."""
         adapted, alone, targets = [], [], []
         stride = math.ceil(len(self._rounds) / _ROUNDS_FOR_MIX)
         for rest, held in self._parts:
             background = self.background(rest)
-            resolver = DefaultResolver(background, PRIOR_MIX, adapt=True)
-            unadapted = DefaultResolver(background, PRIOR_MIX, adapt=False)
+            resolver = DefaultResolver(background, Mix(PRIOR_MIX), adapt=True)
+            unadapted = DefaultResolver(background, Mix(PRIOR_MIX), adapt=False)
             rounds = (self._rounds[index] for index in held)
             speakers = [list(own) for _, own in groupby(rounds, lambda r: r.example.speaker)]
             for own in speakers[::stride]:
@@ -76,10 +77,7 @@ class Training:
                     alone.append(unadapted.channels(played.example)[:BACKGROUND_CHANNELS])
                     targets.append(played.target)
                     resolver.learn(played.example)
-        few = slice(BACKGROUND_CHANNELS)
-        plain = np.zeros_like(PRIOR_MIX)
-        plain[few] = fit_mix(alone, targets, PRIOR_MIX[few], LEAST_MIX[few], _PULL_OF_PRIOR_MIX)
-        return fit_mix(adapted, targets, PRIOR_MIX, LEAST_MIX, _PULL_OF_PRIOR_MIX), plain
+        return _mix(adapted, targets, len(PRIOR_MIX)), _mix(alone, targets, BACKGROUND_CHANNELS)
 
     def _sort_out_landmarks(self) -> None:
         """Expectation maximisation over the roles, judging each round by others' weights."""
@@ -89,6 +87,13 @@ class Training:
                 for index in held:
                     self._rounds[index].judge_roles(self._leaving, background)
             self._leaving = _learnt_leaving([r for r in self._rounds if r.landmark is not None])
+
+
+def _mix(channels: Sequence[Array], targets: Sequence[int], used: int) -> Mix:
+    """Over the first `used` channels. The others weigh nothing."""
+    prior, least = PRIOR_MIX[:used], LEAST_MIX[:used]
+    weights, lapse = fit_mix(channels, targets, prior, least, _PULL_OF_PRIOR_MIX, _MOST_LAPSE)
+    return Mix(np.pad(weights, (0, len(PRIOR_MIX) - used)), lapse)
 
 
 def _learnt_leaving(rounds: Sequence[TrainingRound]) -> dict[str, float]:

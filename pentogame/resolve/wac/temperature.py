@@ -59,7 +59,7 @@ def calibrated_mixes(full: FittedBackground, examples: Sequence[Example], filler
             resolver.learn(example)
     for condition in np.ndindex(2, 2):
         channels = [state.channels(bool(condition[1])) for state in states[condition[0]]]
-        mixes[condition] = fit_mix(channels, targets, mixes[condition], _LEAST_MIX, _PULL)
+        mixes[condition] = fit_mix(channels, targets, mixes[condition], _LEAST_MIX, _PULL).weights
     return mixes
 
 

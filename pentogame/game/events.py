@@ -2,21 +2,17 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from pentogame.game.event_base import BaseEvent, RoundEvent
+from pentogame.game.study_events import StudyEvent, StudyInfo, Trial, Undone, WizardActed
 from pentogame.scene.pieces import Scene
 from pentogame.version import __version__
 from pentogame.words.tokens import Token
 
 LOG_FORMAT = 1
 
-
-class BaseEvent(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    type: str
-    t: float = 0.0
-    """Seconds on the session's clock. It never runs backwards within a log."""
+Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
 
 
 class SessionStarted(BaseEvent):
@@ -25,7 +21,7 @@ class SessionStarted(BaseEvent):
     type: Literal["session"] = "session"
     format: int = LOG_FORMAT
     program: str = __version__
-    kind: Literal["play", "corpus"]
+    kind: Literal["play", "study", "corpus"]
     language: str
     speaker: str | None = None
     """The player, or the corpus's speaker. Sessions that share it are one person's."""
@@ -42,6 +38,7 @@ class SessionStarted(BaseEvent):
     corpus: str | None = None
     credit: str | None = None
     """Who made an imported corpus, and on what terms."""
+    study: StudyInfo | None = None
 
 
 class InputChosen(BaseEvent):
@@ -96,11 +93,6 @@ class SessionEnded(BaseEvent):
     completed: bool = True
 
 
-class RoundEvent(BaseEvent):
-    round: int
-    """Counts from 1. Every event of a round names it, so that late words cannot spill over."""
-
-
 class RoundStarted(RoundEvent):
     type: Literal["round"] = "round"
     scene: Scene
@@ -109,6 +101,7 @@ class RoundStarted(RoundEvent):
     """A corpus's own note of the piece that the speaker steered by. For training only."""
     label: str | None = None
     """What a corpus calls this round."""
+    trial: Trial | None = None
 
 
 class TokenAdded(RoundEvent):
@@ -167,13 +160,13 @@ class Answered(RoundEvent):
 class Picked(RoundEvent):
     type: Literal["pick"] = "pick"
     piece: str
-    by: Literal["resolver", "listener"] = "resolver"
+    by: Literal["resolver", "wizard", "script", "listener"] = "resolver"
     """`listener` is the person who picked in a corpus."""
 
 
 class RoundEnded(RoundEvent):
     type: Literal["result"] = "result"
-    outcome: Literal["found", "missed", "skipped", "interrupted"]
+    outcome: Outcome
 
 
 Event = Annotated[
@@ -194,6 +187,9 @@ Event = Annotated[
     | Asked
     | Answered
     | Picked
-    | RoundEnded,
+    | RoundEnded
+    | WizardActed
+    | Undone
+    | StudyEvent,
     Field(discriminator="type"),
 ]

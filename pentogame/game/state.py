@@ -1,10 +1,13 @@
 """The state of a game, as a pure function of its events."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.game.event_base import RoundEvent
+from pentogame.game.study_state import StudyState, advance_study
 from pentogame.scene.pieces import Scene
 from pentogame.words.tokens import Token
 
@@ -34,6 +37,7 @@ class Round:
     started: float
     landmark: str | None = None
     label: str | None = None
+    trial: se.Trial | None = None
     prior: Belief | None = None
     steps: tuple[Step, ...] = ()
     committed: int = 0
@@ -55,6 +59,10 @@ class Round:
     @property
     def ruled_out(self) -> tuple[str, ...]:
         return tuple(piece for piece in self.picks if piece != self.target)
+
+    @property
+    def score(self) -> int:
+        return sum(RIGHT_PICK if piece == self.target else WRONG_PICK for piece in self.picks)
 
     @property
     def belief(self) -> Belief:
@@ -93,6 +101,7 @@ class GameState:
     """The latest round. It stays here, with its outcome, until the next begins."""
     score: int = 0
     time: float = 0.0
+    study: StudyState = field(default_factory=StudyState)
 
     @property
     def rounds(self) -> tuple[Round, ...]:
@@ -127,17 +136,20 @@ def advance(state: GameState, event: ev.Event) -> GameState:
             return replace(state, time=t, end=event)
         case ev.RoundStarted():
             _check_piece(event.scene, event.target)
-            begun = Round(event.round, event.scene, event.target, t, event.landmark, event.label)
+            notes = event.landmark, event.label, event.trial
+            begun = Round(event.round, event.scene, event.target, t, *notes)
             return replace(state, time=t, earlier=state.rounds, round=begun)
+    if not isinstance(event, RoundEvent):
+        return replace(state, time=t, study=advance_study(state.study, event))
     if current is None or current.number != event.round:
         raise ValueError(f"it belongs to round {event.round}, which is not being played")
-    score = state.score
-    if isinstance(event, ev.Picked):
-        score += RIGHT_PICK if event.piece == current.target else WRONG_PICK
-    return replace(state, time=t, score=score, round=_advance_round(current, event))
+    after, score = _advance_round(current, event), state.score
+    if after.picks is not current.picks:
+        score += after.score - current.score
+    return replace(state, time=t, score=score, round=after)
 
 
-def _advance_round(current: Round, event: ev.RoundEvent) -> Round:
+def _advance_round(current: Round, event: RoundEvent) -> Round:
     steps, done = current.steps, current.committed
     match event:
         case ev.TokenAdded():
@@ -174,7 +186,24 @@ def _advance_round(current: Round, event: ev.RoundEvent) -> Round:
             return replace(current, picks=(*current.picks, event.piece), question=None)
         case ev.RoundEnded():
             return replace(current, outcome=event.outcome, ended=event.t, question=None)
+        case se.WizardActed():
+            _check_piece(current.scene, event.piece)
+        case se.Undone() if event.shown:
+            return _undone(current, event.action)
     return current
+
+
+def _undone(current: Round, action: se.Action) -> Round:
+    match action:
+        case "select":
+            return replace(current, question=None)
+        case "retry" if current.declined:
+            return replace(current, question=current.declined[-1], declined=current.declined[:-1])
+        case "confirm":
+            return replace(current, picks=current.picks[:-1], outcome=None, ended=None)
+        case "skip":
+            return replace(current, outcome=None, ended=None)
+    raise ValueError(f"it undoes a {action} that did not happen")
 
 
 def _check_piece(scene: Scene, piece_id: str | None) -> None:

@@ -19,8 +19,17 @@ _CAUGHT_UP = 0.35
 
 
 class RoundPlay:
-    def __init__(self, journal: Journal, resolver: Resolver[Any], language: Language) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        resolver: Resolver[Any],
+        language: Language,
+        delay: float = 0.0,
+        decoy: str | None = None,
+    ) -> None:
+        """A study can `delay` each turn, and have the first one pick a `decoy`."""
         self._journal, self._language = journal, language
+        self._delay, self._decoy = delay, decoy
         self.understanding = Understanding(journal, resolver)
         self._number = journal.round.number
         self._listening_since = self._quiet_since = journal.round.started
@@ -37,7 +46,7 @@ class RoundPlay:
             case Silence():
                 self.understanding.hear(hearing)
                 if self._journal.now() - hearing.time < _CAUGHT_UP:
-                    self._take_turn(hearing.time - self._quiet_since)
+                    self._take_turn(hearing.time - self._quiet_since - self._delay)
         return None
 
     def enter(self, line: Speech) -> Intent | None:
@@ -66,7 +75,7 @@ class RoundPlay:
         self.understanding.close()
         self._listening_since = self._quiet_since = self._journal.now()
 
-    def end(self, outcome: Literal["found", "skipped", "interrupted"]) -> None:
+    def end(self, outcome: ev.Outcome) -> None:
         self.understanding.close()
         self._journal.emit(ev.RoundEnded(round=self._number, outcome=outcome))
 
@@ -116,14 +125,17 @@ class RoundPlay:
         if turn is None:
             return
         self._fresh = False
+        if self._decoy and not current.picks:
+            self._pick(self._decoy, by="script")
+            return
         self.understanding.highlight(turn.piece)
         if turn.action == "pick":
             self._pick(turn.piece)
         else:
             self._journal.emit(ev.Asked(round=self._number, piece=turn.piece))
 
-    def _pick(self, piece: str) -> None:
-        self._journal.emit(ev.Picked(round=self._number, piece=piece))
+    def _pick(self, piece: str, by: Literal["resolver", "script"] = "resolver") -> None:
+        self._journal.emit(ev.Picked(round=self._number, piece=piece, by=by))
         if piece == self._journal.round.target:
             self.end("found")
         else:

@@ -16,7 +16,8 @@ from pentogame.words.transcript import Transcript
 class Understanding:
     """Follows the journal's current round, of which the resolver is shown only the scene."""
 
-    def __init__(self, journal: Journal, resolver: Resolver[Any]) -> None:
+    def __init__(self, journal: Journal, resolver: Resolver[Any] | None) -> None:
+        """With no resolver, only the words are logged."""
         self._journal, self._resolver = journal, resolver
         self._number = journal.round.number
         self._transcript = Transcript()
@@ -24,10 +25,12 @@ class Understanding:
 
     def rethink(self) -> None:
         """Go over the round's words from the start, as when the resolver has changed."""
+        if self._resolver is None:
+            return
         self._resolver.begin(self._journal.round.scene)
         for token in self._journal.round.tokens:
             self._resolver.add(token)
-        self._log_belief()
+        self._log_belief(self._resolver)
 
     def hear(self, hearing: Hearing) -> None:
         if edits := self._transcript.hear(hearing):
@@ -42,7 +45,10 @@ class Understanding:
         current = self._journal.round
         belief = dict(zip(current.scene.ids, current.belief, strict=True))
         piece = steady_hypothesis(belief, current.hypothesis) if spoken(current.tokens) else None
-        self.highlight(current.question or piece)
+        # What a wizard asks about is not the resolver's hypothesis.
+        wizard = current.trial is not None and current.trial.listener == "wizard"
+        if self._resolver:
+            self.highlight(piece if wizard else current.question or piece)
 
     def highlight(self, piece: str | None) -> None:
         if piece != self._journal.round.hypothesis:
@@ -52,16 +58,18 @@ class Understanding:
         for edit in edits:
             match edit:
                 case Add(token):
-                    self._resolver.add(token.text)
                     self._journal.emit(ev.TokenAdded(round=self._number, token=token))
-                    self._log_belief()
+                    if self._resolver:
+                        self._resolver.add(token.text)
+                        self._log_belief(self._resolver)
                 case Revoke(token):
-                    self._resolver.revoke()
+                    if self._resolver:
+                        self._resolver.revoke()
                     self._journal.emit(ev.TokenRevoked(round=self._number, text=token.text))
                 case Commit(tokens):
                     self._journal.emit(ev.TokensCommitted(round=self._number, tokens=tokens))
 
-    def _log_belief(self) -> None:
+    def _log_belief(self, resolver: Resolver[Any]) -> None:
         # Significant digits, not decimals: small shares matter once the leader is ruled out.
-        shares = tuple(float(f"{share:.4g}") for share in self._resolver.belief.values())
+        shares = tuple(float(f"{share:.4g}") for share in resolver.belief.values())
         self._journal.emit(ev.BeliefChanged(round=self._number, probabilities=shares))

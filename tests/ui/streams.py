@@ -3,6 +3,7 @@
 from random import Random
 
 from pentogame.game import events as ev
+from pentogame.game.event_base import RoundEvent
 from pentogame.game.state import GameState, advance
 from pentogame.scene.boards import BOARDS
 from pentogame.words.tokens import Token
@@ -19,7 +20,7 @@ class Stream:
         self.begin("p1")
 
     def emit(self, kind, /, **fields):
-        if issubclass(kind, ev.RoundEvent):
+        if issubclass(kind, RoundEvent):
             fields = {"round": len(self.state.rounds)} | fields
         self.state = advance(self.state, kind(t=self.state.time + 1, **fields))
         return self.state

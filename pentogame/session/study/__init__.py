@@ -1,0 +1,1 @@
+"""One participant's session of a study."""

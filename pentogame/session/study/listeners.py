@@ -1,0 +1,39 @@
+"""The resolvers that follow one participant: one that adapts and one that does not."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pentogame.game.state import GameState, Round
+from pentogame.resolve.base import Resolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Model
+from pentogame.words.tokens import without_outer_pauses
+
+
+class Listeners:
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        """One model for each family of pieces that has one."""
+        self._resolvers = {
+            (family, adapt): model.resolver(adapt=adapt)
+            for family, model in models.items()
+            for adapt in (True, False)
+        }
+        self._rounds_seen = 0
+
+    def for_trial(self, family: str, adapt: bool) -> Resolver[Any] | None:
+        return self._resolvers.get((family, adapt))
+
+    def catch_up(self, state: GameState) -> None:
+        """Learn from the rounds that are over. Only now can no undo reopen them."""
+        rounds = state.rounds
+        for played in rounds[self._rounds_seen :]:
+            if not state.study.reasons(played.number):
+                self._learn(played)
+        self._rounds_seen = len(rounds)
+
+    def _learn(self, played: Round) -> None:
+        resolver = self._resolvers.get((played.scene.family, True))
+        tokens = without_outer_pauses(played.tokens)
+        adapts = played.trial and played.trial.adapt and played.outcome != "interrupted"
+        if resolver and tokens and adapts:
+            resolver.learn(Example(played.scene, tokens, played.target))

@@ -15,7 +15,8 @@ def by_round(trials: Sequence[Trial]) -> list[Plot]:
     # Beyond this round, a curve would show who played longest rather than what play changes.
     last = median_high(Counter(trial.speaker for trial in trials).values())
     width = math.ceil(last / _MOST_POINTS)
-    spans: list[list[Trial]] = [[] for _ in range(math.ceil(last / width))]
+    last -= last % width  # a shorter last span would be mostly noise
+    spans: list[list[Trial]] = [[] for _ in range(last // width)]
     for trial in trials:
         if trial.number <= last:
             spans[(trial.number - 1) // width].append(trial)

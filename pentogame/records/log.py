@@ -15,6 +15,7 @@ from pentogame.game.state import GameState, advance
 from pentogame.storage import check_format, first_complaint
 
 LOG_NAME = "events.jsonl"
+TORN_NAME = "events.torn"
 MAX_LINE_BYTES = 8_000_000
 # An import writes into such a folder first. What a killed one leaves there is no session.
 DRAFT_PREFIX = ".importing-"
@@ -45,8 +46,10 @@ def _line(event: Event) -> bytes:
 class LogWriter:
     """Appends events, handing each to the operating system at once so that a kill loses none."""
 
-    def __init__(self, folder: Path) -> None:
-        self._file = (folder / LOG_NAME).open("xb", buffering=0)
+    def __init__(self, folder: Path, *, resume: bool = False) -> None:
+        if resume:
+            _mend_last_line(folder)
+        self._file = (folder / LOG_NAME).open("ab" if resume else "xb", buffering=0)
 
     def append(self, event: Event) -> None:
         rest = memoryview(_line(event))
@@ -55,6 +58,22 @@ class LogWriter:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _mend_last_line(folder: Path) -> None:
+    """Half an event would be damage once more follow it, so it moves to a file of its own."""
+    with (folder / LOG_NAME).open("r+b") as file:
+        content = file.read()
+        tail = content[content.rfind(b"\n") + 1 :]
+        if not tail:
+            return
+        try:
+            _EVENT.validate_json(tail)
+            file.write(b"\n")
+        except ValidationError:
+            with (folder / TORN_NAME).open("ab") as torn:
+                torn.write(tail + b"\n")
+            file.truncate(len(content) - len(tail))
 
 
 def write_log(folder: Path, events: Iterable[Event]) -> None:

@@ -10,12 +10,19 @@ from pentogame.records.log import LogWriter
 
 
 class Journal:
-    def __init__(self, folder: Path | None, now: Callable[[], float]) -> None:
-        """With no folder the events only make the state."""
-        self.now = now
-        self.state = GameState()
+    def __init__(
+        self,
+        folder: Path | None,
+        now: Callable[[], float],
+        resume: GameState | None = None,
+        on_event: Callable[[Event], None] = lambda event: None,
+    ) -> None:
+        """With no folder the events only make the state. `resume` is that of the folder's log."""
+        self.now, self._on_event = now, on_event
+        self.state = resume or GameState()
+        self.failure: str | None = None
         try:
-            self._log = LogWriter(folder) if folder else None
+            self._log = LogWriter(folder, resume=resume is not None) if folder else None
         except OSError as error:
             raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
 
@@ -27,6 +34,7 @@ class Journal:
     def emit(self, event: Event) -> None:
         event = event.model_copy(update={"t": max(self.state.time, round(self.now(), 3))})
         self.state = advance(self.state, event)
+        self._on_event(event)
         if self._log is None:
             return
         try:
@@ -34,6 +42,7 @@ class Journal:
         except OSError as error:
             # Writing on after a hole would damage the log; as it is, it reads up to here.
             self.close()
+            self.failure = error.strerror
             message = f"The log cannot be written ({error.strerror}). The rest is not saved."
             self.emit(Notice(kind="log-failed", message=message))
 

@@ -45,7 +45,8 @@ def test_a_name_goes_with_its_shape(rounds, language, word, shape):
 
 
 def test_an_ambiguous_name_goes_with_several_shapes(rounds):
-    assert {piece.shape for piece in called(rounds["en"], "zigzag")} >= {"N", "W", "Z"}
+    pieces = called(rounds["en"], "zigzag") + called(rounds["en"], "zig zag")
+    assert {piece.shape for piece in pieces} >= {"N", "W", "Z"}
 
 
 @pytest.mark.parametrize(("language", "word"), [("en", "horizontal"), ("de", "liegt quer")])

@@ -50,7 +50,7 @@ class StudyRun:
         return self._journal.state.study.stage
 
     def hear(self, hearing: Hearing) -> None:
-        if self._running:
+        if self.running:
             self._trials.hear(hearing)
 
     def command(self, command: commands.Command) -> None:
@@ -66,7 +66,7 @@ class StudyRun:
                 if any(question.id == command.question for question in self._study.questionnaire):
                     answer = se.QuestionAnswered(question=command.question, answer=command.answer)
                     self._journal.emit(answer)
-            case commands.Act() if self._running:
+            case commands.Act() if self.running:
                 self._trials.act(command.round, command.action, command.piece)
             case commands.Undo():
                 self._trials.undo()
@@ -92,7 +92,7 @@ class StudyRun:
 
     def tick(self) -> None:
         self._prompter.tick()
-        if not self._running:
+        if not self.running:
             return
         self._trials.tick()
         if not self._trials.over:
@@ -106,7 +106,7 @@ class StudyRun:
             self._trials.begin_next()
 
     def pause(self, reason: str) -> None:
-        if self._running:
+        if self.running:
             self._trials.interrupt()
             self._prompter.say(None)
             self._journal.emit(ev.Paused(reason=reason))
@@ -126,7 +126,7 @@ class StudyRun:
             self._journal.emit(ev.SessionEnded(completed=study.completed))
 
     @property
-    def _running(self) -> bool:
+    def running(self) -> bool:
         return self.stage == "trials" and not self._journal.state.paused
 
     def _resume(self) -> None:

@@ -1,0 +1,125 @@
+"""Begins a participant's log, or takes up the one that they have."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from pentogame.errors import InputError
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.records.audio import wav_seconds
+from pentogame.records.log import LOG_NAME, Log, read_log
+from pentogame.resolve.manifest import model_folder
+from pentogame.resolve.stored import StoredModel, load_model
+from pentogame.scene.figures import read_figures
+from pentogame.session.journal import Journal
+from pentogame.speech.clock import SessionClock
+from pentogame.storage import replace_file
+from pentogame.study.design import Study
+from pentogame.study.file import StudyFile
+from pentogame.study.participants import Participant
+from pentogame.study.schedule import families
+from pentogame.version import __version__
+
+COPY_NAME = "study.toml"
+
+
+def load_models(study: Study) -> dict[str, StoredModel]:
+    """By family of pieces. A wizard needs none, so one that does not exist is left out."""
+    models = {}
+    for family in families(study):
+        try:
+            model_folder(family, study.language, study.model)
+        except InputError:
+            continue
+        models[family] = load_model(study.resolver, family, study.language, study.model)
+    return models
+
+
+def lock_session(folder: Path) -> BaseFileLock:
+    """The system drops the lock when the program dies, so a crash leaves none behind."""
+    lock = FileLock(folder / ".lock")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0.5)  # a program that only looks holds it for a moment
+    except Timeout as error:
+        raise InputError(f"{folder}: another program is running this session") from error
+    except OSError as error:
+        raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
+    return lock
+
+
+def open_journal(
+    file: StudyFile,
+    participant: Participant,
+    models: Mapping[str, StoredModel],
+    clock: SessionClock,
+    events: list[ev.Event],
+) -> Journal:
+    """The session's earlier events, and then all new ones, are appended to `events`."""
+    folder, study = participant.folder, file.study
+    started = datetime.now().astimezone().isoformat(timespec="milliseconds")
+    if log := _earlier_log(folder):
+        _check_resumable(log, file)
+        events += log.events
+        clock.advance_to(_last_moment(log) + 1)
+        journal = Journal(folder, clock.now, log.state, events.append)
+        journal.emit(se.Restarted(started=started, program=__version__))
+        return journal
+    try:
+        replace_file(folder / COPY_NAME, file.content)
+        if study.figures:
+            read_figures(study.figures).copy_to(folder)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
+    journal = Journal(folder, clock.now, on_event=events.append)
+    info = se.StudyInfo(
+        name=study.name, sha256=file.sha256, list=participant.list, replaces=participant.replaces
+    )
+    header = ev.SessionStarted(
+        kind="study",
+        language=study.language,
+        speaker=participant.id,
+        started=started,
+        seed=study.seed,
+        resolver=study.resolver if models else None,
+        model=", ".join(model.label for model in models.values()) or None,
+        study=info,
+    )
+    journal.emit(header)
+    return journal
+
+
+def _earlier_log(folder: Path) -> Log | None:
+    path = folder / LOG_NAME
+    if not path.exists():
+        return None
+    with path.open("rb") as file:
+        begun = file.readline().endswith(b"\n")
+    if not begun:  # a full disk or a kill came before its first event
+        path.unlink()
+        return None
+    return read_log(folder)
+
+
+def _check_resumable(log: Log, file: StudyFile) -> None:
+    if log.state.end:
+        raise InputError(f"{log.folder}: that session has ended")
+    if log.header.study is None or log.header.study.sha256 != file.sha256:
+        raise InputError(
+            f"{file.path}: it has changed since {log.header.speaker} began. To resume, put a copy "
+            f"of {log.folder / COPY_NAME} beside it under another name, and open that."
+        )
+
+
+def _last_moment(log: Log) -> float:
+    """The recording can run on past the last event, and the next must not overlap it."""
+    moment = log.state.time
+    for audio in log.state.audio[-1:]:
+        try:
+            moment = max(moment, audio.start + wav_seconds(log.folder / audio.file))
+        except InputError:
+            continue  # `pentogame check` reports it; the session can go on
+    return moment

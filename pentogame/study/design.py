@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 STUDY_FORMAT = 1
+FIGURES_BOARD = "figures"
 
 
 class _Section(BaseModel):
@@ -15,6 +16,9 @@ class _Section(BaseModel):
 class Trials(_Section):
     practice: int = 2
     main: int = 12
+    """For each participant, shared equally among the blocks."""
+    repeats: int | None = None
+    """How often each target comes up in a block; as seldom as possible if not given."""
     time_limit: float | None = None
     """Seconds for each trial."""
 
@@ -24,7 +28,8 @@ class Condition(_Section):
     listener: Literal["wizard", "resolver"] = "wizard"
     highlight: bool = False
     adapt: bool = True
-    delay: float = 0.0
+    delay: float | tuple[float, float] = 0.0
+    """Seconds, or the range from which each trial's are drawn."""
     wrong_picks: int = 0
 
 
@@ -62,6 +67,9 @@ class Study(_Section):
     seed: int
     boards: tuple[str, ...] = ("pentomino",)
     figures: Path | None = None
+    figure_count: int = 12
+    design: Literal["within", "between"] = "within"
+    out: Path = Path("sessions")
     resolver: str = "default"
     model: Path | None = None
     speech_model: Path | None = None
@@ -70,5 +78,7 @@ class Study(_Section):
     trials: Trials = Trials()
     conditions: tuple[Condition, ...]
     texts: Texts
+    labels: dict[str, str] = {}
+    """In place of the participant's window's fixed labels."""
     prompts: tuple[Prompt, ...] = ()
     questionnaire: tuple[Question, ...] = ()

@@ -1,0 +1,151 @@
+"""A list's trials. They follow from the study file alone, whatever the participant does."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from pentogame.game.study_events import Trial
+from pentogame.scene.boards import BOARDS, Board
+from pentogame.scene.pieces import Piece, Scene
+from pentogame.study.design import FIGURES_BOARD, Condition, Study
+from pentogame.study.lists import block_count, blocks, drawn, list_count
+
+__all__ = ["PlannedTrial", "families", "list_count", "schedule", "study_boards"]
+
+_Item = tuple[Scene, str]
+"""A scene and its target."""
+
+
+@dataclass(frozen=True)
+class PlannedTrial:
+    trial: Trial
+    scene: Scene
+    target: str
+    board: str = ""
+    block: int = 0
+    """From 1; practice is 0."""
+
+
+def study_boards(study: Study) -> dict[str, Board]:
+    boards = dict(BOARDS)
+    if study.figures:
+        from pentogame.scene.figures import read_figures
+
+        boards[FIGURES_BOARD] = read_figures(study.figures).board(study.figure_count)
+    return {name: boards[name] for name in study.boards}
+
+
+def families(study: Study) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(board.family for board in study_boards(study).values()))
+
+
+def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
+    """Scenes and targets belong to a place in the order, so every condition meets them all."""
+    order, boards = blocks(study, list_number), study_boards(study)
+    material = {name: _material(study, name, board) for name, board in boards.items()}
+    first, limit = order[0], study.trials.time_limit
+    plan = []
+    for scene, target in _practice(study, boards[first.board], material[first.board][0][0][1]):
+        trial = Trial(
+            number=len(plan) + 1,
+            condition=first.condition.name,
+            practice=True,
+            listener=first.condition.listener,
+            highlight=first.condition.highlight,
+            adapt=False,
+            time_limit=limit,
+        )
+        plan.append(PlannedTrial(trial, scene, target, first.board))
+    for index, block in enumerate(order):
+        condition, (place, part) = block.condition, divmod(index, len(boards))
+        items = material[block.board][place]
+        spoilt = _spoilt(study, condition, place, len(items) * len(boards))
+        for number, (scene, target) in enumerate(items):
+            key = (block.board, place, number)
+            wrong = part * len(items) + number in spoilt
+            trial = Trial(
+                number=len(plan) + 1,
+                condition=condition.name,
+                listener=condition.listener,
+                highlight=condition.highlight,
+                adapt=condition.adapt,
+                delay=_delay(condition, drawn(study, "delay", *key)),
+                decoy=_decoy(scene, target, drawn(study, "decoy", *key)) if wrong else None,
+                time_limit=limit,
+            )
+            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1))
+    return plan
+
+
+def _material(study: Study, name: str, board: Board) -> list[list[_Item]]:
+    """The blocks on one board, each dealt afresh."""
+    size = study.trials.main // block_count(study)
+    dealt: list[list[_Item]] = []
+    for place in range(block_count(study) // len(study.boards)):
+        random = drawn(study, "block", name, place)
+        scene = board.deal(random)
+        before = dealt[-1][-1][1] if dealt else None
+        targets = _targets(scene.ids, size, study.trials.repeats or 1, before, random)
+        dealt.append(_items(board, scene, targets, random))
+    return dealt
+
+
+def _practice(study: Study, board: Board, following: str) -> list[_Item]:
+    random = drawn(study, "practice")
+    scene = board.deal(random)
+    # Drawn backwards, as it is the last one that must differ from the first main target.
+    targets = _targets(scene.ids, study.trials.practice, 1, following, random)[::-1]
+    return _items(board, scene, targets, random)
+
+
+def _targets(
+    ids: Sequence[str], count: int, repeats: int, before: str | None, random: Random
+) -> list[str]:
+    """In laps, in each of which every target comes up once."""
+    candidates = sorted(random.sample(ids, len(ids)), key=lambda piece: piece == before)
+    chosen = candidates[: count // repeats]
+    order: list[str] = []
+    while len(order) < count:
+        lap = random.sample(chosen, len(chosen))
+        order += lap[::-1] if lap[0] == (order[-1] if order else before) else lap
+    return order[:count]
+
+
+def _items(board: Board, scene: Scene, targets: Sequence[str], random: Random) -> list[_Item]:
+    items = []
+    for target in targets:
+        items.append((scene, target))
+        scene = board.move(scene, target, random)
+    return items
+
+
+def _spoilt(study: Study, condition: Condition, place: int, trials: int) -> set[int]:
+    """One trial in each of equal stretches, so that the wrong picks do not bunch up."""
+    random, count = drawn(study, "wrong picks", place), condition.wrong_picks
+    return {random.randrange(trials * n // count, trials * (n + 1) // count) for n in range(count)}
+
+
+def _delay(condition: Condition, random: Random) -> float:
+    if isinstance(condition.delay, tuple):
+        shortest, longest = condition.delay
+        return min(max(round(random.uniform(shortest, longest), 2), shortest), longest)
+    return condition.delay
+
+
+def _decoy(scene: Scene, target: str, random: Random) -> str:
+    """A piece that a listener might really mistake for the target."""
+    wanted = scene.piece(target)
+    others = [piece for piece in scene.pieces if piece is not wanted]
+    alike = [
+        piece for piece in others if piece.shape == wanted.shape or piece.color == wanted.color
+    ]
+    if alike and len({piece.color for piece in scene.pieces}) > 1:
+        return random.choice(alike).id
+
+    def distance(piece: Piece) -> tuple[float, float]:
+        # Rounded, so that ties fall the same way on every platform.
+        apart = math.dist((piece.x, piece.y), (wanted.x, wanted.y))
+        return round(math.dist(piece.rgb, wanted.rgb), 6), round(apart, 6)
+
+    return min(others, key=distance).id

@@ -1,0 +1,31 @@
+"""The texts that come with the program, read from `assets/study`."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+
+from pentogame.locations import ASSETS
+from pentogame.study.design import Study
+
+TEXT_LANGUAGES = ("en", "de")
+
+
+def default_texts(language: str) -> Mapping[str, str]:
+    """Consent, instructions and debrief."""
+    return _table(language, "texts")
+
+
+def interface_texts(language: str) -> Mapping[str, str]:
+    """The fixed labels of the participant's window."""
+    return _table(language, "window")
+
+
+def labels(study: Study) -> Mapping[str, str]:
+    return {**interface_texts(study.language), **study.labels}
+
+
+@cache
+def _table(language: str, name: str) -> Mapping[str, str]:
+    path = ASSETS / "study" / f"texts-{language if language in TEXT_LANGUAGES else 'en'}.toml"
+    table: dict[str, str] = tomllib.loads(path.read_text(encoding="utf-8"))[name]
+    return table

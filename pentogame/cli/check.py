@@ -59,7 +59,7 @@ def _print_table(found: "list[Health]") -> None:
     table = Table(Column("Session", overflow="fold"), *figures, "State", box=None, pad_edge=False)
     for health in found:
         if health.readable:
-            state = "cut off" if health.cut_off else "whole"
+            state = "resumable" if health.resumable else "cut off" if health.cut_off else "whole"
             table.add_row(
                 health.session,
                 f"{health.rounds:,}",

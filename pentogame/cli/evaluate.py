@@ -78,4 +78,4 @@ def evaluate(
     settings = flags.settings(paper)
     check_sides(sys.argv[2:], sessions)
     check_outputs(csv, report)
-    show(run(sessions, test or [], settings, paper, jobs), as_json, csv, report)
+    show(run(sessions, test or [], settings, paper, jobs, (csv, report)), as_json, csv, report)

@@ -19,6 +19,7 @@ from pentogame.evaluate.settings import Settings
 from pentogame.evaluate.stored import as_csv, as_json
 from pentogame.evaluate.summary import Summary
 from pentogame.records.examples import Examples
+from pentogame.records.ledger import note_product
 from pentogame.records.timing import have_word_times
 from pentogame.resolve.splits import interleaved
 from pentogame.storage import replace_file
@@ -30,6 +31,7 @@ def run(
     settings: Settings,
     paper: str | None,
     jobs: int | None,
+    outputs: Sequence[Path | None],
 ) -> Summary:
     training = _read(sessions, settings.interleave)
     settings = replace(settings, language=training.languages[0])
@@ -62,6 +64,8 @@ def run(
             findings = paper2018.analyse(
                 training.examples, settings.language, held_out, jobs=jobs, progress=progress
             )
+    for path in outputs:
+        note_product("evaluation", path, (e.speaker for e in training.examples + tested.examples))
     credits = sorted({*training.credits, *tested.credits})
     return Summary(settings, results, len(folds), tested.empty_rounds, credits, paper, findings)
 

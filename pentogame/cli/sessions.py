@@ -1,5 +1,6 @@
 """Reads the sessions that a command is given, with progress and complaints."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -32,6 +33,14 @@ def examples_in(paths: Sequence[Path]) -> Examples:
     """The rounds with words, which must all be in one language."""
     found = gather_examples(map(read_log, progress(find_sessions(paths), "Reading sessions")))
     where = ", ".join(map(str, paths))
+    if found.left_out:
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in found.left_out.items())
+        print(f"{where}: trials left out: {causes}", file=sys.stderr)
+    if not found.examples and found.unrecognised:
+        raise InputError(
+            f"{where}: the trials hold sound but no words, because the study ran without a speech "
+            "model. A study file's `speech_model` names one for its language."
+        )
     if not found.examples:
         empty = f" ({found.empty_rounds:,} are empty)" if found.empty_rounds else ""
         raise InputError(f"{where}: there is no finished round with words{empty}")
@@ -40,4 +49,6 @@ def examples_in(paths: Sequence[Path]) -> Examples:
         raise InputError(f"{where}: the sessions are in {languages}; a model has one language")
     if found.empty_rounds:
         warn(f"{where}: {found.empty_rounds:,} empty rounds, with no words, are left out")
+    if found.unrecognised:
+        warn(f"{found.unrecognised:,} of them were recorded without a speech model")
     return found

@@ -20,12 +20,14 @@ Out = Annotated[Path, typer.Option(metavar="MODEL", help="The folder for the mod
 def train(sessions: options.Sessions, out: Out) -> None:
     """Train a model on sessions, for `--model`."""
     from pentogame.cli.sessions import examples_in
+    from pentogame.records.ledger import note_product
     from pentogame.resolve.manifest import Manifest
 
     _check_destination(out)
     found = examples_in(sessions)
     manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
     _train_into(out, manifest, found.examples)
+    note_product("model", out, manifest.speakers)
 
 
 def rebuild(

@@ -1,13 +1,17 @@
 """Logged rounds as examples for resolvers to learn from and be tested on."""
 
+import hashlib
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from pentogame.errors import InputError
+from pentogame.game.events import InputChosen
 from pentogame.game.state import Round
+from pentogame.records.ledger import STUDY_PREFIX
 from pentogame.records.log import Log, find_sessions, natural_order, read_log
 from pentogame.resolve.examples import Example
 from pentogame.words.tokens import without_outer_pauses
@@ -22,12 +26,37 @@ class Examples:
     """Who made the corpora among them."""
     empty_rounds: int
     """Finished rounds that were left out because they hold no word."""
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    """A study's unfit trials, counted by what `why_left_out` says."""
+    unrecognised: int = 0
+    """Of the empty rounds, those from a study's sessions that had no recogniser."""
 
 
 def speaker_of(log: Log) -> str:
     """Corpora reuse each other's speaker names, and an unnamed player could be anyone."""
     speaker = log.header.speaker or log.folder.resolve().name
+    if log.header.study:
+        return study_speaker(log.header.study.name, speaker, log.header.started)
     return f"{log.header.corpus}:{speaker}" if log.header.corpus else speaker
+
+
+def study_speaker(study: str, id: str, started: str | None) -> str:
+    """Every study has its own P001, and two can share a name. Their sessions' starts differ."""
+    return f"{STUDY_PREFIX}{study}:{id}:{hashlib.sha256(str(started).encode()).hexdigest()[:6]}"
+
+
+def why_left_out(log: Log, played: Round) -> str | None:
+    """Why a study's trial is unfit for training and evaluation, if it is."""
+    if log.header.kind != "study":
+        return None
+    study = log.state.study
+    if not (study.consent and study.consent.research):
+        return "without research consent"
+    if played.trial and played.trial.practice:
+        return "practice"
+    if study.reasons(played.number):
+        return "flagged"
+    return "interrupted" if played.outcome in (None, "interrupted") else None
 
 
 def examples_of(log: Log) -> list[Example]:
@@ -50,9 +79,14 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
     sessions = []
     languages, credits, empty_rounds = set(), set(), 0
     folders: dict[object, Path] = {}
+    left_out, unrecognised = Counter[str](), 0
     for log in logs:
         examples = examples_of(log)
-        empty_rounds += len(_finished(log)) - len(examples)
+        empty = len(_finished(log)) - len(examples)
+        empty_rounds += empty
+        left_out.update(filter(None, (why_left_out(log, p) for p in log.state.rounds)))
+        if empty and _had_no_recogniser(log):
+            unrecognised += empty
         if not examples:
             continue
         # A copy would let a resolver adapt on the very rounds that it is then scored on.
@@ -71,12 +105,20 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
         tuple(sorted(languages)),
         tuple(sorted(credits - {""})),
         empty_rounds,
+        dict(left_out.most_common()),
+        unrecognised,
     )
 
 
 def _finished(log: Log) -> list[Round]:
     # Leaving out the rounds that a player gave up on would flatter every resolver.
-    return [p for p in log.state.rounds if p.outcome in ("found", "missed", "skipped")]
+    finished = (p for p in log.state.rounds if p.outcome not in (None, "interrupted"))
+    return [played for played in finished if not why_left_out(log, played)]
+
+
+def _had_no_recogniser(log: Log) -> bool:
+    inputs = (event for event in log.events if isinstance(event, InputChosen))
+    return log.header.kind == "study" and not any(chosen.recogniser for chosen in inputs)
 
 
 def _start(log: Log) -> float:

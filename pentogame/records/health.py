@@ -22,6 +22,8 @@ class Health:
     audio_seconds: float = 0.0
     cut_off: bool = False
     """The log has no end: a crash stopped it, or the game is still running."""
+    resumable: bool = False
+    """It is a study's session with no end, which can go on from where it stopped."""
     speaker: str | None = None
     cause: str | None = None
     """Why it is not readable."""
@@ -51,6 +53,7 @@ def examine(folder: Path) -> Health:
         words=sum(len(spoken(played.tokens)) for played in rounds),
         audio_seconds=round(seconds, 3),
         cut_off=log.state.end is None,
+        resumable=log.state.end is None and log.header.kind == "study",
         speaker=log.header.speaker,
         warnings=tuple(warnings),
     )

@@ -1,0 +1,174 @@
+"""A study's participants: their IDs, their counterbalancing lists and who replaces whom."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pentogame.errors import InputError
+from pentogame.study.file import StudyFile
+from pentogame.study.roster import ID_PATTERN, Participant, Status, read_roster, write_register
+from pentogame.study.schedule import list_count
+
+__all__ = ["Participant", "Status", "enrol", "open_lists", "participants", "unused_id"]
+
+SESSION_LOCK = ".lock"
+GONE: tuple[Status, ...] = ("dropout", "declined", "withdrawn")
+
+_WAIT_SECONDS = 20
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_REFUSED = {
+    "completed": "has completed the study",
+    "dropout": "has dropped out",
+    "declined": "has declined to take part",
+    "withdrawn": "has withdrawn",
+}
+
+
+def participants(file: StudyFile) -> list[Participant]:
+    """In the order of enrolment. One who was replaced before finishing is a dropout."""
+    everyone = read_roster(file.data)
+    replaced = _replaced([person for person in everyone if person.status != "new"])
+    return [
+        replace(person, status="dropout")
+        if person.status in ("new", "unfinished") and person.id.casefold() in replaced
+        else person
+        for person in everyone
+    ]
+
+
+def unused_id(file: StudyFile) -> str:
+    """One whose session never began is offered again, so that its list does not lie idle."""
+    everyone = participants(file)
+    for person in everyone:
+        if person.status == "new" and not is_running(person.folder):
+            return person.id
+    taken = {person.id.casefold() for person in everyone}
+    taken |= {path.name.casefold() for path in file.data.glob("*")}
+    return next(id for n in count(len(everyone) + 1) if (id := f"P{n:03}").casefold() not in taken)
+
+
+def open_lists(file: StudyFile) -> list[Participant]:
+    """Those who dropped out, declined or withdrew and have no replacement, the earliest first."""
+    return unreplaced(participants(file))
+
+
+def enrol(file: StudyFile, id: str, replaces: str | None = None) -> Participant:
+    """Give a new ID its list and its folder, or find an unfinished session to resume."""
+    id, replaces = _checked(id), (replaces or "").strip() or None
+    with register_locked(file):
+        everyone = participants(file)
+        known = _find(everyone, id)
+        if known and known.status in _REFUSED:
+            raise InputError(f"{known.id} {_REFUSED[known.status]}. An ID is used only once.")
+        if known and replaces and replaces.casefold() != (known.replaces or "").casefold():
+            if known.status == "unfinished":
+                raise InputError(f"{known.id} has already begun, and so cannot replace {replaces}.")
+            everyone.remove(known)
+        elif known:
+            known.folder.mkdir(exist_ok=True)
+            return known
+        else:
+            _check_folder_is_free(file.data, id)
+        id = known.id if known else id
+        number, replaces = _list_for(everyone, list_count(file.study), replaces)
+        person = Participant(id, number, replaces, file.data / id, "new")
+        person.folder.mkdir(exist_ok=True)
+        write_register(file.data, [*everyone, person])
+        return person
+
+
+def participant_named(everyone: list[Participant], id: str) -> Participant:
+    if person := _find(everyone, id.strip()):
+        return person
+    raise InputError(f"This study has no participant {id[:60]!r}.")
+
+
+def unreplaced(everyone: list[Participant]) -> list[Participant]:
+    replaced = _replaced(everyone)
+    return [p for p in everyone if p.status in GONE and p.id.casefold() not in replaced]
+
+
+def is_running(folder: Path) -> bool:
+    if not (folder / SESSION_LOCK).exists():
+        return False
+    try:
+        with FileLock(folder / SESSION_LOCK, timeout=0):
+            return False
+    except Timeout:
+        return True
+    except OSError:
+        return False  # nothing can record where not even the lock can be written
+
+
+@contextmanager
+def register_locked(file: StudyFile) -> Iterator[None]:
+    """Keeps other programs from enrolling or withdrawing anyone meanwhile."""
+    try:
+        file.data.mkdir(parents=True, exist_ok=True)
+        with FileLock(file.data / ".participants.lock", timeout=_WAIT_SECONDS):
+            yield
+    except Timeout as error:
+        raise InputError(f"{file.data}: another program is busy with it. Try again.") from error
+    except OSError as error:
+        raise InputError(f"{error.filename or file.data}: {error.strerror}") from error
+
+
+def _checked(id: str) -> str:
+    id = id.strip()
+    if not re.fullmatch(ID_PATTERN, id):
+        raise InputError(
+            f"{id[:60]!r} cannot be an ID. Use a code such as P001, never a name: up to 32 of "
+            "A-Z, 0-9, - and _, beginning with a letter or digit."
+        )
+    if _WINDOWS_DEVICE.fullmatch(id):
+        raise InputError(f"{id!r} cannot be an ID, since Windows allows no folder of that name.")
+    return id
+
+
+def _check_folder_is_free(data: Path, id: str) -> None:
+    """A withdrawal removes the folder, so it must hold nothing but this person's data."""
+    for path in data.iterdir():
+        if path.name.casefold() == id.casefold():
+            unbegun = {SESSION_LOCK, "study.toml", "events.jsonl"}
+            if path.is_file() or path.name != id or {p.name for p in path.iterdir()} - unbegun:
+                raise InputError(f"{path} is there already. Choose another ID.")
+
+
+def _list_for(everyone: list[Participant], lists: int, wish: str | None) -> tuple[int, str | None]:
+    numbers = range(1, lists + 1)
+    if wish:
+        leaver = _replaceable(everyone, wish)
+        if leaver.list not in numbers:
+            raise InputError(f"{leaver.id} cannot be replaced: their list is not in this study.")
+        return leaver.list, leaver.id
+    for leaver in unreplaced(everyone):
+        if leaver.list in numbers:
+            return leaver.list, leaver.id
+    replaced = _replaced(everyone)
+    used = Counter(p.list for p in everyone if p.id.casefold() not in replaced)
+    return min(numbers, key=used.__getitem__), None
+
+
+def _replaceable(everyone: list[Participant], id: str) -> Participant:
+    leaver = participant_named(everyone, id)
+    if heir := _replaced(everyone).get(leaver.id.casefold()):
+        raise InputError(f"{leaver.id} has already been replaced, by {heir}.")
+    if leaver.status == "completed":
+        raise InputError(f"{leaver.id} has completed the study and needs no replacement.")
+    if is_running(leaver.folder):
+        raise InputError(f"{leaver.id} cannot be replaced while their session is running.")
+    return leaver
+
+
+def _replaced(everyone: list[Participant]) -> dict[str, str]:
+    return {person.replaces.casefold(): person.id for person in everyone if person.replaces}
+
+
+def _find(everyone: list[Participant], id: str) -> Participant | None:
+    return next((person for person in everyone if person.id.casefold() == id.casefold()), None)

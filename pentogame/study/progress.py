@@ -1,0 +1,148 @@
+"""How far a study has come, by list and by condition."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import get_args
+
+from pentogame.errors import InputError
+from pentogame.game.event_base import Frozen
+from pentogame.records.log import LOG_NAME
+from pentogame.study.file import StudyFile
+from pentogame.study.participants import GONE, Participant, Status, participants, unreplaced
+from pentogame.study.schedule import list_count
+from pentogame.study.tally import Tally, tally_of
+
+PROGRESS_FORMAT = 1
+
+Rows = list[tuple[str, ...]]
+"""The first row holds the headings."""
+
+
+class ParticipantProgress(Frozen):
+    id: str
+    list: int
+    replaces: str | None
+    status: Status
+    trials: int
+    """Finished main trials, here and below."""
+    flagged: int
+
+
+class ListProgress(Frozen):
+    list: int
+    completed: int
+    unfinished: int
+    """With those who are enrolled and have not begun."""
+    left: int
+    """Dropped out, declined or withdrew."""
+    to_replace: tuple[str, ...]
+
+
+class ConditionProgress(Frozen):
+    condition: str
+    participants: int
+    """Who completed the study, with trials in this condition."""
+    trials: int
+    found: int
+    flagged: int
+    usable: int
+    """What `train` and `evaluate` take."""
+
+
+class Progress(Frozen):
+    format: int = PROGRESS_FORMAT
+    study: str
+    statuses: dict[Status, int]
+    conditions: tuple[ConditionProgress, ...]
+    lists: tuple[ListProgress, ...]
+    participants: tuple[ParticipantProgress, ...]
+    warnings: tuple[str, ...]
+
+
+def progress_of(
+    file: StudyFile, track: Callable[[list[Participant]], Iterable[Participant]] = iter
+) -> Progress:
+    """`track` can show a progress bar, as each log is read whole the first time."""
+    everyone, warnings, rows = participants(file), [], []
+    sums = {condition.name: Counter[str]() for condition in file.study.conditions}
+    other_versions = []
+    for person in track(everyone):
+        tally = Tally()
+        if person.status not in ("new", "withdrawn") and (person.folder / LOG_NAME).exists():
+            try:
+                tally = tally_of(person.folder)
+            except InputError as error:
+                warnings.append(f"{person.id}'s trials are not counted: {error}")
+        if tally.sha256 not in (None, file.sha256):
+            other_versions.append(person.id)
+        for name, counts in tally.conditions.items():
+            total = sums.setdefault(name, Counter())
+            total.update(counts, participants=int(person.status == "completed"))
+        rows.append(_participant(person, tally))
+    if other_versions:
+        warnings.append(f"The study file has changed since {', '.join(other_versions)} began.")
+    statuses = Counter(person.status for person in everyone)
+    figures = ConditionProgress.model_fields.keys() - {"condition"}
+    return Progress(
+        study=file.study.name,
+        statuses={status: statuses[status] for status in get_args(Status)},
+        conditions=tuple(
+            ConditionProgress(condition=name, **{key: total[key] for key in figures})
+            for name, total in sums.items()
+        ),
+        lists=_lists(everyone, list_count(file.study)),
+        participants=tuple(rows),
+        warnings=tuple(warnings),
+    )
+
+
+def progress_line(progress: Progress) -> str:
+    counts = [f"{count} {status}" for status, count in progress.statuses.items() if count]
+    return ", ".join(counts) or "no participants yet"
+
+
+def condition_rows(progress: Progress) -> Rows:
+    return [("Condition", "Completed", "Trials", "Found", "Flagged", "Usable")] + [
+        (c.condition, *map(str, (c.participants, c.trials, c.found, c.flagged, c.usable)))
+        for c in progress.conditions
+    ]
+
+
+def list_rows(progress: Progress) -> Rows:
+    return [("List", "Completed", "Unfinished", "Left", "To replace")] + [
+        (*map(str, (row.list, row.completed, row.unfinished, row.left)), ", ".join(row.to_replace))
+        for row in progress.lists
+    ]
+
+
+def participant_rows(progress: Progress) -> Rows:
+    return [("ID", "List", "Status", "Trials", "Flagged", "Replaces")] + [
+        (p.id, str(p.list or "?"), p.status, str(p.trials), str(p.flagged), p.replaces or "")
+        for p in progress.participants
+    ]
+
+
+def _participant(person: Participant, tally: Tally) -> ParticipantProgress:
+    return ParticipantProgress(
+        id=person.id,
+        list=person.list,
+        replaces=person.replaces,
+        status=person.status,
+        trials=sum(counts.get("trials", 0) for counts in tally.conditions.values()),
+        flagged=sum(counts.get("flagged", 0) for counts in tally.conditions.values()),
+    )
+
+
+def _lists(everyone: list[Participant], count: int) -> tuple[ListProgress, ...]:
+    have = Counter((person.list, person.status) for person in everyone)
+    waiting = unreplaced(everyone)
+    return tuple(
+        ListProgress(
+            list=number,
+            completed=have[number, "completed"],
+            unfinished=have[number, "unfinished"] + have[number, "new"],
+            left=sum(have[number, status] for status in GONE),
+            to_replace=tuple(person.id for person in waiting if person.list == number),
+        )
+        for number in sorted({*range(1, count + 1), *(p.list for p in everyone if p.list)})
+    )

@@ -33,6 +33,8 @@ class Voice:
 
     def note(self, news: EarStatus | Gap) -> None:
         if isinstance(news, Gap):
+            if not news.lost:
+                return
             message = f"{news.time - news.start:.1f} s of sound were not heard."
             self._journal.emit(
                 ev.Notice(kind="gap", message=message, start=news.start, end=news.time)

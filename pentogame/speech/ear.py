@@ -1,21 +1,27 @@
 """The live pipeline: capture and recording on one thread, recognition on another."""
 
 import logging
+import math
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
 from pentogame.speech.recorder import Recorder
-from pentogame.speech.samples import RATE, meter_level, zeros
+from pentogame.speech.samples import RATE, Samples, meter_level, peak, zeros
 from pentogame.speech.sources import FileSource, MicrophoneSource
 from pentogame.speech.status import EarStatus, Kind
 from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Hearing
 
 __all__ = ["Ear", "EarStatus"]
+
+_ECHO_SECONDS = 0.3  # from a loudspeaker's buffer through the room to the microphone's
+_FULL_SCALE = 0.99
+_CLIPPING_SHOWN_SECONDS = 1.0
 
 _log = logging.getLogger(__name__)
 
@@ -37,6 +43,9 @@ class Ear:
         """Once started: the file, or the device that was opened, also if that is the default."""
         self.level = 0.0
         """From 0 to 1, on a decibel scale."""
+        self.tap: Callable[[Samples], None] | None = None
+        """Gets all sound on the capture thread, so it must not wait."""
+        self._deaf_until = self._clipping_until = -math.inf
         self._source, self._clock, self._report = source, clock, report
         self._recorder = Recorder(clock, lambda message: self._tell("recording-failed", message))
         self._recognition = Recognition(recogniser, self._deliver)
@@ -74,6 +83,21 @@ class Ear:
         self._recorder.private = private
 
     @property
+    def deaf(self) -> bool:
+        """While true, and for an echo's time after, sound is recorded but not recognised."""
+        return self._deaf_until == math.inf
+
+    @deaf.setter
+    def deaf(self, deaf: bool) -> None:
+        if deaf != self.deaf:
+            self._deaf_until = math.inf if deaf else self._clock.now() + _ECHO_SECONDS
+
+    @property
+    def clipping(self) -> bool:
+        """The sound reached full scale within the last second."""
+        return self._clock.now() < self._clipping_until
+
+    @property
     def lag(self) -> float:
         """Seconds of captured audio that recognition has yet to report on."""
         return self._recognition.lag
@@ -104,8 +128,16 @@ class Ear:
     def _pass_on(self, blocks: list[Block]) -> None:
         for block in blocks:
             self.level = meter_level(block.samples)
-            self._recognition.put(block)
+            if peak(block.samples) >= _FULL_SCALE:
+                self._clipping_until = self._clock.now() + _CLIPPING_SHOWN_SECONDS
+            self._recognition.put(replace(block, withheld=block.first / RATE < self._deaf_until))
             self._recorder.write(block)
+            if tap := self.tap:
+                try:
+                    tap(block.samples)
+                except Exception:  # nor must a fault in the tap end the recording
+                    self.tap = None
+                    _log.exception("The tap failed")
 
     def _tell(self, kind: Kind, message: str) -> None:
         self._deliver(EarStatus(kind, message, self._clock.now()))

@@ -33,6 +33,7 @@ class Recognition:
         self._queued_to = 0
         self._done_to = 0
         self._heard_to: int | None = None
+        self._deaf_since: int | None = None
         self._skipping = False
         self._reloaded_at = -math.inf
         self._thread = threading.Thread(target=self._run, name="recognition", daemon=True)
@@ -79,14 +80,25 @@ class Recognition:
         if self._skipping and behind > _HURRY_LAG_SECONDS:
             return
         self._skipping = False
-        if block.first != self._heard_to:
-            self._listen(Listener.finish)
-            if self._heard_to is not None:
-                self._report(Gap(round(block.first / RATE, 3), round(self._heard_to / RATE, 3)))
-            if self._listener:
-                self._listener.resume_at(block.first / RATE)
+        if block.first != self._heard_to or block.withheld != (self._deaf_since is not None):
+            self._begin_anew(block)
         self._heard_to = block.end
-        self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
+        if not block.withheld:
+            self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
+
+    def _begin_anew(self, block: Block) -> None:
+        self._listen(Listener.finish)
+        if self._heard_to is not None:
+            if self._deaf_since is not None:
+                self._report_gap(self._deaf_since, self._heard_to, lost=False)
+            if block.first != self._heard_to:
+                self._report_gap(self._heard_to, block.first, lost=True)
+        self._deaf_since = block.first if block.withheld else None
+        if self._listener:
+            self._listener.resume_at(block.first / RATE)
+
+    def _report_gap(self, first: int, end: int, lost: bool) -> None:
+        self._report(Gap(round(end / RATE, 3), round(first / RATE, 3), lost))
 
     def _listen(self, step: Callable[[Listener], list[Hearing]]) -> None:
         if not self._listener:

@@ -13,10 +13,12 @@ _METER_RANGE_DB = 60
 
 
 class Converter:
-    """Brings a stream of blocks of any rate and channels into that form."""
+    """Brings a stream of blocks of any rate and channels into that form, or to another rate."""
 
-    def __init__(self, rate: float) -> None:
-        self._resampler = None if rate == RATE else soxr.ResampleStream(rate, RATE, 1)
+    def __init__(self, rate: float, to: float = RATE, quick: bool = False) -> None:
+        """A `quick` one holds fewer samples back, and sounds a little worse."""
+        quality = "LQ" if quick else "HQ"
+        self._resampler = None if rate == to else soxr.ResampleStream(rate, to, 1, quality=quality)
 
     def convert(self, frames: Samples, last: bool = False) -> Samples:
         mono: Samples = np.nan_to_num(frames, posinf=0, neginf=0).mean(axis=1, dtype=np.float32)

@@ -7,7 +7,7 @@ import numpy as np
 import soundfile
 
 from pentogame.errors import InputError
-from pentogame.speech.samples import Converter, Samples
+from pentogame.speech.samples import RATE, Converter, Samples
 
 _RATES = range(4_000, 768_001)
 
@@ -17,8 +17,10 @@ def check_sound_file(path: Path) -> None:
     next(read_blocks(path, seconds=0.1))
 
 
-def read_blocks(path: Path, seconds: float) -> Generator[Samples, None, None]:
-    """The file as 16 kHz mono, in blocks of about `seconds`."""
+def read_blocks(
+    path: Path, seconds: float, rate: float = RATE, start: float = 0.0
+) -> Generator[Samples, None, None]:
+    """The file from `start` seconds on, as mono at `rate`, in blocks of about `seconds`."""
     try:
         with Path(path).open("rb") as file, soundfile.SoundFile(file) as sound:
             if sound.samplerate not in _RATES:
@@ -27,9 +29,11 @@ def read_blocks(path: Path, seconds: float) -> Generator[Samples, None, None]:
                     f"{_RATES[0]} to {_RATES[-1]} Hz"
                 )
             size = round(sound.samplerate * seconds)
-            converter = Converter(sound.samplerate)
+            converter = Converter(sound.samplerate, rate)
+            if start > 0:
+                sound.seek(min(round(start * sound.samplerate), sound.frames))
             frames = sound.read(size, dtype="float32", always_2d=True)
-            if not len(frames):
+            if not len(frames) and start <= 0:
                 raise InputError(f"{path}: the sound file holds no samples")
             while len(frames):
                 yield converter.convert(frames)

@@ -15,6 +15,8 @@ class Block:
 
     first: int
     samples: Samples
+    withheld: bool = False
+    """It is recorded, but not for the recogniser to hear."""
 
     @property
     def end(self) -> int:

@@ -32,10 +32,12 @@ class Silence:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Audio was lost between `start` and `time`. That is no hesitation."""
+    """Nothing was heard between `start` and `time`. That is no hesitation."""
 
     time: float
     start: float
+    lost: bool = True
+    """False where the listener was made deaf on purpose, and the recording is whole."""
 
 
 Hearing = Speech | Silence | Gap

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF
 
 from pentogame.scene.outlines import outline
 from pentogame.scene.pieces import Piece
+from pentogame.ui.widgets.figures import Drawing, drawing_of
 
 # Stimuli must look the same to every player, so these two ignore the theme.
 PAPER = QColor("#fbfaf6")
@@ -54,10 +55,16 @@ def _unit_path(family: str, shape: str, rotation: float, mirrored: bool) -> QPai
     return path
 
 
+def _turn(piece: Piece) -> QTransform:
+    return QTransform().rotate(piece.rotation).scale(-1 if piece.mirrored else 1, 1)
+
+
 def piece_path(family: str, piece: Piece, board: QRectF) -> QPainterPath:
     """The piece's silhouette on a square board, or the tile that stands in for it."""
     path = _unit_path(family, piece.shape, piece.rotation, piece.mirrored)
-    if path is None:
+    if drawing := drawing_of(family, piece.shape):
+        path = _turn(piece).map(drawing.silhouette)
+    elif path is None:
         path = QPainterPath()
         path.addRoundedRect(QRectF(-0.45, -0.45, 0.9, 0.9), 0.16, 0.16)
     # Tangrams fill their squares, which may touch; a little air keeps two figures apart.
@@ -67,12 +74,25 @@ def piece_path(family: str, piece: Piece, board: QRectF) -> QPainterPath:
 
 
 def paint_piece(painter: QPainter, family: str, piece: Piece, path: QPainterPath) -> None:
+    if drawing := drawing_of(family, piece.shape):
+        _paint_figure(painter, drawing, piece, path)
+        return
     colour, box = QColor(piece.color), path.boundingRect()
     painter.fillPath(path, colour)
     if _unit_path(family, piece.shape, piece.rotation, piece.mirrored) is None:
         _label_stand_in(painter, piece, box)
     elif family == "pentomino":
         painter.strokePath(path, QPen(colour.darker(128), 0))  # hairlines are by far the quickest
+
+
+def _paint_figure(painter: QPainter, drawing: Drawing, piece: Piece, path: QPainterPath) -> None:
+    unit, box = _turn(piece).map(drawing.silhouette).boundingRect(), path.boundingRect()
+    side = max(box.width(), box.height()) / max(unit.width(), unit.height())
+    origin = box.center() - unit.center() * side
+    painter.fillPath(path, PAPER)  # or the inside of a ring would show through a line drawing
+    drawing.paint(painter, _turn(piece) * QTransform(side, 0, 0, side, origin.x(), origin.y()))
+    if drawing.pale:
+        painter.strokePath(path, round_pen(with_alpha(INK, 0.75), max(side / 110, 0.6)))
 
 
 def _label_stand_in(painter: QPainter, piece: Piece, box: QRectF) -> None:

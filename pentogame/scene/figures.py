@@ -1,0 +1,104 @@
+"""A lab's own pieces: a folder of SVG files, one figure in each."""
+
+import hashlib
+import math
+import os
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from pentogame.errors import InputError
+from pentogame.scene.boards import Board
+from pentogame.scene.pieces import MAX_PIECES, Piece
+from pentogame.scene.svg import read_svg
+
+FAMILY_PREFIX = "figures-"
+MAX_ON_BOARD = 100
+MAX_TOTAL_BYTES = 200_000_000
+_COPY = "figures"
+
+
+@dataclass(frozen=True)
+class Figures:
+    folder: Path
+    family: str
+    """The same for the same names and drawings, wherever they lie."""
+    drawings: Mapping[str, bytes] = field(repr=False, compare=False)
+    """By name, as SVG that refers to nothing outside itself."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.drawings)
+
+    def board(self, count: int) -> Board:
+        """Each deal draws `count` of the figures anew."""
+        most = min(len(self.names), MAX_ON_BOARD)
+        if not 2 <= count <= most:
+            raise InputError(f"{self.folder}: a board holds 2 to {most} of these, not {count}")
+        grid = math.isqrt(count) + 1  # leaves a place free for a found piece to move to
+
+        def make_pieces(random: Random) -> list[Piece]:
+            return [
+                Piece(f"p{number}", name, "#000000", 0.5, 0.5, size=round(0.8 / grid, 4))
+                for number, name in enumerate(random.sample(self.names, count), 1)
+            ]
+
+        return Board(self.family, f"{count} of your own figures", make_pieces, grid)
+
+    def copy_to(self, folder: Path) -> None:
+        """Make `folder/figures` hold these figures, as they were when read, and no others."""
+        copy = folder / _COPY
+        try:
+            if copy.exists() and copy.samefile(self.folder):
+                return
+            copy.mkdir(parents=True, exist_ok=True)
+            for path in _svg_files(copy):
+                path.unlink()
+            for name, drawing in self.drawings.items():
+                (copy / f"{name}.svg").write_bytes(drawing)
+        except OSError as error:
+            raise InputError(f"{copy}: cannot copy the figures: {error.strerror}") from error
+
+
+def read_figures(folder: Path) -> Figures:
+    paths = _svg_files(folder)
+    if not 2 <= len(paths) <= MAX_PIECES:
+        raise InputError(
+            f"{folder}: it holds {len(paths)} .svg file{'s' * (len(paths) != 1)}, and a set of "
+            f"figures needs 2 to {MAX_PIECES}. Subfolders are not searched."
+        )
+    drawings: dict[str, bytes] = {}
+    taken: dict[str, Path] = {}
+    size = 0
+    for path in paths:
+        # macOS stores accents apart from their letters, and a log can hold only valid text.
+        name = unicodedata.normalize("NFC", os.fsencode(path.stem).decode(errors="replace"))
+        if (other := taken.setdefault(name.casefold(), path)) != path:
+            raise InputError(f"{folder}: {other.name} and {path.name} name one figure; rename one")
+        drawings[name] = read_svg(path)
+        if (size := size + len(drawings[name])) > MAX_TOTAL_BYTES:
+            raise InputError(f"{folder}: figures may take up {MAX_TOTAL_BYTES // 10**6} MB in all")
+    drawings = dict(sorted(drawings.items()))
+    digest = hashlib.sha256()
+    for name, drawing in drawings.items():
+        digest.update(name.encode() + b"\0" + b"".join(drawing.split()) + b"\0")
+    return Figures(folder, FAMILY_PREFIX + digest.hexdigest()[:10], drawings)
+
+
+def figures_in(folder: Path) -> Figures | None:
+    """The copy that a session's or a model's folder keeps, if it has one."""
+    return read_figures(folder / _COPY) if (folder / _COPY).is_dir() else None
+
+
+def _svg_files(folder: Path) -> list[Path]:
+    try:
+        # macOS leaves a hidden “._name.svg” beside each file on a USB stick.
+        return sorted(
+            path
+            for path in folder.iterdir()
+            if path.suffix.lower() == ".svg" and not path.name.startswith(".") and path.is_file()
+        )
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read the figures: {error.strerror}") from error

@@ -1,0 +1,79 @@
+"""Reads an SVG file into a form that stands alone and is quick to draw."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from pentogame.errors import InputError
+
+MAX_BYTES = 5_000_000
+MAX_ELEMENTS = 20_000
+MAX_DEPTH = 30  # Qt draws nothing that lies much deeper
+
+_SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+_HREF = "xlink:href"
+_IMAGES = {"image", "feImage"}
+_DRAWN = {"path", "polygon", "polyline", "rect", "circle", "ellipse", "line", "text", "image"}
+_UNSEEN = {"script", "metadata", "foreignObject", "animate", "animateColor", "animateTransform"}
+# Qt goes by a picture's first bytes and not by its stated type, and an SVG could link onwards.
+_EMBEDDED = re.compile(r"data:[\w/+-]*;base64,\s*(iVBORw0KGgo|/9j/)[A-Za-z0-9+/=\s]*")
+
+
+def read_svg(path: Path) -> bytes:
+    """The drawing as UTF-8, with nothing in it that points outside it."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path}: a figure may take up {MAX_BYTES // 10**6} MB at most")
+    try:
+        root = ElementTree.fromstring(content)
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(f"{path}: cannot read it as SVG: {error}") from error
+    if root.tag not in ("svg", f"{{{_SVG}}}svg"):
+        raise InputError(f"{path}: it is XML, but not SVG")
+    try:
+        _check_extent(root, {}, 0, [0])
+        _make_plain(root)
+        _check_extent(root, {f"#{e.get('id')}": e for e in root.iter() if e.get("id")}, 0, [0])
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from error
+    if not any(element.tag in _DRAWN for element in root.iter()):
+        raise InputError(f"{path}: it draws nothing")
+    root.attrib |= {"xmlns": _SVG, "xmlns:xlink": _XLINK}
+    return ElementTree.tostring(root, encoding="unicode").encode()
+
+
+def _check_extent(element: Element, named: dict[str, Element], depth: int, seen: list[int]) -> None:
+    """Counts an element once for each use, since a few nested uses can stand for billions."""
+    seen[0] += 1
+    if seen[0] > MAX_ELEMENTS:
+        raise ValueError(f"a figure may have {MAX_ELEMENTS:,} elements at most; simplify it")
+    if depth > MAX_DEPTH:
+        raise ValueError(f"its groups and uses may nest {MAX_DEPTH} deep at most; ungroup them")
+    used = named.get(element.get(_HREF, ""))
+    for part in element if used is None else [*element, used]:
+        _check_extent(part, named, depth + 1, seen)
+
+
+def _make_plain(element: Element) -> None:
+    """Drops namespaces, editors' notes and animation, and refuses links to other files."""
+    element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
+    link = element.get("href", element.get(f"{{{_XLINK}}}href", "")).strip()
+    element.attrib = {k: v for k, v in element.items() if k != "href" and k[0] != "{"}
+    if element.tag == "a":
+        element.tag = "g"
+    elif link:
+        if not (_EMBEDDED.fullmatch(link) if element.tag in _IMAGES else link[0] == "#"):
+            raise ValueError(
+                f"it links to “{link[:60]}”. A figure must stand alone: embed pictures in it, "
+                "as PNG or JPEG."
+            )
+        element.set(_HREF, link)
+    tags = [(child, child.tag.removeprefix(f"{{{_SVG}}}")) for child in element]
+    element[:] = [child for child, tag in tags if tag[0] != "{" and tag not in _UNSEEN]
+    for child in element:
+        _make_plain(child)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pentogame.cli import models
+from pentogame.cli import models, study
 from pentogame.cli.check import check
 from pentogame.cli.doctor import doctor
 from pentogame.cli.evaluate import evaluate
@@ -31,6 +31,7 @@ app.command()(evaluate)
 app.command()(check)
 app.command()(doctor)
 models.app.command()(rebuild)
+app.add_typer(study.app, name="study")
 app.add_typer(models.app, name="models")
 
 _OWN_FLAGS = ("-h", "--help", "--version")

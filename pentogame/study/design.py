@@ -1,84 +1,109 @@
 """What a study file can say."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+from pentogame.resolve.registry import RESOLVER_NAMES
+from pentogame.scene.boards import BOARDS
+from pentogame.study.values import (
+    Delay,
+    FunctionKey,
+    LanguageCode,
+    Line,
+    Name,
+    Place,
+    Seconds,
+    Text,
+    Whole,
+    choice,
+)
 
 STUDY_FORMAT = 1
 FIGURES_BOARD = "figures"
 
 
 class _Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
 
 class Trials(_Section):
-    practice: int = 2
-    main: int = 12
+    practice: Whole = Field(2, ge=0, le=100)
+    main: Whole = Field(12, ge=1, le=2000)
     """For each participant, shared equally among the blocks."""
-    repeats: int | None = None
+    repeats: Whole | None = Field(None, ge=1)
     """How often each target comes up in a block; as seldom as possible if not given."""
-    time_limit: float | None = None
+    time_limit: Seconds | None = None
     """Seconds for each trial."""
 
 
 class Condition(_Section):
-    name: str
-    listener: Literal["wizard", "resolver"] = "wizard"
+    name: Name
+    listener: Annotated[Literal["wizard", "resolver"], choice("wizard", "resolver")] = "wizard"
     highlight: bool = False
     adapt: bool = True
-    delay: float | tuple[float, float] = 0.0
+    delay: Delay = 0.0
     """Seconds, or the range from which each trial's are drawn."""
-    wrong_picks: int = 0
+    wrong_picks: Whole = Field(0, ge=0)
+    """In how many of its trials the first response is a wrong pick."""
 
 
 class Texts(_Section):
-    consent: str
-    consent_research: str
-    consent_audio: str
-    sound_check: str
-    instructions: str
-    after_practice: str
-    debrief: str
+    consent: Text
+    consent_research: Line
+    consent_audio: Line
+    sound_check: Text
+    instructions: Text
+    after_practice: Text
+    debrief: Text
 
 
 class Prompt(_Section):
-    key: str
-    text: str
-    sound: Path | None = None
-    when: Literal["ask", "found", "wrong"] | None = None
+    key: FunctionKey
+    text: Line
+    sound: Place | None = None
+    when: Annotated[Literal["ask", "found", "wrong"], choice("ask", "found", "wrong")] | None = None
     """It also plays by itself at these moments, whoever listens."""
 
 
 class Question(_Section):
-    id: str
-    text: str
-    choices: tuple[str, ...] = ()
+    id: Name
+    text: Line
+    choices: tuple[Line, ...] = Field((), max_length=20)
     """With none, the answer is free text."""
 
 
 class Study(_Section):
     """After reading, every path is absolute and every text is filled in."""
 
-    format: int = STUDY_FORMAT
-    name: str
-    language: str = "en"
-    seed: int
-    boards: tuple[str, ...] = ("pentomino",)
-    figures: Path | None = None
-    figure_count: int = 12
-    design: Literal["within", "between"] = "within"
-    out: Path = Path("sessions")
-    resolver: str = "default"
-    model: Path | None = None
-    speech_model: Path | None = None
+    format: Whole = Field(STUDY_FORMAT, ge=1)
+    name: Name
+    language: LanguageCode = "en"
+    seed: Whole
+    boards: tuple[Annotated[str, choice(*BOARDS, FIGURES_BOARD)], ...] = Field(
+        ("pentomino",), min_length=1
+    )
+    figures: Place | None = None
+    figure_count: Whole = Field(12, ge=2)
+    """How many of the figures are on the board."""
+    design: Annotated[Literal["within", "between"], choice("within", "between")] = "within"
+    out: Place = Path("sessions")
+    resolver: Annotated[str, choice(*RESOLVER_NAMES)] = "default"
+    model: Place | None = None
+    speech_model: Place | None = None
     headphones: bool = False
     """Prompts cannot reach the microphone, so recognition goes on while they play."""
     trials: Trials = Trials()
-    conditions: tuple[Condition, ...]
+    conditions: tuple[Condition, ...] = Field(min_length=1, max_length=16)
     texts: Texts
-    labels: dict[str, str] = {}
-    """In place of the participant's window's fixed labels."""
+    labels: dict[str, Line] = {}
+    """In place of the fixed labels of the participant's window."""
     prompts: tuple[Prompt, ...] = ()
-    questionnaire: tuple[Question, ...] = ()
+    questionnaire: tuple[Question, ...] = Field((), max_length=100)
+
+    @property
+    def resolver_listens(self) -> bool:
+        return any(condition.listener == "resolver" for condition in self.conditions)

@@ -1,15 +1,20 @@
-"""Reads a study file."""
+"""Reads a study file, and refuses one that could not be run."""
 
 import hashlib
-import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from pentogame.errors import InputError
-from pentogame.storage import first_complaint
-from pentogame.study.design import Study
+from pentogame.speech.vosk_models import language_code
+from pentogame.storage import check_format
+from pentogame.study.complaints import first_fault
+from pentogame.study.design import FIGURES_BOARD, STUDY_FORMAT, Study
+from pentogame.study.rules import check_study
+from pentogame.study.source import Fault, read_source
 from pentogame.study.texts import default_texts
 
 
@@ -24,20 +29,34 @@ class StudyFile:
 
 
 def read_study(path: Path) -> StudyFile:
-    folder = path.absolute().parent
+    source, whole_path = read_source(path), path.absolute()
+    # First, as a newer format may well have keys that this one does not know.
+    stated = str(source.table.get("format"))
+    if stated.isdecimal() and int(stated[:9]):
+        check_format(int(stated[:9]), STUDY_FORMAT, path)
     try:
-        content = path.read_bytes()
-        raw = tomllib.loads(content.decode("utf-8-sig"))
-        raw["texts"] = {**default_texts(raw.get("language", "en")), **raw.get("texts", {})}
-        raw.setdefault("out", "sessions")
-        for table in (raw, *raw.get("prompts", ())):
-            for key in table.keys() & {"out", "figures", "model", "speech_model", "sound"}:
-                table[key] = folder / table[key]
-        study = Study.model_validate(raw)
+        study = Study.model_validate(
+            _with_defaults(source.table), context={"folder": whole_path.parent}
+        )
+        check_study(study)
     except ValidationError as error:
-        raise InputError(f"{path}: {first_complaint(error)}") from error
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from error
-    return StudyFile(
-        study, path.absolute(), content, hashlib.sha256(content).hexdigest(), study.out
-    )
+        raise InputError(source.describe(first_fault(error))) from error
+    except Fault as fault:
+        raise InputError(source.describe(fault)) from fault
+    digest = hashlib.sha256(source.content).hexdigest()
+    return StudyFile(study, whole_path, source.content, digest, study.out)
+
+
+def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
+    """Those that depend on another key, or on where the file is."""
+    language = "en"
+    with suppress(InputError):
+        language = language_code(str(table.get("language")))
+    filled = {"out": "sessions", "texts": {}, **table}
+    if isinstance(filled["texts"], dict):
+        filled["texts"] = {**default_texts(language), **filled["texts"]}
+    if "figures" in table:
+        filled.setdefault("boards", [FIGURES_BOARD])
+    if isinstance(filled.get("boards"), str):
+        filled["boards"] = [filled["boards"]]
+    return filled

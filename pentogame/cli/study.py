@@ -1,0 +1,61 @@
+"""`pentogame study`: write a study file, and see what it will do."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pentogame.cli.options import one_of, warn
+from pentogame.errors import InputError
+
+app = typer.Typer(
+    help="Prepare a Wizard-of-Oz study and follow its progress.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The study's own folder.")],
+    language: Annotated[
+        str, typer.Option("--language", metavar="L", help="Of the participant's texts: en or de.")
+    ] = "en",
+) -> None:
+    """Write a commented study file that runs as it is."""
+    from pentogame.study.template import write_example
+    from pentogame.study.texts import TEXT_LANGUAGES
+
+    path = write_example(folder, one_of("--language", language, TEXT_LANGUAGES))
+    typed = shlex.quote(path.as_posix())
+    print(f"Wrote {path}")
+    print(f"See its trials:  pentogame study preview {typed}")
+    print(f"Run a pilot:     pentogame wizard {typed}")
+
+
+@app.command()
+def preview(
+    path: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
+    list_number: Annotated[
+        int, typer.Option("--list", metavar="N", help="The list whose trials are shown.")
+    ] = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+) -> None:
+    """Check a study file, and show its lists and one list's trials."""
+    from pentogame.cli.study_preview import describe, print_preview
+    from pentogame.study.cautions import cautions
+    from pentogame.study.file import read_study
+    from pentogame.study.schedule import list_count
+
+    file = read_study(path)
+    if not 1 <= list_number <= (count := list_count(file.study)):
+        lists = f"the lists 1 to {count}" if count > 1 else "only list 1"
+        raise InputError(f"--list: there is no list {list_number}; {path} has {lists}")
+    if as_json:
+        print(json.dumps(describe(file, list_number)))
+    else:
+        print_preview(file, list_number)
+    for caution in cautions(file.study):
+        warn(caution)

@@ -1,0 +1,77 @@
+"""Pydantic's findings about a study file, in a researcher's words."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ValidationError
+
+from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Trials
+from pentogame.study.source import Fault, Key
+from pentogame.study.values import nearest
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+_SECTIONS: dict[str, type[BaseModel]] = {
+    "": Study,
+    "[trials]": Trials,
+    "[texts]": Texts,
+    "[[conditions]]": Condition,
+    "[[prompts]]": Prompt,
+    "[[questionnaire]]": Question,
+}
+_CAUSES = {
+    "missing": "it is missing",
+    "int": "it must be a whole number",
+    "float": "it must be a number",
+    "finite_number": "it must be a number",
+    "bool": "it must be true or false",
+    "string_type": "it must be text in quotes",
+    "string_too_short": "it is empty",
+    "string_too_long": "it has more than {max_length:,} characters",
+    "too_short": "it needs at least one entry",
+    "too_long": "it has more than {max_length} entries",
+    "greater_than": "it must be above {gt:g}; for none, leave the key out",
+    "greater_than_equal": "it must be at least {ge:g}",
+    "less_than_equal": "it must be at most {le:g}",
+    "value_error": "{error}",
+    "tuple_type": 'it must be a list, such as ["a", "b"]',
+}
+
+
+def first_fault(error: ValidationError) -> Fault:
+    """An unknown key comes first, as it is often why another one is missing."""
+    problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    return Fault(problem["loc"], _cause(problem))
+
+
+def unknown_key(name: str, known: tuple[str, ...]) -> str:
+    close = nearest(name, known)
+    advice = f"Did you mean {close}?" if close else f"The keys here are {', '.join(known)}."
+    return f"there is no such key. {advice}"
+
+
+def _cause(problem: "ErrorDetails") -> str:
+    kind, key = problem["type"], problem["loc"]
+    if kind == "extra_forbidden":
+        return _misplaced(key)
+    whole = kind in ("tuple_type", "missing") and len(key) == 1
+    if (whole or kind in ("model_type", "dict_type")) and (heading := _heading(key[0])):
+        lead = "it is missing. Write it" if kind == "missing" else "write it"
+        return f"{lead} as a heading {heading}, with its keys below"
+    cause = _CAUSES.get(kind) or _CAUSES.get(kind.partition("_")[0])
+    return cause.format(**problem.get("ctx", {})) if cause else problem["msg"]
+
+
+def _heading(name: str | int) -> str:
+    return next((h for h in (*_SECTIONS, "[labels]") if h.strip("[]") == name), "")
+
+
+def _misplaced(key: Key) -> str:
+    name = str(key[-1])
+    here = tuple(_SECTIONS[_heading(key[0]) if len(key) > 1 else ""].model_fields)
+    homes = [heading for heading, section in _SECTIONS.items() if name in section.model_fields]
+    if not homes or nearest(name, here):
+        return unknown_key(name, here)
+    if homes[0]:
+        return f"this key belongs below the heading {homes[0]}"
+    return "this key belongs at the top of the file, above the first [heading]"

@@ -1,0 +1,168 @@
+"""What must hold between a study's keys, and of the files that they name."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import Random
+from string import Formatter
+
+from pentogame.errors import InputError
+from pentogame.resolve.manifest import model_folder, read_manifest
+from pentogame.study.complaints import unknown_key
+from pentogame.study.design import FIGURES_BOARD, Study
+from pentogame.study.lists import block_count
+from pentogame.study.schedule import families, study_boards
+from pentogame.study.source import Fault, Key
+from pentogame.study.texts import interface_texts
+
+
+def check_study(study: Study) -> None:
+    """Raises the first `Fault`."""
+    _unique(study.boards, ("boards",))
+    _unique([condition.name for condition in study.conditions], ("conditions",), "name")
+    _unique([prompt.key for prompt in study.prompts], ("prompts",), "key")
+    _unique([prompt.when for prompt in study.prompts], ("prompts",), "when")
+    _unique([question.id for question in study.questionnaire], ("questionnaire",), "id")
+    for index, question in enumerate(study.questionnaire):
+        _unique(question.choices, ("questionnaire", index, "choices"))
+        if len(question.choices) == 1:
+            cause = 'give at least two, each in quotes of its own: ["Yes", "No"]'
+            raise Fault(("questionnaire", index, "choices"), cause)
+    _check_labels(study)
+    _check_figures(study)
+    _check_trials(study)
+    _check_conditions(study)
+    _check_models(study)
+    _check_files(study)
+
+
+@contextmanager
+def _blaming(*key: str | int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Fault(key, error) from error
+    except OSError as error:
+        raise Fault(key, error.strerror) from error
+
+
+def _unique(values: Sequence[str | None], key: Key, *field: str) -> None:
+    seen = set()
+    for index, value in enumerate(values):
+        if value is not None:
+            if value.casefold() in seen:
+                raise Fault((*key, index, *field), f"{value!r} is given twice")
+            seen.add(value.casefold())
+
+
+def _check_labels(study: Study) -> None:
+    shipped = interface_texts(study.language)
+    for name, label in study.labels.items():
+        if name not in shipped:
+            raise Fault(("labels", name), unknown_key(name, tuple(shipped)))
+        try:
+            fits = _slots(label) <= _slots(shipped[name])
+        except ValueError:
+            fits = False
+        if not fits:
+            raise Fault(("labels", name), f"it can have only the braces of {shipped[name]!r}")
+
+
+def _slots(label: str) -> set[tuple[str | None, ...]]:
+    return {parts[1:] for parts in Formatter().parse(label) if parts[1] is not None}
+
+
+def _check_figures(study: Study) -> None:
+    if study.figures is None:
+        if FIGURES_BOARD in study.boards:
+            raise Fault(("boards",), 'this board needs a folder of SVG files: figures = "FOLDER"')
+        if "figure_count" in study.model_fields_set:
+            raise Fault(("figure_count",), 'it needs a folder of SVG files: figures = "FOLDER"')
+        return
+    if FIGURES_BOARD not in study.boards:
+        raise Fault(("figures",), f'no board shows them. Add "{FIGURES_BOARD}" to boards')
+    from pentogame.scene.figures import read_figures
+
+    with _blaming("figures"):
+        figures = read_figures(study.figures)
+    if study.figure_count > len(figures.names):
+        cause = f"it is {study.figure_count}, and the folder has only {len(figures.names)} figures"
+        raise Fault(("figure_count",), cause)
+    with _blaming("figure_count"):
+        figures.board(study.figure_count)
+
+
+def _check_trials(study: Study) -> None:
+    main, repeats, blocks = study.trials.main, study.trials.repeats, block_count(study)
+    size, rest = divmod(main, blocks)
+    if rest:
+        each = "condition and board" if study.design == "within" else "board"
+        options = " or ".join(str(n * blocks) for n in (size, size + 1) if n)
+        cause = f"{main} cannot be shared equally among {blocks} blocks, one for each {each}"
+        raise Fault(("trials", "main"), f"{cause}. Try {options}")
+    if repeats is None:
+        return
+    key, targets = ("trials", "repeats"), size // repeats
+    if size % repeats:
+        raise Fault(key, f"a block has {size} trials, which is no multiple of {repeats}")
+    if targets == 1 and repeats > 1:
+        raise Fault(key, f"a block of {size} trials would have one target, {size} times running")
+    for name, board in study_boards(study).items():
+        if targets > (pieces := len(board.make_pieces(Random(0)))):
+            cause = f"a block needs {targets} targets, and the board {name} has {pieces} pieces"
+            raise Fault(key, f"{cause}. Raise repeats, or leave it out")
+
+
+def _check_conditions(study: Study) -> None:
+    trials = study.trials.main // block_count(study) * len(study.boards)
+    for index, condition in enumerate(study.conditions):
+        if condition.highlight and condition.listener != "resolver":
+            cause = 'it shows the resolver\'s guess, so it needs listener = "resolver"'
+            raise Fault(("conditions", index, "highlight"), cause)
+        if condition.wrong_picks > trials:
+            cause = f"it is {condition.wrong_picks}, and the condition has only {trials} trials"
+            raise Fault(("conditions", index, "wrong_picks"), cause)
+
+
+def _check_models(study: Study) -> None:
+    if study.model:
+        with _blaming("model"):
+            language = read_manifest(study.model).language
+            if language != study.language:
+                raise Fault(("model",), f"it is for {language!r}, not {study.language!r}")
+            if not (study.model / f"{study.resolver}.npz").is_file():
+                raise Fault(("model",), f"{study.model} holds no {study.resolver} resolver")
+    if not study.resolver_listens:
+        return
+    index = [condition.listener for condition in study.conditions].index("resolver")
+    for family in families_without_model(study):
+        raise Fault(
+            ("model",) if study.model else ("conditions", index, "listener"),
+            f"the resolver has no model for {family} pieces in the language {study.language!r}. "
+            "Let a wizard listen first, run `pentogame train` on those sessions, and set "
+            'model = "DIR"',
+        )
+
+
+def families_without_model(study: Study) -> Iterator[str]:
+    for family in families(study):
+        try:
+            model_folder(family, study.language, study.model)
+        except InputError:
+            yield family
+
+
+def _check_files(study: Study) -> None:
+    from pentogame.speech.sound_files import check_sound_file
+    from pentogame.speech.vosk_models import model_inside
+
+    for index, prompt in enumerate(study.prompts):
+        if prompt.sound:
+            with _blaming("prompts", index, "sound"):
+                check_sound_file(prompt.sound)
+    if study.speech_model:
+        with _blaming("speech_model"):
+            model_inside(study.speech_model)
+    with _blaming("out"):
+        existing = next(place for place in (study.out, *study.out.parents) if place.exists())
+        if not existing.is_dir():
+            raise Fault(("out",), f"{existing} is a file, not a folder")

@@ -11,6 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pentogame.errors import InputError
+from pentogame.records.log import LOG_NAME
 from pentogame.study.file import StudyFile
 from pentogame.study.roster import ID_PATTERN, Participant, Status, read_roster, write_register
 from pentogame.study.schedule import list_count
@@ -135,7 +136,7 @@ def _check_folder_is_free(data: Path, id: str) -> None:
     """A withdrawal removes the folder, so it must hold nothing but this person's data."""
     for path in data.iterdir():
         if path.name.casefold() == id.casefold():
-            unbegun = {SESSION_LOCK, "study.toml", "events.jsonl"}
+            unbegun = {SESSION_LOCK, "study.toml", LOG_NAME}
             if path.is_file() or path.name != id or {p.name for p in path.iterdir()} - unbegun:
                 raise InputError(f"{path} is there already. Choose another ID.")
 

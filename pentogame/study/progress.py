@@ -6,7 +6,6 @@ from typing import get_args
 
 from pentogame.errors import InputError
 from pentogame.game.event_base import Frozen
-from pentogame.records.log import LOG_NAME
 from pentogame.study.file import StudyFile
 from pentogame.study.participants import GONE, Participant, Status, participants, unreplaced
 from pentogame.study.schedule import list_count
@@ -68,7 +67,7 @@ def progress_of(
     other_versions = []
     for person in track(everyone):
         tally = Tally()
-        if person.status not in ("new", "withdrawn") and (person.folder / LOG_NAME).exists():
+        if person.status != "withdrawn" and person.began:
             try:
                 tally = tally_of(person.folder)
             except InputError as error:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from pentogame.errors import InputError
 from pentogame.records.glance import Glance, glance
-from pentogame.records.log import natural_order, sessions_below
+from pentogame.records.log import LOG_NAME, natural_order, sessions_below
 from pentogame.storage import read_record, replace_file
 
 REGISTER_FORMAT = 1
@@ -28,6 +28,10 @@ class Participant:
     replaces: str | None
     folder: Path
     status: Status
+
+    @property
+    def began(self) -> bool:
+        return self.status != "new" and (self.folder / LOG_NAME).exists()
 
 
 class _Entry(BaseModel):
@@ -93,7 +97,8 @@ def _read_register(data: Path) -> _Register:
 
 def _logged(data: Path) -> list[Participant]:
     found = []
-    for folder in sessions_below(data):
+    linked = (log.parent for log in data.glob(f"*/{LOG_NAME}"))
+    for folder in dict.fromkeys([*sessions_below(data), *linked]):
         try:
             seen = glance(folder)
         except InputError:

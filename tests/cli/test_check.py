@@ -25,6 +25,7 @@ def test_json_says_what_a_session_holds():
         "words": 2,
         "audio_seconds": 0.1,
         "cut_off": False,
+        "resumable": False,
         "speaker": "Beispiel",
         "cause": None,
         "warnings": [],

@@ -21,11 +21,13 @@ def test_only_finished_rounds_with_words_count(tmp_path):
         ("blue", "missed"),
         ("<sil>", "found"),
         ("pass", "skipped"),
+        ("slow", "timeout"),
         ("stop", "interrupted"),
         ("crash", None),
     )
     found = read_examples([tmp_path])
-    assert [example.tokens for example in found.examples] == [("red", "<sil>", "cross"), ("blue",)]
+    kept = [" ".join(example.tokens) for example in found.examples]
+    assert kept == ["red <sil> cross", "blue", "pass", "slow"]
     assert found.empty_rounds == 1
 
 

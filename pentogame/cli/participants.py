@@ -1,0 +1,128 @@
+"""`pentogame study progress` and `pentogame study withdraw`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pentogame.cli.options import warn
+from pentogame.errors import InputError
+
+if TYPE_CHECKING:
+    from pentogame.study.file import StudyFile
+    from pentogame.study.progress import Rows
+    from pentogame.study.withdrawal import Withdrawal
+
+StudyPath = Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")]
+
+
+def progress(
+    study: StudyPath,
+    participant: Annotated[
+        str | None, typer.Option(metavar="ID", help="Show the quality of this one's session.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show a study's progress by condition, list and participant."""
+    from pentogame.cli import sessions
+    from pentogame.study import progress as report
+    from pentogame.study.file import read_study
+
+    file = read_study(study)
+    if participant is not None:
+        _show_quality(file, participant, as_json)
+        return
+    found = report.progress_of(file, lambda people: sessions.progress(people, "Reading sessions"))
+    if as_json:
+        print(json.dumps(found.model_dump()))
+    else:
+        print(f"{found.study}: {report.progress_line(found)}")
+        _print_table(report.condition_rows(found))
+        _print_table(report.list_rows(found))
+        if found.participants:
+            _print_table(report.participant_rows(found))
+    for warning in found.warnings:
+        warn(warning)
+
+
+def withdraw(
+    study: StudyPath,
+    id: Annotated[str, typer.Argument(metavar="ID", help="The participant who withdraws.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for a confirmation.")] = False,
+) -> None:
+    """Remove a participant's data, and name what must be rebuilt."""
+    from rich.filesize import decimal
+
+    from pentogame.study import withdrawal
+    from pentogame.study.file import read_study
+
+    file = read_study(study)
+    plan = withdrawal.plan_withdrawal(file, id)
+    person = plan.participant
+    if person.status == "withdrawn" and not plan.folders:
+        print(f"{person.id} has already withdrawn.")
+        _name_stale(plan)
+        return
+    print(
+        f"Withdrawing {person.id} ({person.status}, list {person.list or '?'}) removes "
+        f"{plan.files:,} file{'s' * (plan.files != 1)}, {decimal(plan.size)}, for good:"
+    )
+    for folder in plan.folders:
+        print(f"  {folder}")
+    if not yes:
+        print(f"Type {person.id} to go on: ", end="", flush=True)
+        if sys.stdin.readline().strip().casefold() != person.id.casefold():
+            raise InputError(f"That was not {person.id}, so nothing was removed.")
+    plan = withdrawal.withdraw(file, person.id)
+    print(f"{person.id}'s data is removed. Only the ID and its list are kept, for a replacement.")
+    _name_stale(plan)
+
+
+def _name_stale(plan: "Withdrawal") -> None:
+    id = plan.participant.id
+    if plan.stale:
+        print(f"\nThese were made with {id}'s data. Rebuild or delete them:")
+    else:
+        print(f"No model, export or evaluation is known to hold {id}'s data.")
+    for kind, path in plan.stale:
+        print(f"  {kind:<10}  {path}{'' if path.exists() else '  (moved or deleted since)'}")
+    print("\nBackups and copies elsewhere are yours to remove.")
+    for warning in plan.warnings:
+        warn(warning)
+
+
+def _show_quality(file: "StudyFile", id: str, as_json: bool) -> None:
+    from pentogame.records.log import read_log
+    from pentogame.study.participants import participant_named, participants
+    from pentogame.study.progress import PROGRESS_FORMAT
+    from pentogame.study.quality import quality_lines, quality_of
+
+    person = participant_named(participants(file), id)
+    has_log = person.status != "withdrawn" and person.began
+    quality = quality_of(read_log(person.folder).events) if has_log else None
+    if as_json:
+        facts = {key: getattr(person, key) for key in ("id", "list", "replaces", "status")}
+        figures = quality.model_dump() if quality else None
+        print(json.dumps({"format": PROGRESS_FORMAT, **facts, "quality": figures}))
+        return
+    replacing = f", replacing {person.replaces}" if person.replaces else ""
+    print(f"{person.id}: {person.status}, list {person.list or '?'}{replacing}")
+    if quality:
+        _print_table(list(quality_lines(quality)), headed=False)
+
+
+def _print_table(rows: "Rows", headed: bool = True) -> None:
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, show_header=headed)
+    body = rows[1:] if headed else rows
+    for heading, cells in zip(rows[0], zip(*body, strict=True), strict=True):
+        numbers = all(cell.isdecimal() for cell in cells)
+        table.add_column(heading, justify="right" if numbers else "left", overflow="fold")
+    for row in body:
+        table.add_row(*row)
+    print()
+    Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 10_000).print(table)

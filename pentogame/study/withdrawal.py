@@ -1,0 +1,131 @@
+"""Removes one participant's data, and finds what was made from it."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from pentogame.errors import InputError
+from pentogame.records.examples import study_speaker
+from pentogame.records.glance import glance
+from pentogame.records.ledger import STUDY_PREFIX, Kind, products
+from pentogame.records.log import sessions_below
+from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
+from pentogame.study.file import StudyFile
+from pentogame.study.participants import (
+    SESSION_LOCK,
+    Participant,
+    is_running,
+    participant_named,
+    participants,
+    register_locked,
+)
+from pentogame.study.roster import folders_of, write_register
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    participant: Participant
+    folders: tuple[Path, ...]
+    """The session, and any copy of it among the study's sessions."""
+    files: int
+    size: int
+    stale: tuple[tuple[Kind, Path], ...]
+    """What holds or was learnt from this person's data. It is named, never removed."""
+    warnings: tuple[str, ...]
+
+
+def plan_withdrawal(file: StudyFile, id: str) -> Withdrawal:
+    """Changes nothing."""
+    person = participant_named(participants(file), id)
+    theirs = folders_of(file.data, person.id)
+    folders = tuple(f for f in dict.fromkeys([*theirs, file.data / person.id]) if f.is_dir())
+    for folder in folders:
+        if is_running(folder):
+            raise _still_running(person)
+        others = [other for other in sessions_below(folder) if other not in theirs]
+        if folder == file.data or file.path.is_relative_to(folder) or _any_begun(others):
+            raise InputError(f"{folder}: it holds more than {person.id}'s data. Move that out.")
+    files = [p for f in folders for p in f.rglob("*") if p.is_file() and p.name[0] != "."]
+    stale, warnings = _made_from(file, _speaker_test(file, person, theirs))
+    size = sum(path.stat().st_size for path in files)
+    return Withdrawal(person, folders, len(files), size, tuple(stale), tuple(warnings))
+
+
+def withdraw(file: StudyFile, id: str) -> Withdrawal:
+    """Can be repeated, to finish after a failure or to name the stale products again."""
+    with register_locked(file):
+        plan = plan_withdrawal(file, id)
+        person = plan.participant
+        with ExitStack() as locks:
+            try:
+                for real in {folder.resolve() for folder in plan.folders}:
+                    locks.enter_context(FileLock(real / SESSION_LOCK, timeout=1))
+            except Timeout as error:
+                raise _still_running(person) from error
+            # The register comes first: once the log is gone, nothing else knows the ID.
+            gone = replace(person, status="withdrawn")
+            write_register(file.data, [gone if p == person else p for p in participants(file)])
+        for folder in plan.folders:
+            _remove(folder)
+    return plan
+
+
+def _remove(folder: Path) -> None:
+    try:
+        if folder.exists():
+            shutil.rmtree(folder.resolve())
+        folder.unlink(missing_ok=True)  # it was a link to the folder
+    except OSError as error:
+        raise InputError(
+            f"{folder}: not all of it could be removed: {error.strerror}. Mend that, and "
+            "withdraw this ID again."
+        ) from error
+
+
+def _still_running(person: Participant) -> InputError:
+    return InputError(f"{person.id}'s session is running. Close it first.")
+
+
+def _any_begun(folders: Iterable[Path]) -> bool:
+    try:
+        return any(map(glance, folders))
+    except InputError:
+        return True
+
+
+def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Callable[[str], bool]:
+    """Tells whether a speaker's name is this person's. With no log left, any start may be."""
+    names = set()
+    for folder in logs:
+        with suppress(InputError):
+            if (seen := glance(folder)) and seen.header.study:
+                names.add(study_speaker(seen.header.study.name, person.id, seen.header.started))
+    prefix = f"{STUDY_PREFIX}{file.study.name}:{person.id}:"
+    return lambda speaker: speaker in names if names else speaker.startswith(prefix)
+
+
+def _made_from(
+    file: StudyFile, is_theirs: Callable[[str], bool]
+) -> tuple[list[tuple[Kind, Path]], list[str]]:
+    stale: dict[Path, Kind] = {}
+    warnings = []
+    try:
+        stale = {Path(p.path): p.kind for p in products() if any(map(is_theirs, p.speakers))}
+    except InputError as error:
+        warnings.append(f"Exports, evaluations and models elsewhere cannot be named: {error}")
+    models = {path for path, kind in stale.items() if kind == "model"}
+    for root in {file.path.parent, file.data}:
+        models |= {manifest.parent.resolve() for manifest in root.rglob(MANIFEST_NAME)}
+    if file.study.model:
+        models.add(file.study.model.resolve())
+    for folder in models:
+        with suppress(InputError):  # another program's model.json, or a model that has moved
+            if any(map(is_theirs, read_manifest(folder).speakers)):
+                stale[folder] = "model"
+            else:
+                stale.pop(folder, None)
+    return sorted((kind, path) for path, kind in stale.items()), warnings

@@ -12,9 +12,13 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 
 def play(
     board: Annotated[
-        str,
-        typer.Option(metavar="B", help="pentomino, pentomino-plain, tangram or tangram-classic."),
-    ] = "pentomino",
+        str | None,
+        typer.Option(
+            metavar="B",
+            help="pentomino (the default), pentomino-plain, tangram or tangram-classic; "
+            "with --model, one that it knows, or its own figures.",
+        ),
+    ] = None,
     language: options.Language = None,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="A named player's words come back.")
@@ -37,11 +41,14 @@ def play(
     """Play the game. This is what `pentogame` does when given no command."""
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
+    from pentogame.session.model_boards import model_boards
     from pentogame.session.setup import GameSetup
     from pentogame.ui.display import display_problem
 
-    board = options.one_of("--board", board, tuple(BOARDS))
-    _, manifest = model_folder(BOARDS[board].family, language, model)
+    known, _ = model_boards(model)
+    boards = known | BOARDS
+    board = options.one_of("--board", next(iter(known)) if board is None else board, tuple(boards))
+    _, manifest = model_folder(boards[board].family, language, model)
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out: {out} is a file, not a folder")
     setup = GameSetup(

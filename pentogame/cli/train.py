@@ -1,5 +1,6 @@
 """`pentogame train` and `pentogame models rebuild`: make model folders."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +13,7 @@ from pentogame.resolve.registry import RESOLVER_NAMES, model_class
 
 if TYPE_CHECKING:
     from pentogame.resolve.examples import Example
-    from pentogame.resolve.manifest import Manifest
+    from pentogame.resolve.manifest import KnownFigures, Manifest
 
 Out = Annotated[Path, typer.Option(metavar="MODEL", help="The folder for the model.")]
 
@@ -26,6 +27,7 @@ def train(sessions: options.Sessions, out: Out) -> None:
     _check_destination(out)
     found = examples_in(sessions)
     manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
+    manifest.figures = _bring_figures(sessions, found.examples, out)
     _train_into(out, manifest, found.examples)
     note_product("model", out, manifest.speakers)
 
@@ -70,6 +72,42 @@ def _check_destination(out: Path) -> None:
         raise InputError(f"--out: {out} is a file, not a folder")
     if not (out / MANIFEST_NAME).exists() and any(out.glob("*.npz")):
         raise InputError(f"--out: {out} holds arrays that are not a model's. Name another folder.")
+
+
+def _bring_figures(
+    sessions: Sequence[Path], examples: "Sequence[Example]", out: Path
+) -> "KnownFigures | None":
+    """Copy a lab's own figures from the sessions to the model, so that it can be played."""
+    from pentogame.records.log import find_sessions
+    from pentogame.resolve.manifest import KnownFigures
+    from pentogame.scene.figures import FAMILY_PREFIX, figures_in
+
+    sets = Counter(e.scene.family for e in examples if e.scene.family.startswith(FAMILY_PREFIX))
+    if not sets:
+        return None
+    family = sets.most_common(1)[0][0]
+    if len(sets) > 1:
+        options.warn(f"there are {len(sets)} sets of figures; `play` gets the most used, {family}")
+    for session in find_sessions(sessions):
+        try:
+            figures = figures_in(session)
+        except InputError as error:
+            options.warn(str(error))
+            continue
+        if figures and figures.family == family:
+            break
+    else:
+        options.warn(f"no session holds its figures unchanged, so `play` cannot show {family}")
+        return None
+    figures.copy_to(out)
+    rounds = [example for example in examples if example.scene.family == family]
+    # A figure that nobody described could not be found.
+    names = {example.scene.piece(example.target).shape for example in rounds}
+    if len(names) < 2:
+        names = {piece.shape for piece in rounds[0].scene.pieces}
+    count = min(len(names), max(len(example.scene.pieces) for example in rounds))
+    print(f"{out}: plays with {len(names)} of the {len(figures.names)} figures, {count} to a board")
+    return KnownFigures(family=family, names=sorted(names), count=count)
 
 
 def _train_into(out: Path, manifest: "Manifest", examples: "Sequence[Example]") -> None:

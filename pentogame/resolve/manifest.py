@@ -16,6 +16,15 @@ MANIFEST_NAME = "model.json"
 SHIPPED = ASSETS / "models"
 
 
+class KnownFigures(BaseModel):
+    """Which of the figures in the model's folder to play with."""
+
+    family: str
+    names: list[str]
+    count: int
+    """How many of them make a board."""
+
+
 class Manifest(BaseModel):
     format: int = MODEL_FORMAT
     program: str = __version__
@@ -26,6 +35,7 @@ class Manifest(BaseModel):
     speakers: list[str] = []
     """Whose rounds went in, so that a withdrawal can name the models to rebuild."""
     credits: list[str] = []
+    figures: KnownFigures | None = None
 
     @classmethod
     def describing(

@@ -1,10 +1,11 @@
 """A lab's own pieces: a folder of SVG files, one figure in each."""
 
+import codecs
 import hashlib
 import math
 import os
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
@@ -14,10 +15,12 @@ from pentogame.scene.boards import Board
 from pentogame.scene.pieces import MAX_PIECES, Piece
 from pentogame.scene.svg import read_svg
 
+FIGURES_BOARD = "figures"
 FAMILY_PREFIX = "figures-"
 MAX_ON_BOARD = 100
 MAX_TOTAL_BYTES = 200_000_000
 _COPY = "figures"
+_COPY_MARK = ".copied-by-pentogame"
 
 
 @dataclass(frozen=True)
@@ -27,14 +30,17 @@ class Figures:
     """The same for the same names and drawings, wherever they lie."""
     drawings: Mapping[str, bytes] = field(repr=False, compare=False)
     """By name, as SVG that refers to nothing outside itself."""
+    files: Mapping[str, bytes] = field(repr=False, compare=False)
+    """By name, as the lab saved them, with any credit in them."""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.drawings)
 
-    def board(self, count: int) -> Board:
-        """Each deal draws `count` of the figures anew."""
-        most = min(len(self.names), MAX_ON_BOARD)
+    def board(self, count: int, among: Sequence[str] = ()) -> Board:
+        """Each deal draws `count` of the figures anew, from all or from `among`."""
+        names = tuple(among) or self.names
+        most = min(len(names), MAX_ON_BOARD)
         if not 2 <= count <= most:
             raise InputError(f"{self.folder}: a board holds 2 to {most} of these, not {count}")
         grid = math.isqrt(count) + 1  # leaves a place free for a found piece to move to
@@ -42,7 +48,7 @@ class Figures:
         def make_pieces(random: Random) -> list[Piece]:
             return [
                 Piece(f"p{number}", name, "#000000", 0.5, 0.5, size=round(0.8 / grid, 4))
-                for number, name in enumerate(random.sample(self.names, count), 1)
+                for number, name in enumerate(random.sample(names, count), 1)
             ]
 
         return Board(self.family, f"{count} of your own figures", make_pieces, grid)
@@ -51,13 +57,17 @@ class Figures:
         """Make `folder/figures` hold these figures, as they were when read, and no others."""
         copy = folder / _COPY
         try:
-            if copy.exists() and copy.samefile(self.folder):
-                return
             copy.mkdir(parents=True, exist_ok=True)
-            for path in _svg_files(copy):
+            present = _svg_files(copy)
+            if present and not (copy / _COPY_MARK).exists():  # they may be the lab's originals
+                if read_figures(copy).family == self.family:
+                    return
+                raise InputError(f"{copy}: it holds other figures. Name another folder.")
+            (copy / _COPY_MARK).touch()
+            for path in present:
                 path.unlink()
-            for name, drawing in self.drawings.items():
-                (copy / f"{name}.svg").write_bytes(drawing)
+            for name, content in self.files.items():
+                (copy / f"{name}.svg").write_bytes(content)
         except OSError as error:
             raise InputError(f"{copy}: cannot copy the figures: {error.strerror}") from error
 
@@ -70,6 +80,7 @@ def read_figures(folder: Path) -> Figures:
             f"figures needs 2 to {MAX_PIECES}. Subfolders are not searched."
         )
     drawings: dict[str, bytes] = {}
+    files: dict[str, bytes] = {}
     taken: dict[str, Path] = {}
     size = 0
     for path in paths:
@@ -77,14 +88,16 @@ def read_figures(folder: Path) -> Figures:
         name = unicodedata.normalize("NFC", os.fsencode(path.stem).decode(errors="replace"))
         if (other := taken.setdefault(name.casefold(), path)) != path:
             raise InputError(f"{folder}: {other.name} and {path.name} name one figure; rename one")
-        drawings[name] = read_svg(path)
-        if (size := size + len(drawings[name])) > MAX_TOTAL_BYTES:
+        files[name], drawings[name] = read_svg(path)
+        if (size := size + max(len(files[name]), len(drawings[name]))) > MAX_TOTAL_BYTES:
             raise InputError(f"{folder}: figures may take up {MAX_TOTAL_BYTES // 10**6} MB in all")
     drawings = dict(sorted(drawings.items()))
     digest = hashlib.sha256()
-    for name, drawing in drawings.items():
-        digest.update(name.encode() + b"\0" + b"".join(drawing.split()) + b"\0")
-    return Figures(folder, FAMILY_PREFIX + digest.hexdigest()[:10], drawings)
+    for name in drawings:
+        # Git and editors change line ends, which makes no new figure.
+        words = files[name].removeprefix(codecs.BOM_UTF8).split()
+        digest.update(name.encode() + b"\0" + b" ".join(words) + b"\0")
+    return Figures(folder, FAMILY_PREFIX + digest.hexdigest()[:10], drawings, files)
 
 
 def figures_in(folder: Path) -> Figures | None:

@@ -20,8 +20,8 @@ _UNSEEN = {"script", "metadata", "foreignObject", "animate", "animateColor", "an
 _EMBEDDED = re.compile(r"data:[\w/+-]*;base64,\s*(iVBORw0KGgo|/9j/)[A-Za-z0-9+/=\s]*")
 
 
-def read_svg(path: Path) -> bytes:
-    """The drawing as UTF-8, with nothing in it that points outside it."""
+def read_svg(path: Path) -> tuple[bytes, bytes]:
+    """The file as it is, and its drawing as UTF-8 with nothing in it that points outside it."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -44,7 +44,7 @@ def read_svg(path: Path) -> bytes:
     if not any(element.tag in _DRAWN for element in root.iter()):
         raise InputError(f"{path}: it draws nothing")
     root.attrib |= {"xmlns": _SVG, "xmlns:xlink": _XLINK}
-    return ElementTree.tostring(root, encoding="unicode").encode()
+    return content, ElementTree.tostring(root, encoding="unicode").encode()
 
 
 def _check_extent(element: Element, named: dict[str, Element], depth: int, seen: list[int]) -> None:

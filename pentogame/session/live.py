@@ -96,17 +96,22 @@ class LiveGame:
         from pentogame.locations import recordings_folder
         from pentogame.resolve.stored import load_model
         from pentogame.scene.boards import board_named
+        from pentogame.session.model_boards import model_boards
         from pentogame.session.play import Game
         from pentogame.session.player_words import PlayerWords
         from pentogame.storage import file_name_part
 
         setup, started = self._setup, datetime.now().astimezone()
         self._clock = SessionClock()
-        family = board_named(setup.board).family
+        boards, figures = model_boards(setup.model)
+        board = boards.get(setup.board) or board_named(setup.board)
+        family = board.family
         stored = load_model(setup.resolver, family, setup.language, setup.model)
         self._words = PlayerWords(setup, family, stored.model)
         name = file_name_part(f"{started:%Y-%m-%d_%H%M%S}_{setup.player or setup.board}")
         self.folder = new_session_folder(setup.out or recordings_folder(), name)
+        if figures and figures.family == family:
+            figures.copy_to(self.folder)
         self._journal = Journal(self.folder, self._clock.now)
         self._journal.emit(
             ev.SessionStarted(
@@ -124,7 +129,7 @@ class LiveGame:
         )
         self._words.enter(self._journal, self.folder)
         self._listen(self.folder)
-        self._game = Game(self._journal, self._words.adaptation, self._words.save)
+        self._game = Game(self._journal, self._words.adaptation, self._words.save, board)
 
     def _listen(self, folder: Path) -> None:
         setup = self._setup

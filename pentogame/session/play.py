@@ -7,7 +7,7 @@ from pentogame.game import events as ev
 from pentogame.game.replies import Intent, read_reply
 from pentogame.game.targets import target_order
 from pentogame.resolve.examples import Example
-from pentogame.scene.boards import board_named
+from pentogame.scene.boards import Board, board_named
 from pentogame.session import commands
 from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
@@ -24,14 +24,19 @@ class Game:
     """Plays the game that the journal's header describes."""
 
     def __init__(
-        self, journal: Journal, adaptation: Adaptation, on_learnt: Callable[[], None] = lambda: None
+        self,
+        journal: Journal,
+        adaptation: Adaptation,
+        on_learnt: Callable[[], None] = lambda: None,
+        board: Board | None = None,
     ) -> None:
+        """`board` is for one that its name alone does not give, as with a lab's own figures."""
         header = journal.state.session
         assert header and header.board and header.rounds
         self._journal, self._adaptation, self._on_learnt = journal, adaptation, on_learnt
         self._rounds = header.rounds
         self._language = language_named(header.language)
-        self._board = board_named(header.board)
+        self._board = board or board_named(header.board)
         # Targets draw on a generator of their own, so that skipping does not change their order.
         self._moves = Random(header.seed)
         self._scene = self._board.deal(self._moves)

@@ -1,12 +1,20 @@
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
+import soundfile
 
+from pentogame.speech.clock import SessionClock
+from pentogame.speech.ear import Ear
 from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.status import EarStatus
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.tokens import Token
 from tests.support.speech_models import user_home  # noqa: F401
-from tests.support.virtual_microphone import microphone  # noqa: F401
+from tests.support.virtual_microphone import (
+    microphone,  # noqa: F401
+    wait_until,
+)
 from tests.support.voices import RATE, korean_model, require  # noqa: F401
 
 
@@ -51,3 +59,35 @@ class Counter:
 @pytest.fixture
 def counter():
     return Counter()
+
+
+class Listening:
+    def __init__(self, source, recogniser, recording):
+        self.clock, self.news, self.recording = SessionClock(), [], recording
+        self.ear = Ear(source, recogniser, self.clock, self.news.append)
+        self.ear.start()
+        self.first_sample = self.ear.record_to(recording)
+
+    def of(self, *kinds):
+        return [item for item in self.news if isinstance(item, kinds)]
+
+    def wait_for(self, kind):
+        return wait_until(lambda: [s for s in self.of(EarStatus) if s.kind == kind], kind)[0]
+
+    def recorded_onset(self):
+        samples, rate = soundfile.read(self.recording)
+        assert rate == RATE
+        return self.first_sample + np.flatnonzero(abs(samples) > 0.02)[0] / RATE
+
+
+@pytest.fixture
+def listen(tmp_path):
+    opened = []
+
+    def start(source, recogniser):
+        opened.append(Listening(source, recogniser, tmp_path / "audio.wav"))
+        return opened[-1]
+
+    yield start
+    for listening in opened:
+        listening.ear.close()

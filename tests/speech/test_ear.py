@@ -5,47 +5,12 @@ import pytest
 import soundfile
 
 from pentogame.errors import InputError
-from pentogame.speech.clock import SessionClock
-from pentogame.speech.ear import Ear
 from pentogame.speech.microphones import LevelMeter, list_microphones
 from pentogame.speech.samples import RATE
-from pentogame.speech.status import EarStatus
 from pentogame.words.hearing import Gap, Silence, Speech
 from tests.support.hearings import assert_well_formed, final_words, finals
 from tests.support.virtual_microphone import wait_until
 from tests.support.voices import noise, save, say
-
-
-class Listening:
-    def __init__(self, source, recogniser, recording):
-        self.clock, self.news, self.recording = SessionClock(), [], recording
-        self.ear = Ear(source, recogniser, self.clock, self.news.append)
-        self.ear.start()
-        self.first_sample = self.ear.record_to(recording)
-
-    def of(self, *kinds):
-        return [item for item in self.news if isinstance(item, kinds)]
-
-    def wait_for(self, kind):
-        return wait_until(lambda: [s for s in self.of(EarStatus) if s.kind == kind], kind)[0]
-
-    def recorded_onset(self):
-        samples, rate = soundfile.read(self.recording)
-        assert rate == RATE
-        return self.first_sample + np.flatnonzero(abs(samples) > 0.02)[0] / RATE
-
-
-@pytest.fixture
-def listen(tmp_path):
-    opened = []
-
-    def start(source, recogniser):
-        opened.append(Listening(source, recogniser, tmp_path / "audio.wav"))
-        return opened[-1]
-
-    yield start
-    for listening in opened:
-        listening.ear.close()
 
 
 def test_a_microphone_is_heard_and_recorded_on_one_clock(microphone, listen, moonshine):

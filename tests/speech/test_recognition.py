@@ -44,3 +44,16 @@ def test_a_recogniser_that_raises_is_restarted_and_hears_the_next_words(counter)
     (status,) = [item for item in news if isinstance(item, EarStatus)]
     assert status.kind == "recogniser-failed" and "out of memory" in status.message
     assert [bool(final.words) for final in finals(news)] == [False, True]
+
+
+def test_deafness_ends_the_stretch_and_audio_lost_during_it_is_still_owned_up_to(counter):
+    clip, news = say("the red one")[: RATE // 2], []
+    recognition = Recognition(counter, news.append)
+    for second, withheld in [(0, False), (0.5, True), (2, True), (2.5, False)]:
+        recognition.put(Block(round(second * RATE), clip, withheld))
+    recognition.start()
+    recognition.close()
+    gaps = [item for item in news if isinstance(item, Gap)]
+    assert gaps == [Gap(1, 0.5, lost=False), Gap(2, 1, lost=True), Gap(2.5, 2, lost=False)]
+    assert [final.start for final in finals(news)] == pytest.approx([0, 2.5], abs=0.12)
+    assert news.index(finals(news)[0]) < news.index(gaps[0])

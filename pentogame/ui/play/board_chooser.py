@@ -1,12 +1,14 @@
 """The boards to choose from, each with a preview."""
 
+from collections.abc import Mapping
 from random import Random
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QGridLayout, QSizePolicy, QWidget
 
-from pentogame.scene.boards import BOARDS, Board
+from pentogame.scene.boards import Board
+from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.ui.widgets.board_picture import BoardPicture, paint_board
 from pentogame.ui.widgets.pieces import round_pen, sized_font
 from pentogame.ui.widgets.theme import GAP, theme_of
@@ -19,7 +21,8 @@ class _Tile(QAbstractButton):
     def __init__(self, name: str, board: Board) -> None:
         super().__init__()
         family, _, variant = name.partition("-")
-        self.setText(f"{variant} {family}s".strip().replace("os", "oes").capitalize())
+        title = f"{variant} {family}s".strip().replace("os", "oes").capitalize()
+        self.setText("Your figures" if name == FIGURES_BOARD else title)
         self.setAccessibleDescription(board.summary)
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -55,10 +58,10 @@ class _Tile(QAbstractButton):
 
 
 class BoardChooser(QWidget):
-    def __init__(self, chosen: str) -> None:
+    def __init__(self, boards: Mapping[str, Board], chosen: str) -> None:
         super().__init__()
         self._given = chosen
-        self.tiles = {name: _Tile(name, board) for name, board in BOARDS.items()}
+        self.tiles = {name: _Tile(name, board) for name, board in boards.items()}
         group, grid = QButtonGroup(self), QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP - 2)

@@ -1,6 +1,6 @@
 """What the game says to the player at each moment. Words to be spoken are in its language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState, Round
 
@@ -13,6 +13,8 @@ class Phrases:
     skip: str
     pause: str
     resume: str
+    understood: bool = True
+    """False in a language whose words for these the game does not know."""
 
 
 _PHRASES = {
@@ -22,7 +24,7 @@ _PHRASES = {
 
 
 def phrases_in(language: str) -> Phrases:
-    return _PHRASES.get(language, _PHRASES["en"])
+    return _PHRASES.get(language, replace(_PHRASES["en"], understood=False))
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ def prompt_for(state: GameState, phrases: Phrases) -> Prompt:
     if state.paused and state.paused.reason == "microphone":
         return Prompt("The microphone is gone", "The game goes on as soon as it is back.", "warn")
     if state.paused:
-        how = f"Say “{phrases.resume}”, or press Space." if source == "mic" else "Press Space."
+        spoken = source == "mic" and phrases.understood
+        how = f"Say “{phrases.resume}”, or press Space." if spoken else "Press Space."
         return Prompt("Paused", f"The clock has stopped. {how}")
     return _round_prompt(state.round, phrases, source)
 
@@ -56,7 +59,8 @@ def _round_prompt(round: Round, phrases: Phrases, source: str) -> Prompt:
         return Prompt("Skipped" if round.outcome == "skipped" else "Round over")
     if round.question:
         how = f"Say “{phrases.yes}” or “{phrases.no}”, or go on."
-        return Prompt(phrases.question, "Enter for yes, Esc for no." if typed else how, "accent")
+        keys = typed or not phrases.understood
+        return Prompt(phrases.question, "Enter for yes, Esc for no." if keys else how, "accent")
     if round.ruled_out:
         points = signed(WRONG_PICK * len(round.ruled_out))
         return Prompt("That was the wrong piece", f"{points} points. Go on describing.", "bad")
@@ -64,5 +68,7 @@ def _round_prompt(round: Round, phrases: Phrases, source: str) -> Prompt:
         return Prompt("Not that one, then", "Tell me more about the target.")
     if source == "file":
         return Prompt("Listening to the sound file")
-    how = f"Just talk. You can also say “{phrases.skip}” or “{phrases.pause}”."
+    how = "Just talk."
+    if phrases.understood:
+        how += f" You can also say “{phrases.skip}” or “{phrases.pause}”."
     return Prompt("Describe the target", "Type, then press Enter." if typed else how)

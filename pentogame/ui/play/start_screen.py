@@ -3,16 +3,20 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES
+from pentogame.scene.boards import BOARDS
+from pentogame.session.model_boards import model_boards
 from pentogame.session.setup import GameSetup
 from pentogame.ui.play.board_chooser import BoardChooser
 from pentogame.ui.play.player_field import PlayerField
 from pentogame.ui.play.voice_setup import VoiceSetup
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
+from pentogame.ui.widgets.figures import register_figures
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import (
     STRETCH,
@@ -37,6 +41,12 @@ _RULES = (
 )
 
 
+def _language_name(code: str) -> str:
+    language = QLocale(code).language()
+    known = language != QLocale.Language.C
+    return _LANGUAGES.get(code, QLocale.languageToString(language) if known else code)
+
+
 class StartScreen(QWidget):
     started = Signal(object)
     """With the GameSetup."""
@@ -45,8 +55,15 @@ class StartScreen(QWidget):
         super().__init__()
         self._given = setup
         self.banner = Banner()
-        self.boards = BoardChooser(setup.board)
-        self.language = Options(_LANGUAGES, setup.language)
+        try:
+            boards, figures = model_boards(setup.model)
+        except InputError:  # starting the game names the cause
+            boards, figures = BOARDS, None
+        if figures:
+            register_figures(figures)
+        self.boards = BoardChooser(boards, setup.board)
+        own = {setup.language: _language_name(setup.language)}
+        self.language = Options(own if setup.model else _LANGUAGES, setup.language)
         self.player = PlayerField(setup.player, worker)
         file = {"file": "Sound file"} if isinstance(setup.input, Path) else {}
         chosen = "file" if isinstance(setup.input, Path) else setup.input

@@ -23,6 +23,7 @@ _registered: dict[str, Figures] = {}
 def register_figures(figures: Figures) -> None:
     """From now on, every widget draws the pieces of this family."""
     _registered[figures.family] = figures
+    drawing_of(figures.family, figures.names[0])  # so that no trial waits for the imports
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ def _drawing(svg: bytes) -> Drawing | None:
     pixels = _pixels(renderer, page)
     inked = pixels[..., 3] > pixels[..., 3].max() // 4
     pale = bool(np.percentile(pixels[inked][:, :3] @ [0.3, 0.59, 0.11], 2) > 180)
-    return Drawing(renderer, page, _silhouette(inked), pale)
+    return Drawing(renderer, page, _silhouette(inked, holes=pale), pale)
 
 
 @lru_cache(maxsize=256)
@@ -94,14 +95,16 @@ def _pixels(renderer: QSvgRenderer, page: QRectF) -> NDArray[np.uint8]:
     return np.array(image.constBits(), np.uint8).reshape(_TRACE_PIXELS, _TRACE_PIXELS, 4)
 
 
-def _silhouette(inked: NDArray[np.bool_]) -> QPainterPath:
+def _silhouette(inked: NDArray[np.bool_], holes: bool) -> QPainterPath:
     from contourpy import contour_generator
     from scipy import ndimage
 
     margin = _SEAM_PIXELS + 1
     solid = ndimage.binary_closing(np.pad(inked, margin), np.ones((3, 3)), _SEAM_PIXELS)
     path = QPainterPath()
-    for line in contour_generator(z=ndimage.binary_fill_holes(solid)).lines(0.5):
+    for line in contour_generator(z=solid if holes else ndimage.binary_fill_holes(solid)).lines(
+        0.5
+    ):
         corners = (_corners(np.asarray(line)) + 0.5 - margin) / _TRACE_PIXELS - 0.5
         path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
         path.closeSubpath()

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from pentogame.cli.options import one_of, warn
+from pentogame.cli.participants import progress, withdraw
 from pentogame.errors import InputError
 
 app = typer.Typer(
@@ -59,3 +60,7 @@ def preview(
         print_preview(file, list_number)
     for caution in cautions(file.study):
         warn(caution)
+
+
+app.command()(progress)
+app.command()(withdraw)

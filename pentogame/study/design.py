@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
+from pentogame.scene.figures import MAX_ON_BOARD
 from pentogame.study.values import (
     Delay,
     FunctionKey,
@@ -31,10 +32,10 @@ class _Section(BaseModel):
 
 
 class Trials(_Section):
-    practice: Whole = Field(2, ge=0, le=100)
-    main: Whole = Field(12, ge=1, le=2000)
+    practice: Whole = Field(default=2, ge=0, le=100)
+    main: Whole = Field(default=12, ge=1, le=2000)
     """For each participant, shared equally among the blocks."""
-    repeats: Whole | None = Field(None, ge=1)
+    repeats: Whole | None = Field(default=None, ge=1)
     """How often each target comes up in a block; as seldom as possible if not given."""
     time_limit: Seconds | None = None
     """Seconds for each trial."""
@@ -47,7 +48,7 @@ class Condition(_Section):
     adapt: bool = True
     delay: Delay = 0.0
     """Seconds, or the range from which each trial's are drawn."""
-    wrong_picks: Whole = Field(0, ge=0)
+    wrong_picks: Whole = Field(default=0, ge=0)
     """In how many of its trials the first response is a wrong pick."""
 
 
@@ -72,23 +73,23 @@ class Prompt(_Section):
 class Question(_Section):
     id: Name
     text: Line
-    choices: tuple[Line, ...] = Field((), max_length=20)
+    choices: tuple[Line, ...] = Field(default=(), max_length=20)
     """With none, the answer is free text."""
 
 
 class Study(_Section):
     """After reading, every path is absolute and every text is filled in."""
 
-    format: Whole = Field(STUDY_FORMAT, ge=1)
+    format: Whole = Field(default=STUDY_FORMAT, ge=1)
     name: Name
     language: LanguageCode = "en"
-    seed: Whole
+    seed: Whole = Field(ge=-(10**18), le=10**18)
     boards: tuple[Annotated[str, choice(*BOARDS, FIGURES_BOARD)], ...] = Field(
-        ("pentomino",), min_length=1
+        default=("pentomino",), min_length=1
     )
     figures: Place | None = None
-    figure_count: Whole = Field(12, ge=2)
-    """How many of the figures are on the board."""
+    figure_count: Whole | None = Field(default=None, ge=2, le=MAX_ON_BOARD)
+    """How many of the figures are on the board; twelve, or all of fewer, if not given."""
     design: Annotated[Literal["within", "between"], choice("within", "between")] = "within"
     out: Place = Path("sessions")
     resolver: Annotated[str, choice(*RESOLVER_NAMES)] = "default"
@@ -102,7 +103,7 @@ class Study(_Section):
     labels: dict[str, Line] = {}
     """In place of the fixed labels of the participant's window."""
     prompts: tuple[Prompt, ...] = ()
-    questionnaire: tuple[Question, ...] = Field((), max_length=100)
+    questionnaire: tuple[Question, ...] = Field(default=(), max_length=100)
 
     @property
     def resolver_listens(self) -> bool:

@@ -7,6 +7,7 @@ from string import Formatter
 
 from pentogame.errors import InputError
 from pentogame.resolve.manifest import model_folder, read_manifest
+from pentogame.scene.figures import read_figures
 from pentogame.study.complaints import unknown_key
 from pentogame.study.design import FIGURES_BOARD, Study
 from pentogame.study.lists import block_count
@@ -75,20 +76,16 @@ def _check_figures(study: Study) -> None:
     if study.figures is None:
         if FIGURES_BOARD in study.boards:
             raise Fault(("boards",), 'this board needs a folder of SVG files: figures = "FOLDER"')
-        if "figure_count" in study.model_fields_set:
+        if study.figure_count:
             raise Fault(("figure_count",), 'it needs a folder of SVG files: figures = "FOLDER"')
         return
     if FIGURES_BOARD not in study.boards:
         raise Fault(("figures",), f'no board shows them. Add "{FIGURES_BOARD}" to boards')
-    from pentogame.scene.figures import read_figures
-
     with _blaming("figures"):
         figures = read_figures(study.figures)
-    if study.figure_count > len(figures.names):
+    if study.figure_count and study.figure_count > len(figures.names):
         cause = f"it is {study.figure_count}, and the folder has only {len(figures.names)} figures"
         raise Fault(("figure_count",), cause)
-    with _blaming("figure_count"):
-        figures.board(study.figure_count)
 
 
 def _check_trials(study: Study) -> None:

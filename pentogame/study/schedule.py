@@ -7,11 +7,14 @@ from random import Random
 
 from pentogame.game.study_events import Trial
 from pentogame.scene.boards import BOARDS, Board
+from pentogame.scene.figures import read_figures
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.design import FIGURES_BOARD, Condition, Study
 from pentogame.study.lists import block_count, blocks, drawn, list_count
 
 __all__ = ["PlannedTrial", "families", "list_count", "schedule", "study_boards"]
+
+_USUAL_FIGURE_COUNT = 12
 
 _Item = tuple[Scene, str]
 """A scene and its target."""
@@ -30,9 +33,9 @@ class PlannedTrial:
 def study_boards(study: Study) -> dict[str, Board]:
     boards = dict(BOARDS)
     if study.figures:
-        from pentogame.scene.figures import read_figures
-
-        boards[FIGURES_BOARD] = read_figures(study.figures).board(study.figure_count)
+        figures = read_figures(study.figures)
+        count = study.figure_count or min(_USUAL_FIGURE_COUNT, len(figures.names))
+        boards[FIGURES_BOARD] = figures.board(count)
     return {name: boards[name] for name in study.boards}
 
 
@@ -45,8 +48,8 @@ def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
     order, boards = blocks(study, list_number), study_boards(study)
     material = {name: _material(study, name, board) for name, board in boards.items()}
     first, limit = order[0], study.trials.time_limit
-    plan = []
-    for scene, target in _practice(study, boards[first.board], material[first.board][0][0][1]):
+    plan: list[PlannedTrial] = []
+    for scene, target in _practice(study, boards[first.board], material[first.board][0][0]):
         trial = Trial(
             number=len(plan) + 1,
             condition=first.condition.name,
@@ -85,30 +88,34 @@ def _material(study: Study, name: str, board: Board) -> list[list[_Item]]:
     for place in range(block_count(study) // len(study.boards)):
         random = drawn(study, "block", name, place)
         scene = board.deal(random)
-        before = dealt[-1][-1][1] if dealt else None
-        targets = _targets(scene.ids, size, study.trials.repeats or 1, before, random)
+        before = dealt[-1][-1] if dealt else None
+        targets = _targets(scene, size, study.trials.repeats or 1, before, random)
         dealt.append(_items(board, scene, targets, random))
     return dealt
 
 
-def _practice(study: Study, board: Board, following: str) -> list[_Item]:
+def _practice(study: Study, board: Board, following: _Item) -> list[_Item]:
     random = drawn(study, "practice")
     scene = board.deal(random)
     # Drawn backwards, as it is the last one that must differ from the first main target.
-    targets = _targets(scene.ids, study.trials.practice, 1, following, random)[::-1]
+    targets = _targets(scene, study.trials.practice, 1, following, random)[::-1]
     return _items(board, scene, targets, random)
 
 
 def _targets(
-    ids: Sequence[str], count: int, repeats: int, before: str | None, random: Random
+    scene: Scene, count: int, repeats: int, before: _Item | None, random: Random
 ) -> list[str]:
     """In laps, in each of which every target comes up once."""
-    candidates = sorted(random.sample(ids, len(ids)), key=lambda piece: piece == before)
-    chosen = candidates[: count // repeats]
-    order: list[str] = []
+    pieces = random.sample(scene.pieces, len(scene.pieces))
+    if before:
+        # Another deal can have the same piece under another id.
+        last = before[0].piece(before[1])
+        pieces.sort(key=lambda p: ((p.shape, p.color) == (last.shape, last.color), p.id == last.id))
+    chosen = [piece.id for piece in pieces[: count // repeats]]
+    order = list(chosen)
     while len(order) < count:
         lap = random.sample(chosen, len(chosen))
-        order += lap[::-1] if lap[0] == (order[-1] if order else before) else lap
+        order += lap[::-1] if lap[0] == order[-1] else lap
     return order[:count]
 
 

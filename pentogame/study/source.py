@@ -25,6 +25,7 @@ _SLIPS = (
     (r"=\s*\d+,\d+\s*(#|$)", "Write decimals with a point, such as 1.5."),
     (r"=\s*[\d.]+\s*[a-z]+\s*(#|$)", "Write the number alone; times are in seconds."),
     (r"=\s*\[?\s*[^\W\d]", "Put text in double quotes."),
+    (r"^\s*```", "Remove the lines with ```."),
     (r"^\s*[\w-]+\s*:", "Write key = value."),
     (r"^[^\"]*=\s*\"[^\"]*$", 'Close the quotes, or put a text of several lines in """.'),
 )  # fmt: skip

@@ -1,9 +1,10 @@
 """The kinds of value that a study file holds, each read as people type it."""
 
 import re
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path, PureWindowsPath
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationInfo
 
@@ -62,7 +63,9 @@ def _language(value: str) -> str:
 
 
 def _delay(value: object) -> float | tuple[float, float]:
-    ends = list(value) if isinstance(value, list | tuple) else [value, value]
+    ends: list[Any] = list(value) if isinstance(value, list | tuple) else [value, value]
+    with suppress(ValueError):
+        ends = [float(end) if isinstance(end, str) else end for end in ends]
     if len(ends) != 2 or any(type(end) not in (int, float) for end in ends):
         raise ValueError("it must be seconds, such as 1.5, or a range, such as [0.5, 2.0]")
     if not all(0 <= end <= MAX_DELAY for end in ends):

@@ -67,7 +67,9 @@ def progress_of(
     other_versions = []
     for person in track(everyone):
         tally = Tally()
-        if person.status != "withdrawn" and person.began:
+        if person.began and person.status == "withdrawn":
+            warnings.append(f"{person.id} withdrew, but {person.folder} is there. Withdraw again.")
+        elif person.began:
             try:
                 tally = tally_of(person.folder)
             except InputError as error:
@@ -115,7 +117,8 @@ def list_rows(progress: Progress) -> Rows:
 
 
 def participant_rows(progress: Progress) -> Rows:
-    return [("ID", "List", "Status", "Trials", "Flagged", "Replaces")] + [
+    headings: Rows = [("ID", "List", "Status", "Trials", "Flagged", "Replaces")]
+    return headings + [
         (p.id, str(p.list or "?"), p.status, str(p.trials), str(p.flagged), p.replaces or "")
         for p in progress.participants
     ]

@@ -11,7 +11,6 @@ from pentogame.records.examples import why_left_out
 from pentogame.records.log import LOG_NAME, Log, read_log
 from pentogame.storage import read_record
 from pentogame.study.quality import finished_trials
-from pentogame.version import __version__
 from pentogame.words.tokens import spoken
 
 TALLY_FORMAT = 1
@@ -21,7 +20,7 @@ TALLY_NAME = ".tally.json"
 class Tally(BaseModel):
     format: int = TALLY_FORMAT
     stamp: str = ""
-    """The program's version, and the size and time of the log that it counted."""
+    """The format, and the size and time of the log that it counted."""
     sha256: str | None = None
     conditions: dict[str, dict[str, int]] = {}
 
@@ -31,7 +30,7 @@ def tally_of(folder: Path) -> Tally:
         stat = (folder / LOG_NAME).stat()
     except OSError as error:
         raise InputError(f"{folder / LOG_NAME}: {error.strerror}") from error
-    stamp = f"{__version__} {stat.st_size} {stat.st_mtime_ns}"
+    stamp = f"{TALLY_FORMAT} {stat.st_size} {stat.st_mtime_ns}"
     with suppress(InputError):
         kept = read_record(folder / TALLY_NAME, Tally, TALLY_FORMAT)
         if kept.stamp == stamp:

@@ -105,6 +105,15 @@ def test_withdrawal_removes_the_data_and_names_what_was_made_of_it(file, tmp_pat
     assert "copied" in pentogame("study", "withdraw", file.path, "P1").out
 
 
+def test_data_that_comes_back_from_a_backup_is_noticed_and_can_be_removed(file, tmp_path):
+    shutil.copytree(file.data / "P1", tmp_path / "backup")
+    pentogame("study", "withdraw", file.path, "P1", "--yes")
+    shutil.copytree(tmp_path / "backup", file.data / "P1")
+    assert "P1 withdrew, but" in progress(file)["warnings"][0]
+    pentogame("study", "withdraw", file.path, "P1", "--yes")
+    assert not (file.data / "P1").exists()
+
+
 @pytest.mark.parametrize("typed", ["", "yes\n", "P2\n"])
 def test_nothing_goes_unless_the_id_is_typed(file, monkeypatch, typed):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))

@@ -1,8 +1,13 @@
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
+from pentogame.study.file import read_study
+from pentogame.study.participants import enrol
+from pentogame.study.progress import progress_of
 from pentogame.study.quality import Flag, quality_lines, quality_of
 from pentogame.words.tokens import Token
 from tests.records.played import SCENE
+from tests.support.lab import Lab
+from tests.support.studies import write_study
 
 
 def trial(round, t, number=None, **script):
@@ -68,3 +73,26 @@ def test_troubles_are_counted_and_flags_name_the_trial_of_the_schedule():
 
 def test_a_session_with_no_trial_has_a_summary_too():
     assert dict(quality_lines(quality_of([])))["Outcomes"] == "none"
+
+
+def test_the_figures_of_a_session_as_it_is_really_logged(tmp_path):
+    conditions = [{"name": "slow", "delay": 0.5, "wrong_picks": 1}]
+    file = read_study(write_study(tmp_path, conditions=conditions))
+    lab = Lab(file.path, enrol(file, "P01").folder, models={}).begin()
+    while lab.stage in ("trials", "break"):
+        if lab.stage == "break":
+            lab.leave()
+        lab.say()
+        lab.wait(0.2)
+        while not lab.round.outcome:
+            lab.pick()
+            lab.wait(0.6)
+        lab.wait(1.6)
+    while lab.stage != "debrief":
+        lab.leave()
+    lab.run.stop()
+    quality = quality_of(lab.events)
+    assert (quality.wizard_errors, quality.scripted_wrong_picks) == (0, 1)
+    assert quality.response_after_speech == (0.2,) * 4
+    (condition,) = progress_of(file).conditions
+    assert (condition.participants, condition.usable) == (1, 4)

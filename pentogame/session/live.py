@@ -6,6 +6,7 @@ import random
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -186,6 +187,10 @@ class LiveGame:
             case Speech() | Silence() | Gap() if voice:
                 if isinstance(message, Gap):
                     voice.note(message)
+                elif isinstance(message, Speech) and isinstance(self._setup.input, Path):
+                    # A file begins a moment before the first round, and may begin with a word.
+                    first = self._journal.state.rounds[0].started
+                    message = replace(message, start=max(message.start, first))
                 self._game.hear(message)
             case EarStatus() if voice:
                 voice.note(message)

@@ -40,10 +40,12 @@ class Drawing:
         painter.save()
         painter.setTransform(place, combine=True)
         onto = painter.deviceTransform()
-        pixels = math.ceil(math.hypot(onto.m11(), onto.m12()))
+        scale = math.hypot(onto.m11(), onto.m12())
+        pixels = round(scale)
         on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
         if on_screen and 0 < pixels <= _LARGEST_CACHED_PIXELS:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, onto.isRotating())
+            painter.scale(pixels / scale, pixels / scale)  # pixel for pixel, so edges stay crisp
             painter.drawImage(_UNIT, _cached_image(self, pixels))
         else:
             self.renderer.render(painter, self.page)

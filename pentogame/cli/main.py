@@ -14,6 +14,7 @@ from pentogame.cli.importing import import_corpus
 from pentogame.cli.play import play
 from pentogame.cli.resolve import resolve
 from pentogame.cli.train import rebuild, train
+from pentogame.cli.wizard import wizard
 from pentogame.errors import InputError
 from pentogame.version import __version__
 
@@ -29,6 +30,7 @@ app.command("import")(import_corpus)
 app.command()(train)
 app.command()(evaluate)
 app.command()(check)
+app.command()(wizard)
 app.command()(doctor)
 models.app.command()(rebuild)
 app.add_typer(study.app, name="study")

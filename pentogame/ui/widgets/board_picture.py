@@ -47,6 +47,7 @@ class BoardPicture:
     ruled_out: tuple[str, ...] = ()
     declined: tuple[str, ...] = ()
     found: str | None = None
+    target_label: str = "Target"
 
     @classmethod
     def of(cls, round: Round, *, target: bool = True, beliefs: bool = True) -> "BoardPicture":
@@ -117,7 +118,7 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
             colour = RIGHT if id == picture.found else GUESS if id == guess else None
             _paint_share(painter, boxes[id], share, colour, unit)
     if picture.target:
-        _paint_target(painter, boxes[picture.target], unit)
+        _paint_target(painter, boxes[picture.target], picture.target_label, unit)
     badges: dict[str | None, tuple[QColor, _Strokes | None]] = {
         **dict.fromkeys(picture.declined, (_QUIET, _CROSS)),
         **dict.fromkeys(picture.ruled_out, (WRONG, _CROSS)),
@@ -162,7 +163,7 @@ def _paint_tag(painter: QPainter, centre: QPointF, text: str, colour: QColor, un
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _paint_target(painter: QPainter, box: QRectF, unit: float) -> None:
+def _paint_target(painter: QPainter, box: QRectF, label: str, unit: float) -> None:
     box = box.adjusted(-0.4 * unit, -0.4 * unit, 0.4 * unit, 0.4 * unit)
     arm, brackets = min(2.6 * unit, box.width() / 3, box.height() / 3), QPainterPath()
     for x, across in ((box.left(), arm), (box.right(), -arm)):
@@ -171,7 +172,7 @@ def _paint_target(painter: QPainter, box: QRectF, unit: float) -> None:
             brackets.lineTo(x, y)
             brackets.lineTo(x, y + down)
     painter.strokePath(brackets, round_pen(INK, 0.5 * unit))
-    _paint_tag(painter, QPointF(box.center().x(), box.top() - 0.7 * unit), "Target", INK, unit)
+    _paint_tag(painter, QPointF(box.center().x(), box.top() - 0.7 * unit), label, INK, unit)
 
 
 def _paint_badge(

@@ -1,0 +1,1 @@
+"""A study's two windows: the participant's, and the wizard's console."""

@@ -1,0 +1,32 @@
+"""Which display the participant gets, and which is left for the console."""
+
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+
+def displays() -> dict[str, QScreen]:
+    """By a title for the list of choices. Mirrored displays count as one."""
+    distinct = {
+        screen.geometry().topLeft().toTuple(): screen for screen in QGuiApplication.screens()
+    }
+    return {
+        f"{screen.name() or number} ({screen.size().width()} × {screen.size().height()})": screen
+        for number, screen in enumerate(distinct.values(), 1)
+    }
+
+
+def participants_display(wish: str, console: QWidget) -> str | None:
+    """The one wished for, or else one that the console is not on. None with only one display."""
+    choices = displays()
+    if len(choices) < 2:
+        return None
+    others = (title for title, screen in choices.items() if screen is not console.screen())
+    return wish if wish in choices else next(others)
+
+
+def move_off(window: QWidget, taken: QScreen) -> None:
+    if window.screen() is taken:
+        free = next(screen for screen in displays().values() if screen is not taken)
+        window.showNormal()
+        window.setScreen(free)
+        window.move(free.availableGeometry().topLeft())

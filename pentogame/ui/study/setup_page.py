@@ -1,0 +1,160 @@
+"""Before a session: who takes part, and with which display, microphone and loudspeaker."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from pentogame.session.study.setup import StudySetup
+from pentogame.study.file import StudyFile
+from pentogame.study.participants import Participant, participants, unreplaced, unused_id
+from pentogame.ui.play.microphone_field import MicrophoneField
+from pentogame.ui.study.displays import displays, participants_display
+from pentogame.ui.study.tables import ReportCard
+from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.logo import Logo
+from pentogame.ui.widgets.parts import (
+    STRETCH,
+    Banner,
+    Button,
+    Card,
+    ElidedLabel,
+    Label,
+    column,
+    field,
+    row,
+    set_tone,
+)
+from pentogame.ui.widgets.theme import MARGIN
+from pentogame.ui.worker import Worker
+
+ONE_DISPLAY = (
+    "There is only one display, so the participant gets an ordinary window. That is for trying "
+    "out. For a real session, connect a second display and extend the desktop to it."
+)
+_DEFAULT = {"": "The system’s default"}
+
+
+class SetupPage(QWidget):
+    started = Signal(StudySetup)
+
+    def __init__(self, file: StudyFile, worker: Worker) -> None:
+        super().__init__()
+        self._file, self._worker = file, worker
+        self._everyone: list[Participant] = []
+        self._unused = ""
+        self.outputs: list[str] = []
+        self.id, self.about_id = QLineEdit(), Label(role="muted", wrap=True)
+        self.who, self.replaces = Dropdown("Session"), Dropdown("Replaces")
+        self.display, self.about_display = Dropdown("Display"), Label(ONE_DISPLAY, wrap=True)
+        self.microphone, self.about_sound = MicrophoneField(None, worker), Label(wrap=True)
+        self.output = Dropdown("Prompt output")
+        self.start = Button("Start", self._start, "primary")
+        self.progress, self.banner = ReportCard("Progress"), Banner()
+        self.id.setAccessibleName("Participant ID")
+        self.id.textChanged.connect(self._explain_id)
+        self.id.returnPressed.connect(self._start)
+        self.who.activated.connect(lambda: self.id.setText(self.who.key or self._unused))
+        self.replaces.activated.connect(self._explain_id)
+        self.microphone.checked.connect(self._sound_checked)
+        self.output.offer(_DEFAULT, "")
+        set_tone(self.about_display, "warn")
+        set_tone(self.about_sound, "bad")
+        self._lay_out()
+        self.setFocusProxy(self.id)
+
+    def _lay_out(self) -> None:
+        form = column(
+            row(field("Session", self.who), field("Participant ID", self.id)),
+            field("Replaces", self.replaces),
+            self.about_id,
+            field("Participant’s display", self.display),
+            self.about_display,
+            self.microphone,
+            self.about_sound,
+            field("Prompts play on", self.output),
+            STRETCH,
+            self.start,
+            gap=6,
+        )
+        body = row(Card(form), self.progress)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
+        title, folder = ElidedLabel(self._file.study.name, "title"), str(self._file.data)
+        header = row(Logo(30), title, STRETCH, ElidedLabel(f"Saves to {folder}", "muted"))
+        layout = column(header, self.banner, body, grow=2)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(layout)
+
+    def prepare(self, participant: str | None) -> None:
+        """Propose this ID, or with none an unused one."""
+        file = self._file
+        self.id.setText(participant or "")
+        self._worker.run(
+            lambda: (participants(file), unused_id(file)),
+            lambda found: self._offer_ids(*found),
+            partial(self.banner.announce, tone="bad"),
+        )
+
+    def offer_displays(self) -> None:
+        chosen = participants_display(self.display.key, self.window())
+        titles = {title: title for title in displays()} if chosen else {"": "An ordinary window"}
+        self.display.offer(titles, chosen or "")
+        self.display.setEnabled(chosen is not None)
+        self.about_display.setVisible(chosen is None)
+
+    def _offer_ids(self, everyone: Sequence[Participant], unused: str) -> None:
+        self._everyone, self._unused = list(everyone), unused
+        unfinished = [person.id for person in everyone if person.status == "unfinished"]
+        self.who.offer({"": "A new participant"} | {id: f"Resume {id}" for id in unfinished}, "")
+        gone = {p.id: f"{p.id} ({p.status}, list {p.list})" for p in unreplaced(self._everyone)}
+        stalled = {id: f"{id} (unfinished, and will not come back)" for id in unfinished}
+        self.replaces.offer((gone or {"": "Nobody"}) | stalled, next(iter(gone), ""))
+        self.id.setText(self.id.text() or unused)
+        self._explain_id()
+
+    def _known(self) -> Participant | None:
+        typed = self.id.text().strip().casefold()
+        return next((person for person in self._everyone if person.id.casefold() == typed), None)
+
+    def _explain_id(self) -> None:
+        known = self._known()
+        status = known.status if known else "new"
+        if known and status == "unfinished":
+            about = f"{known.id} goes on where they stopped, at any interrupted trial."
+        elif known and status != "new":
+            about = f"{known.id} is taken ({status}). An ID is used only once."
+        elif self.replaces.currentData():
+            about = f"They inherit the list of {self.replaces.key}, who then counts as replaced."
+        else:
+            about = "Use a code, never a name."
+        self.about_id.setText(about)
+        self.who.setCurrentIndex(max(self.who.findData(known.id), 0) if known else 0)
+        self.replaces.setEnabled(status == "new")
+        self.start.setText("Resume" if status == "unfinished" else "Start")
+        self.start.setEnabled(status in ("new", "unfinished") and bool(self.id.text().strip()))
+
+    def _sound_checked(self) -> None:
+        self.about_sound.setText(self.microphone.problem or "")
+        self.about_sound.setVisible(bool(self.microphone.problem))
+        self._worker.run(_list_outputs, self._offer_outputs, lambda _: self._offer_outputs([]))
+
+    def _offer_outputs(self, names: list[str]) -> None:
+        self.outputs = names
+        usual = _DEFAULT if names else {"": "No loudspeaker found: prompts show as text"}
+        self.output.offer(usual | {name: name for name in names}, self.output.key)
+
+    def _start(self) -> None:
+        if self.start.isEnabled():
+            replaces = self.replaces.currentData() if self.replaces.isEnabled() else None
+            sound = self.microphone.name, self.output.key or None
+            self.banner.hide()
+            id = self.id.text().strip()
+            self.started.emit(StudySetup(self._file.path, id, replaces or None, *sound))
+
+
+def _list_outputs() -> list[str]:
+    from pentogame.speech.loudspeaker import list_outputs  # NumPy is slow to import
+
+    return list_outputs()

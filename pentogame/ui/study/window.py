@@ -1,0 +1,190 @@
+"""The experimenter's window. It owns the session and both views, and hands over between them."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication
+from PySide6.QtWidgets import QStackedWidget
+
+from pentogame.errors import InputError
+from pentogame.game.study_events import PARTICIPANTS_STAGES
+from pentogame.scene.figures import read_figures
+from pentogame.session.study.commands import Leave, Pause
+from pentogame.session.study.live import LiveStudy
+from pentogame.session.study.setup import StudySetup
+from pentogame.study.file import StudyFile, read_study
+from pentogame.study.progress import progress_of
+from pentogame.study.quality import quality_of
+from pentogame.study.texts import labels
+from pentogame.ui.study.console import Console
+from pentogame.ui.study.displays import displays, move_off, participants_display
+from pentogame.ui.study.participant import ParticipantWindow
+from pentogame.ui.study.setup_page import SetupPage
+from pentogame.ui.study.summary_page import SummaryPage
+from pentogame.ui.widgets.figures import register_figures
+from pentogame.ui.worker import Worker
+
+_SIZE = QSize(1340, 700)
+_FRAME = QSize(16, 48)  # room for the title bar
+
+
+class StudyWindow(QStackedWidget):
+    """Raises InputError, before anything shows, if the study file is not valid."""
+
+    closed = Signal()
+
+    def __init__(self, study: Path, participant: str | None = None) -> None:
+        file = _read(study)
+        super().__init__()
+        self._file, self._worker = file, Worker(self)
+        self._live: LiveStudy | None = None
+        self._setup: StudySetup | None = None
+        self.console: Console | None = None
+        self.participant: ParticipantWindow | None = None
+        self.setup_page = SetupPage(file, self._worker)
+        self.summary_page = SummaryPage(partial(self._back_to_setup, None))
+        self.addWidget(self.setup_page)
+        self.addWidget(self.summary_page)
+        self.setup_page.started.connect(self._start)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        for change in (app.screenAdded, app.screenRemoved):
+            change.connect(self._displays_changed, Qt.ConnectionType.QueuedConnection)
+        self.setWindowTitle("pentogame console")
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        self._back_to_setup(participant)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """In a session, the close button has to be pressed twice. A signal closes at once."""
+        if event.spontaneous() and self._live and self.console:
+            event.ignore()
+            self.console.header.close_session.click()
+            return
+        if self.participant:
+            self.participant.send_answers()
+        self.hide()
+        self._close_session()
+        self.setup_page.microphone.release()
+        self._worker.finish()
+        if self.participant:
+            self.participant.dismiss()
+        self.closed.emit()
+
+    def _start(self, setup: StudySetup) -> None:
+        try:
+            self._file = _read(setup.study)  # the session reads it afresh, so the windows must too
+        except InputError as error:
+            self.setup_page.banner.announce(str(error), "bad")
+            return
+        study, earlier = self._file.study, self.participant
+        self._setup, self._live = setup, LiveStudy(setup)
+        self.console = Console(study, self._live.exchange, self.setup_page.outputs)
+        self.console.changed.connect(self._follow)
+        self.console.hand_over_again.connect(self._hand_over)
+        self.console.header.close_wanted.connect(self._break_off)
+        self.addWidget(self.console)
+        self.setCurrentWidget(self.console)  # first, as leaving the set-up frees the microphone
+        self._worker.run(self._live.start)
+        self.participant = ParticipantWindow(study, labels(study), self._live.exchange)
+        self.participant.chord_pressed.connect(self._chord)
+        self._place_participant()
+        if earlier:
+            earlier.dismiss()
+            earlier.deleteLater()
+        self._take_back()
+
+    def _follow(self) -> None:
+        assert self.console
+        mirror = self.console.mirror
+        if mirror.failure:
+            self._break_off()
+            self.setup_page.banner.announce(mirror.failure, "bad")
+        elif mirror.state.study.stage in PARTICIPANTS_STAGES:
+            self._hand_over()
+        elif mirror.state.study.stage == "summary":
+            self.summary_page.show_session(mirror.state, quality_of(mirror.events))
+            self.setCurrentWidget(self.summary_page)
+            self._close_session()
+            self._count_progress()
+            self._take_back()
+        elif self.isHidden():
+            self._take_back()
+
+    def _hand_over(self) -> None:
+        assert self.participant and self.console
+        self.console.remarks.put_away()
+        self.participant.give_input(True)
+        self.hide()
+
+    def _take_back(self) -> None:
+        if self.participant:
+            self.participant.give_input(False)
+        if self.isHidden():
+            self.show()
+            QCursor.setPos(self.screen(), self.geometry().center())
+        self.raise_()
+        self.activateWindow()
+        self.currentWidget().setFocus()
+
+    def _chord(self) -> None:
+        assert self.console
+        stage = self.console.mirror.state.study.stage
+        if stage in ("after-consent", "debrief"):
+            self.console.mirror.send(Leave(stage=stage))
+        else:
+            self._take_back()
+
+    def _break_off(self) -> None:
+        """The set-up then offers to resume this participant."""
+        self._close_session()
+        self._back_to_setup(self._setup.participant if self._setup else None)
+        self._take_back()
+
+    def _close_session(self) -> None:
+        live, console, self._live, self.console = self._live, self.console, None, None
+        if live and console and self.participant:
+            console.remarks.put_away()
+            console.timer.stop()
+            self.participant.detach()
+            self._worker.run(live.close)
+            console.deleteLater()
+
+    def _back_to_setup(self, participant: str | None) -> None:
+        if self.participant:
+            self.participant.rest()
+        self.setup_page.prepare(participant)
+        self.setup_page.offer_displays()
+        self.setCurrentWidget(self.setup_page)
+        self.setup_page.setFocus()
+        self._count_progress()
+
+    def _count_progress(self) -> None:
+        card = self.summary_page.progress
+        if self.currentWidget() is self.setup_page:
+            card = self.setup_page.progress
+        self._worker.run(partial(progress_of, self._file), card.show_progress, card.show_problem)
+
+    def _place_participant(self) -> None:
+        assert self.participant
+        screen = displays().get(participants_display(self.setup_page.display.key, self) or "")
+        if screen:
+            move_off(self, screen)
+        self.participant.place(screen)
+
+    def _displays_changed(self) -> None:
+        """The system may have put the participant's window, with its target, over the console."""
+        self.setup_page.offer_displays()
+        if self.participant and self.participant.isVisible():
+            self._place_participant()
+        if self.console and not self.isHidden():
+            self.console.mirror.send(Pause(on=True))
+            self.console.banner.announce("The displays have changed. Check both, then go on.")
+            self._take_back()
+
+
+def _read(path: Path) -> StudyFile:
+    file = read_study(path)
+    if file.study.figures:
+        register_figures(read_figures(file.study.figures))
+    return file

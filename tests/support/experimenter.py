@@ -1,0 +1,118 @@
+"""Works a study's two real windows with keys and clicks, as its two people would."""
+
+import time
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from pentogame.ui.study.participant import CHORD
+from pentogame.ui.widgets.board_picture import playing_area
+from pentogame.ui.widgets.pieces import piece_path
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        QApplication.processEvents()
+        time.sleep(0.005)  # unlike QTest.qWait, it lets the session's threads run
+
+
+def wait(seconds):
+    end = time.monotonic() + seconds
+    until(lambda: time.monotonic() > end)
+
+
+def press(*keys):
+    """To whatever has the keyboard."""
+    for key in keys:
+        combination = QKeySequence(key)[0]
+        receiver = QApplication.focusWidget() or QApplication.activeWindow()
+        QTest.keyClick(receiver, combination.key(), combination.keyboardModifiers())
+
+
+def type_text(text):
+    QTest.keyClicks(QApplication.focusWidget(), text)
+
+
+def click(widget):
+    assert widget.isVisible()
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+
+class Experimenter:
+    def __init__(self, window):
+        self.window = window
+        window.show()
+        window.activateWindow()
+        until(lambda: window.isActiveWindow() and window.setup_page.start.isEnabled())
+
+    @property
+    def console(self):
+        return self.window.console
+
+    @property
+    def participant(self):
+        return self.window.participant
+
+    @property
+    def state(self):
+        return self.participant.mirror.state
+
+    @property
+    def round(self):
+        return self.state.round
+
+    def sees(self, condition):
+        """Waits until it holds and both windows show the same moment."""
+        until(lambda: condition() and (not self.console or self.console.mirror.state == self.state))
+
+    def reaches(self, stage, *, handed_over=False):
+        self.sees(lambda: self.state.study.stage == stage)
+        until((self.participant if handed_over else self.window).isActiveWindow)
+
+    def start(self):
+        press("Return")
+        self.sees(lambda: self.participant.mirror.gauges.disk_bytes)
+        until(self.window.isActiveWindow)
+
+    def hand_over(self, stage):
+        press("Return")
+        self.reaches(stage, handed_over=True)
+
+    def take_back(self, stage):
+        press(CHORD)
+        self.reaches(stage)
+
+    def consent(self, *choices):
+        self.hand_over("consent")
+        for choice in (*choices, "go_on"):
+            click(getattr(self.participant.consent, choice))
+        self.reaches("after-consent", handed_over=True)
+
+    def begin_trials(self):
+        self.start()
+        self.consent("research")
+        self.take_back("sound-check")
+        for stage in ("instructions", "trials"):
+            press("Return")
+            self.reaches(stage)
+        self.trial(1)
+
+    def trial(self, round):
+        self.sees(lambda: self.round and self.round.number == round)
+
+    def key_of(self, piece):
+        return next(key for key, each in self.console.board.keys.items() if each == piece)
+
+    def click_piece(self, piece):
+        board, scene = self.console.board, self.round.scene
+        path = piece_path(scene.family, scene.piece(piece), playing_area(board.square()))
+        centre = path.boundingRect().center().toPoint()
+        QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=centre)
+
+    def pick_target(self):
+        press(self.key_of(self.round.target), "Return")
+        self.sees(lambda: self.round.outcome == "found")

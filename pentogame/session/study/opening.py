@@ -20,7 +20,7 @@ from pentogame.storage import replace_file
 from pentogame.study.design import Study
 from pentogame.study.file import StudyFile
 from pentogame.study.participants import Participant
-from pentogame.study.schedule import families
+from pentogame.study.schedule import families, schedule
 from pentogame.version import __version__
 
 COPY_NAME = "study.toml"
@@ -84,6 +84,7 @@ def open_journal(
         speaker=participant.id,
         started=started,
         seed=study.seed,
+        rounds=len(schedule(study, participant.list)),
         resolver=study.resolver if models else None,
         model=", ".join(model.label for model in models.values()) or None,
         study=info,

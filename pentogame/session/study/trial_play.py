@@ -99,9 +99,9 @@ class TrialPlay:
         while self._pending and self._pending[0].due <= now and not self._journal.round.outcome:
             self._show(self._pending.popleft())
         current, limit = self._journal.round, self._trial.time_limit
-        if limit and not current.outcome and not self._pending:
-            if now - current.started - current.paused_for >= limit:
-                self.end("timeout")
+        spent = now - current.started - current.paused_for
+        if limit and spent >= limit and not current.outcome and not self._pending:
+            self.end("timeout")
 
     def interrupt(self) -> None:
         """Keep the words so far, and ignore the rest of the speech that is under way."""

@@ -1,0 +1,144 @@
+"""A live session with the virtual microphone, reached only through its wire."""
+
+import errno
+import itertools
+import wave
+
+import pytest
+
+from pentogame.records.log import LogWriter, read_log
+from pentogame.session.study import commands, live
+from pentogame.session.study.setup import StudySetup
+from pentogame.session.study.wire import Mirror
+from tests.support.studies import write_study
+from tests.support.virtual_microphone import microphone, wait_until  # noqa: F401
+
+
+class Console:
+    def __init__(self, study):
+        self.live = live.LiveStudy(StudySetup(study, "P01"))
+        self.mirror = Mirror(self.live.exchange)
+        self.live.start()
+
+    def until(self, condition):
+        wait_until(lambda: self.mirror.refresh() or condition(self.mirror), "the session")
+        return self.mirror.state
+
+    def begin(self):
+        self.mirror.send(commands.Leave(stage="before-consent"))
+        state = self.until(lambda m: m.state.study.stage == "consent")
+        assert not state.audio, "nothing is recorded before consent"
+        self.mirror.send(commands.Consent(research=True, share_audio=False))
+        for stage in ("after-consent", "sound-check", "instructions"):
+            self.mirror.send(commands.Leave(stage=stage))
+        return self.until(lambda m: m.state.round and m.gauges.recording)
+
+    def go_on(self):
+        self.mirror.send(commands.Pause(on=False))
+        return self.until(lambda m: m.state.round.trial.resumed and not m.state.paused)
+
+
+@pytest.fixture
+def console(tmp_path, microphone):  # noqa: F811
+    """Of a study in a language with no speech model."""
+    study, opened = write_study(tmp_path, language="fi"), []
+
+    def open_console():
+        opened.append(Console(study))
+        return opened[-1]
+
+    yield open_console
+    for each in opened:
+        each.live.close()
+
+
+def test_it_records_in_a_language_with_no_speech_model(console, tmp_path):
+    first = console()
+    state = first.begin()
+    assert state.input.recogniser is None and state.notice.kind == "no-recogniser"
+    first.until(lambda m: m.gauges.now > state.time + 0.5)
+    first.live.close()
+    folder = first.live.folder
+    assert (folder / "study.toml").read_bytes() == (tmp_path / "study.toml").read_bytes()
+    with wave.open(str(folder / "audio.wav")) as audio:
+        assert audio.getnframes() > 4000
+
+
+def test_two_programs_cannot_write_one_session(console):
+    first = console()
+    first.begin()
+    second = console()
+    second.until(lambda m: m.failure)
+    assert "another program" in second.mirror.failure
+    assert first.until(lambda m: True).study.restarts == 0 and not first.mirror.failure
+
+
+def test_lost_and_doubled_messages_change_nothing(console):
+    first = console()
+    first.begin()
+    fates, replies = itertools.cycle(["lost", "doubled", "whole"]), []
+
+    def unreliable(request):
+        fate = next(fates)
+        if fate == "doubled":
+            first.live.exchange(request)
+        replies.append(first.live.exchange(request))
+        return replies[0 if fate == "lost" else -1]
+
+    mirror = Mirror(unreliable)
+    for text in "abcdefg":
+        mirror.send(commands.Note(text=text))
+    wait_until(lambda: mirror.refresh() or len(mirror.state.study.notes) >= 7, "the notes")
+    first.live.close()
+    notes = read_log(first.live.folder).state.study.notes
+    assert "".join(note.text for note in notes) == "abcdefg" and notes == mirror.state.study.notes
+
+
+def test_an_unplugged_microphone_has_the_trial_begun_again(console, microphone):  # noqa: F811
+    first = console()
+    first.begin()
+    microphone.kill()
+    assert first.until(lambda m: m.state.round.outcome).paused.reason == "microphone"
+    microphone.start()
+    first.until(lambda m: any(getattr(e, "kind", "") == "microphone-back" for e in m.events))
+    state = first.go_on()
+    assert [(r.trial.number, r.outcome) for r in state.rounds] == [(1, "interrupted"), (1, None)]
+
+
+def test_a_filling_disk_pauses_the_trials(console, monkeypatch):
+    first = console()
+    first.begin()
+    monkeypatch.setattr(live, "LEAST_FREE_BYTES", 2**70)
+    assert first.until(lambda m: m.state.round.outcome).paused.reason == "disk"
+    monkeypatch.setattr(live, "LEAST_FREE_BYTES", 0)
+    assert first.go_on().round.trial.number == 1
+
+
+def test_a_full_disk_stops_the_session_and_it_resumes(console, monkeypatch):
+    def write_half(writer, event):
+        writer._file.write(b'{"type":"no')
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    first = console()
+    first.begin()
+    with monkeypatch.context() as patch:
+        patch.setattr(LogWriter, "append", write_half)
+        first.mirror.send(commands.Note(text="one too many"))
+        first.until(lambda m: m.failure)
+    assert "No space left" in first.mirror.failure
+    second = console()
+    second.until(lambda m: m.state.study.restarts and m.state.paused and m.gauges.recording)
+    state = second.go_on()
+    assert [audio.file for audio in state.audio] == ["audio.wav", "audio-2.wav"]
+    second.live.close()
+    assert [r.trial.resumed for r in read_log(second.live.folder).state.rounds] == [False, True]
+
+
+def test_a_changed_study_file_is_not_silently_resumed(console, tmp_path):
+    first = console()
+    first.begin()
+    first.live.close()
+    write_study(tmp_path, language="fi", seed=2)
+    second = console()
+    second.until(lambda m: m.failure)
+    assert "has changed since P01 began" in second.mirror.failure

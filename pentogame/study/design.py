@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
-from pentogame.scene.figures import MAX_ON_BOARD
+from pentogame.scene.figures import FIGURES_BOARD, MAX_ON_BOARD
 from pentogame.study.values import (
     Delay,
     FunctionKey,
@@ -22,7 +22,6 @@ from pentogame.study.values import (
 )
 
 STUDY_FORMAT = 1
-FIGURES_BOARD = "figures"
 
 
 class _Section(BaseModel):

@@ -7,9 +7,9 @@ from random import Random
 
 from pentogame.game.study_events import Trial
 from pentogame.scene.boards import BOARDS, Board
-from pentogame.scene.figures import read_figures
+from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.study.design import FIGURES_BOARD, Condition, Study
+from pentogame.study.design import Condition, Study
 from pentogame.study.lists import block_count, blocks, drawn, list_count
 
 __all__ = ["PlannedTrial", "families", "list_count", "schedule", "study_boards"]

@@ -75,7 +75,8 @@ class Experimenter:
 
     def start(self):
         press("Return")
-        self.sees(lambda: self.participant.mirror.gauges.disk_bytes)
+        self.sees(lambda: not self.console or self.participant.mirror.gauges.disk_bytes)
+        assert self.console, self.window.setup_page.banner.message.text()
         until(self.window.isActiveWindow)
 
     def hand_over(self, stage):

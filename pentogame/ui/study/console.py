@@ -52,8 +52,11 @@ class Console(QWidget):
         self._lay_out()
         self.board.piece_clicked.connect(self.controls.click)
         self.remarks.closed.connect(self.setFocus)
-        self.header.monitor.activated.connect(lambda: self.setFocus())
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.board.piece_clicked.connect(self._keys_to_trial)
+        self.header.monitor.activated.connect(self._keys_to_trial)
+        for button in (*self.controls.actions, *self.controls.prompts):
+            button.clicked.connect(self._keys_to_trial)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard with a note
         self.timer = QTimer(self, interval=REFRESH_MS)
         self.timer.timeout.connect(self.refresh)
         self.timer.start()
@@ -105,6 +108,9 @@ class Console(QWidget):
         elif not self.controls.press(key) and in_trials and key in self.board.keys:
             self.controls.select(self.board.keys[key])
 
+    def _keys_to_trial(self) -> None:
+        (self if self.remarks.isHidden() else self.remarks.text).setFocus()
+
     def _go_on(self) -> None:
         stage = self.mirror.state.study.stage
         if stage in se.PARTICIPANTS_STAGES:
@@ -114,7 +120,7 @@ class Console(QWidget):
 
     def _leave(self, stage: se.Stage) -> None:
         self.mirror.send(commands.Leave(stage=stage))
-        self.setFocus()
+        self._keys_to_trial()
 
     def _show(self, state: GameState) -> None:
         self._shown, round = state, state.round

@@ -28,7 +28,6 @@ class KeyedBoard(BoardView):
         self.keys: dict[str, str] = {}
         self.held: str | None = None
         """A selection that the participant cannot see yet."""
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def mark(self, keys: dict[str, str], held: str | None) -> None:
         if (keys, held) != (self.keys, self.held):

@@ -91,6 +91,7 @@ class SetupPage(QWidget):
         """Propose this ID, or with none an unused one."""
         file = self._file
         self.id.setText(participant or "")
+        self._explain_id()
         self._worker.run(
             lambda: (participants(file), unused_id(file)),
             lambda found: self._offer_ids(*found),
@@ -128,7 +129,7 @@ class SetupPage(QWidget):
         elif self.replaces.currentData():
             about = f"They inherit the list of {self.replaces.key}, who then counts as replaced."
         else:
-            about = "Use a code, never a name."
+            about = "The ID is a code, never a name."
         self.about_id.setText(about)
         self.who.setCurrentIndex(max(self.who.findData(known.id), 0) if known else 0)
         self.replaces.setEnabled(status == "new")

@@ -1,0 +1,69 @@
+"""`python -m tests.support.pilot STUDY.toml`: `pentogame wizard`, worked up to the debrief.
+
+It prints what the participant should say, and the test that started it speaks that.
+"""
+
+import os
+import sys
+import traceback
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from pentogame.cli.main import main
+from pentogame.ui.study.window import StudyWindow
+from tests.support.experimenter import Experimenter, click, press, until, wait
+from tests.support.scenes import plain_description
+
+
+def run_session():
+    (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, StudyWindow))
+    e = Experimenter(window)
+    until(lambda: window.setup_page.who.count())
+    if window.setup_page.start.text() == "Resume":
+        e.start()
+        assert "resumed" in e.console.status.text()
+        interrupted = e.round.number
+        press("Space")
+        e.trial(interrupted + 1)
+    else:
+        e.begin_trials()
+    while e.state.study.stage != "before-questionnaire":
+        if e.state.study.stage == "break":
+            press("Return")
+            e.reaches("trials")
+            e.sees(lambda: not e.round.outcome)
+        play_trial(e)
+    e.hand_over("questionnaire")
+    form = e.participant.questionnaire
+    click(form.pages[0].choices["Yes"])
+    for _ in form.pages:
+        click(form.go_on)
+    e.reaches("debrief", handed_over=True)
+    print("debrief", flush=True)
+
+
+def play_trial(e):
+    shown, number = e.participant.trial.board.picture, e.round.number
+    wait(0.3)
+    print("say", plain_description(shown.scene.piece(shown.target)), flush=True)
+    e.sees(lambda: e.round.committed and e.console.heard.text())
+    print("heard", e.round.trial.number, flush=True)
+    sys.stdin.readline()  # the test's moment to kill this program
+    e.pick_target()
+    e.sees(lambda: e.round.number > number or e.state.study.stage != "trials")
+
+
+def run_or_die():
+    try:
+        run_session()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    QTimer.singleShot(0, run_or_die)
+    sys.argv = ["pentogame", "wizard", sys.argv[1], "--participant", "P001"]
+    main()

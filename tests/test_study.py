@@ -1,0 +1,105 @@
+"""A study from consent to a model that plays: synthetic speech, both windows, and a kill."""
+
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+from pentogame.game.targets import target_order
+from pentogame.records.log import read_log
+from pentogame.scene.boards import BOARDS
+from pentogame.session.commands import Answer
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play.window import GameWindow
+from tests.support.command import pentogame
+from tests.support.experimenter import until, wait
+from tests.support.scenes import plain_description
+from tests.support.studies import write_study
+from tests.support.virtual_microphone import microphone  # noqa: F401
+from tests.support.voices import say
+
+
+def run_wizard(study, microphone, stop_at, stop_signal):  # noqa: F811
+    with subprocess.Popen(
+        [sys.executable, "-m", "tests.support.pilot", study],
+        cwd=Path(__file__).parents[1],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as child:
+        try:
+            for line in map(str.strip, child.stdout):
+                if line == stop_at:
+                    child.send_signal(stop_signal)
+                    break
+                if line.startswith("say "):
+                    microphone.play(say(line.removeprefix("say ")), wait=False)
+                else:
+                    print(file=child.stdin, flush=True)
+            return child.wait(20)
+        finally:
+            child.kill()
+
+
+def seed_that_begins_with(piece):
+    """Of a game whose first target has this piece's colour and shape."""
+    for seed in range(20_000):
+        pieces = {p.id: p for p in BOARDS["pentomino"].make_pieces(Random(seed))}
+        first = pieces[next(target_order(list(pieces), Random(f"targets {seed}")))]
+        if (first.shape, first.color) == (piece.shape, piece.color):
+            return seed
+    raise AssertionError("no such seed")
+
+
+def answer_truly(game):
+    """Gives the first round's outcome, once it has one."""
+    first = game.state.rounds[0]
+    if first.question:
+        game.send(Answer(first.number, yes=first.question == first.target))
+        until(lambda: game.state.rounds[0].question != first.question)
+    return first.outcome
+
+
+def test_a_killed_study_resumes_and_trains_a_model_that_plays(qtbot, microphone, tmp_path):  # noqa: F811
+    study = write_study(tmp_path, trials={"practice": 1, "main": 4, "repeats": 2})
+    sessions, model = tmp_path / "sessions", tmp_path / "model"
+
+    assert run_wizard(study, microphone, "heard 3", signal.SIGKILL) == -signal.SIGKILL
+    report = json.loads(pentogame("check", sessions, "--json").out)
+    assert report["readable"] and report["words"] >= 6 and report["audio_seconds"] > 5
+
+    # The console is hidden in the debrief, and still the program ends when told to.
+    assert run_wizard(study, microphone, "debrief", signal.SIGTERM) == 0
+    state = read_log(sessions / "P001").state
+    assert [(r.trial.number, r.outcome, r.trial.resumed) for r in state.rounds] == [
+        (1, "found", False),
+        (2, "found", False),
+        (3, "interrupted", False),
+        (3, "found", True),
+        (4, "found", False),
+        (5, "found", False),
+    ]
+    assert all(round.tokens for round in state.rounds)
+    assert state.end.completed and state.study.restarts == 1 and len(state.audio) == 2
+    assert state.study.answers == {"understood": "Yes"}
+
+    assert pentogame("train", sessions, "--out", model).status == 0
+    assert json.loads((model / "model.json").read_text())["rounds"] == 4
+
+    taught = state.round.scene.piece(state.round.target)
+    setup = GameSetup(seed=seed_that_begins_with(taught), model=model, out=tmp_path / "games")
+    window = GameWindow(setup, start=True)
+    qtbot.addWidget(window)
+    window.show()
+    until(lambda: window.play_screen.board.picture)
+    game = window.link.game
+    wait(0.5)
+    microphone.play(say(plain_description(taught)), wait=False)
+    until(lambda: game.state.round.committed or game.state.round.picks)
+    first = game.state.rounds[0]
+    assert first.belief[first.scene.ids.index(first.target)] > 1.5 / len(first.scene.ids)
+    # Four rounds teach little, so the model may have to ask about several pieces.
+    until(lambda: answer_truly(game))
+    assert game.state.rounds[0].outcome == "found"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -93,8 +93,17 @@ class Log:
 
 def read_log(folder: Path) -> Log:
     """Read up to the last whole event. Damage before the last line is an error."""
+    events, last = [], GameState()
+    for event, state in read_events(folder):
+        events.append(event)
+        last = state
+    assert last.session
+    return Log(folder, last.session, events, last)
+
+
+def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
+    """Each whole event, with the state after it."""
     path = folder / LOG_NAME
-    events: list[Event] = []
     state = GameState()
     try:
         with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
@@ -104,11 +113,11 @@ def read_log(folder: Path) -> Log:
                     raise InputError(f"{where}: longer than {MAX_LINE_BYTES:,} characters")
                 if not line.strip():
                     continue
-                if not events:
+                if state.session is None:
                     _check_version(line, path)
                 try:
                     event = _EVENT.validate_json(line)
-                    if isinstance(event, SessionStarted) == bool(events):
+                    if isinstance(event, SessionStarted) == (state.session is not None):
                         raise ValueError("a log has one session event, on its first line")
                     state = advance(state, event)
                 except ValidationError as error:
@@ -118,12 +127,11 @@ def read_log(folder: Path) -> Log:
                     raise InputError(f"{where}: damaged: {cause}") from error
                 except ValueError as error:
                     raise InputError(f"{where}: damaged: {error}") from error
-                events.append(event)
+                yield event, state
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     if state.session is None:
         raise InputError(f"{path}: it holds no whole event")
-    return Log(folder, state.session, events, state)
 
 
 def _check_version(line: str, path: Path) -> None:

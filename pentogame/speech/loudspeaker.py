@@ -9,7 +9,7 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -49,6 +49,10 @@ class _Output:
     @property
     def backlog(self) -> float:
         return (self._given - self._taken) / self.stream.rate
+
+    @property
+    def played(self) -> float:
+        return max(self._taken / self.stream.rate - self.stream.latency, 0.0)
 
     @property
     def drained(self) -> bool:
@@ -93,10 +97,15 @@ class Loudspeaker:
 
         Raises InputError if the file or the output cannot be opened.
         """
-        self.close()  # some devices take only one stream
+        self.close()
         check_sound_file(path)
+        self.stream(lambda rate: read_blocks(path, 0.1, rate=rate, start=start))
+
+    def stream(self, blocks_at: Callable[[float], Generator[Samples, None, None]]) -> None:
+        """Like `play`, for sound that is made as it goes, at the rate that the output asks for."""
+        self.close()  # some devices take only one stream
         output = _Output(self._name, _FILE_BUFFER_SECONDS)
-        blocks = read_blocks(path, 0.1, rate=output.stream.rate, start=start)
+        blocks = blocks_at(output.stream.rate)
         thread = threading.Thread(target=_play, args=[blocks, output], name="playback", daemon=True)
         self._playback = output, thread
         thread.start()
@@ -108,6 +117,11 @@ class Loudspeaker:
             return False
         output, thread = self._playback
         return thread.is_alive() and not output.muted
+
+    @property
+    def position(self) -> float:
+        """How many seconds of it have left the device."""
+        return self._playback[0].played if self._playback else 0.0
 
     def stop(self) -> None:
         if self._playback:

@@ -1,0 +1,101 @@
+"""The playhead: where a replay stands, and how it moves. While sound plays, it sets the pace."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+from pentogame.errors import InputError
+from pentogame.session.replay.recording import Moment, Recording, neighbour
+from pentogame.session.replay.soundtrack import Soundtrack
+from pentogame.session.replay.tempo import blocks_from
+from pentogame.speech.loudspeaker import Loudspeaker
+
+SPEEDS = (0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0)
+
+
+class Player:
+    def __init__(
+        self, recording: Recording, sound: Soundtrack, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.recording, self.sound, self._clock = recording, sound, clock
+        self.duration = max(recording.duration, sound.end)
+        self.playing, self.speed = False, 1.0
+        self.silent_because = ""
+        self.round_stops = [recording.settled(count) for count in recording.round_starts]
+        self.moment = recording.after(self.round_stops[0] if self.round_stops else 1)
+        self.state = recording.state_after(self.moment.count)
+        self._ticked = self._sound_from = 0.0
+        self._loudspeaker = Loudspeaker(None)
+        self._opener = ThreadPoolExecutor(1, "replay sound")  # a device can be slow to open
+        self._opening: Future[None] | None = None
+
+    def play(self) -> None:
+        if self.moment.time >= self.duration:
+            self._move(self.recording.after(1))
+        self.playing = True
+        self._restart_sound()
+
+    def pause(self) -> None:
+        self.playing = False
+        self._restart_sound()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self._restart_sound()
+
+    def seek(self, time: float) -> None:
+        self.go_to(self.recording.at(min(max(time, 0.0), self.duration)))
+
+    def go_to(self, moment: Moment) -> None:
+        self._move(moment)
+        self._restart_sound()
+
+    def step(self, stops: list[int], forward: bool) -> bool:
+        """To the next or previous of these counts of events, if there is one."""
+        count = neighbour(stops, self.moment.count, forward)
+        if count is not None:
+            self.go_to(self.recording.after(count))
+        return count is not None
+
+    def tick(self) -> None:
+        """Move on by the time that has passed."""
+        now = self._clock()
+        passed, self._ticked = now - self._ticked, now
+        if not self.playing or (self._opening and not self._opening.done()):
+            return
+        if self._opening and self._loudspeaker.playing:
+            time = self._sound_from + self._loudspeaker.position * self.speed
+        else:
+            time = self.moment.time + passed * self.speed
+        if time >= self.duration:
+            self._move(self.recording.at(self.duration))
+            self.pause()
+        elif time > self.moment.time:
+            self._move(self.recording.at(time))
+
+    def close(self) -> None:
+        self.pause()
+        self._opener.submit(self._loudspeaker.close)
+        self._opener.shutdown()
+
+    def _move(self, moment: Moment) -> None:
+        if moment.count != self.moment.count:
+            self.state = self.recording.state_after(moment.count)
+        self.moment = moment
+
+    def _restart_sound(self) -> None:
+        self._ticked, self._sound_from = self._clock(), self.moment.time
+        if self._opening:
+            self._opening.cancel()
+            self._opening = None
+            self._opener.submit(self._loudspeaker.stop)
+        if self.playing and self.sound:
+            self._opening = self._opener.submit(self._open, self.moment.time, self.speed)
+
+    def _open(self, start: float, speed: float) -> None:
+        try:
+            self._loudspeaker.stream(partial(blocks_from, self.sound.read, start, speed))
+            self.silent_because = ""
+        except InputError as error:
+            self.silent_because = str(error)

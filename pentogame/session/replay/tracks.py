@@ -1,0 +1,112 @@
+"""What the timeline draws of a round. It is worked out only once the round comes into view."""
+
+from dataclasses import dataclass, field
+
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.game.state import Belief, Round, advance
+from pentogame.session.replay.recording import Recording
+from pentogame.words.tokens import Token
+
+_UNTIMED_SECONDS = 0.38
+
+
+@dataclass
+class Word:
+    token: Token
+    by: str
+    heard: float
+    step: int
+    added: int
+    """The count of events with which it was heard."""
+    revoked: int | None = None
+
+    @property
+    def span(self) -> tuple[float, float]:
+        start, end = self.token.start, self.token.end
+        if start is None or end is None:
+            return self.heard, self.heard + _UNTIMED_SECONDS
+        return start, end
+
+
+@dataclass(frozen=True)
+class Mark:
+    time: float
+    text: str
+    tone: str
+    """A colour of the theme."""
+    count: int
+
+
+@dataclass
+class RoundTrack:
+    words: list[Word] = field(default_factory=list)
+    beliefs: list[tuple[float, Belief]] = field(default_factory=list)
+    """Each time that the board's shares changed. Empty if the log holds no beliefs."""
+
+
+def round_track(recording: Recording, index: int) -> RoundTrack:
+    counts, track = recording.round_counts(index), RoundTrack()
+    state, standing = recording.state_after(counts.start), list[Word]()
+    believed = False
+    for count in counts[1:]:
+        event, time = recording.log.events[count - 1], recording.times[count - 1]
+        before, state = state.round, advance(state, event)
+        assert before and state.round
+        match event:
+            case ev.TokenAdded():
+                standing.append(Word(event.token, event.by, time, len(standing), count))
+                track.words.append(standing[-1])
+            case ev.TokenRevoked():
+                standing.pop().revoked = count
+            case ev.TokensCommitted():
+                for word, token in zip(standing[before.committed :], event.tokens, strict=False):
+                    word.token = token
+        believed = believed or event.type == "belief"
+        if believed and event.type in ("belief", "revoke", "pick", "answer", "undo"):
+            track.beliefs.append((time, state.round.belief))
+    return track
+
+
+def marks_of(recording: Recording) -> list[Mark]:
+    """What the listener, the wizard and the program did, in order."""
+    marks, rounds, played = [], iter(recording.rounds), None
+    for count, event in enumerate(recording.log.events, 1):
+        if event.type == "round":
+            played = next(rounds)
+        elif event.type not in ("add", "belief", "commit") and (said := _mark(event, played)):
+            marks.append(Mark(recording.times[count - 1], *said, count))
+    return marks
+
+
+def _mark(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
+    match event:
+        case ev.Asked():
+            return "This one?", "accent"
+        case ev.Answered() if event.answer != "more":
+            return (event.answer.capitalize(), "good" if event.answer == "yes" else "warn")
+        case ev.Picked() if played and event.piece == played.target:
+            return "Right pick", "good"
+        case ev.Picked():
+            return ("Scripted wrong pick" if event.by == "script" else "Wrong pick"), "bad"
+        case ev.RoundEnded() if event.outcome not in ("found", "missed"):
+            return event.outcome.capitalize(), "warn"
+        case se.WizardActed():
+            return f"Wizard: {event.action}", "accent"
+        case se.Undone():
+            return f"Wizard: undo {event.action}", "warn"
+        case se.PromptStarted():
+            return f"Prompt: {event.text}", "text"
+        case se.Flagged():
+            return f"Flag on round {event.round}: {event.reason}", "bad"
+        case se.Noted():
+            return f"Note: {event.text}", "text"
+        case se.Retracted():
+            return f"Wizard: undo {event.what}", "warn"
+        case se.StageEntered():
+            return event.stage.replace("-", " ").capitalize(), "muted"
+        case ev.Notice():
+            return event.message, "warn"
+        case ev.Paused() | ev.Resumed() | se.Restarted():
+            return event.type.capitalize(), "muted"
+    return None

@@ -17,6 +17,11 @@ def recordings_folder() -> Path:
     return platformdirs.user_documents_path() / "pentogame"
 
 
+def demo_session() -> Path:
+    """A short game in synthetic speech, so that there is always something to replay."""
+    return (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "recordings" / "demo-synthetic-speech"
+
+
 def data_folder() -> Path:
     """Holds player profiles, settings and speech models."""
     return Path(os.environ.get("PENTOGAME_HOME") or platformdirs.user_data_path("pentogame", False))

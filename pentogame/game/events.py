@@ -11,6 +11,7 @@ from pentogame.version import __version__
 from pentogame.words.tokens import Token
 
 LOG_FORMAT = 1
+DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is speaking."
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
 
@@ -39,6 +40,8 @@ class SessionStarted(BaseEvent):
     credit: str | None = None
     """Who made an imported corpus, and on what terms."""
     study: StudyInfo | None = None
+    note: str | None = None
+    """What anyone who opens the session should know, such as that its speech is synthetic."""
 
 
 class InputChosen(BaseEvent):

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.game.events import InputChosen
+from pentogame.game.events import DEMO_NOTE, InputChosen
 from pentogame.game.state import Round
 from pentogame.records.ledger import STUDY_PREFIX
 from pentogame.records.log import Log, find_sessions, natural_order, read_log
@@ -81,6 +81,9 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
     folders: dict[object, Path] = {}
     left_out, unrecognised = Counter[str](), 0
     for log in logs:
+        if log.header.note == DEMO_NOTE:
+            left_out["from the demo, which is synthetic speech"] += len(log.state.rounds)
+            continue
         examples = examples_of(log)
         empty = len(_finished(log)) - len(examples)
         empty_rounds += empty

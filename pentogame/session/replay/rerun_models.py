@@ -1,0 +1,40 @@
+"""The models with which a recorded session can be gone over again."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pentogame.errors import InputError
+from pentogame.records.log import Log
+from pentogame.resolve.stored import StoredModel, load_model
+
+
+@dataclass(frozen=True)
+class Models:
+    by_family: dict[str, StoredModel]
+    cautions: tuple[str, ...]
+
+
+def logged_resolver(log: Log) -> str:
+    return log.header.resolver or "default"
+
+
+def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
+    """From the folder, or else the shipped ones. Raises InputError if none suits any round."""
+    found, faults = {}, []
+    for family in dict.fromkeys(played.scene.family for played in log.state.rounds):
+        try:
+            found[family] = load_model(resolver, family, log.header.language, folder)
+        except InputError as error:
+            faults.append(str(error).replace("name it with --model", "choose it under What if"))
+    if not found:
+        raise InputError(faults[0] if faults else "This session has no rounds.")
+    cautions = [f"Some rounds are left out: {fault}" for fault in faults]
+    logged = log.header.model
+    # A folder can be renamed, so only the digests count.
+    others = [m.label for m in found.values() if m.label.split()[-1] not in (logged or "")]
+    if logged and others and resolver == log.header.resolver:
+        cautions.append(
+            f"The session was played with the model “{logged}”. This is “{', '.join(others)}”, "
+            "so its beliefs can differ from the logged ones."
+        )
+    return Models(found, tuple(cautions))

@@ -1,0 +1,175 @@
+"""Runs another resolver, decider, model or recogniser, and shows it in step with the original."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QProgressBar, QWidget
+
+from pentogame.game.state import GameState
+from pentogame.records.log import Log
+from pentogame.session.replay.rerun_what_if import WhatIf, what_if
+from pentogame.ui.replay.what_if_choices import ChoiceFields
+from pentogame.ui.widgets.board import BoardView
+from pentogame.ui.widgets.board_picture import BoardPicture
+from pentogame.ui.widgets.parts import STRETCH, Button, Label, column, plain_tooltip, row, set_tone
+from pentogame.ui.widgets.transcript import TranscriptView
+from pentogame.ui.worker import Worker
+
+_METRICS = {
+    "accuracy": ("Accuracy", ".0%", "How often the target leads after the last word."),
+    "mrr": ("MRR", ".2f", "The mean of 1 over the target's rank after the last word."),
+    "first_final": ("First final", ".0%", "How far into the words the decision is right for good."),
+    "all_edits": ("Edits", ".1f", "Changes of decision in a round."),
+}
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class WhatIfPanel(QWidget):
+    def __init__(self, worker: Worker) -> None:
+        """A run can take minutes and holds up the worker's other jobs."""
+        super().__init__()
+        self._worker = worker
+        self._log: Log | None = None
+        self._moment = GameState()
+        self._stop: threading.Event | None = None
+        self.result: WhatIf | None = None
+        self.fields = ChoiceFields()
+        self.button = Button("Run", self._run_or_cancel, "primary")
+        self.progress = QProgressBar(textVisible=False)
+        self.message = Label(role="small", wrap=True)
+        self.board = BoardView()
+        self.board.setMinimumSize(170, 170)
+        self.board.preferred_side = 260
+        self.board.setAccessibleName("What-if board")
+        self.words = TranscriptView()
+        self.words.setMaximumHeight(76)
+        self.decision, self.scope = Label(role="muted", wrap=True), Label(role="small", wrap=True)
+        self.cells = {name: (Label(), Label(role="heading")) for name in _METRICS}
+        side = column(self._table(), self.scope, self.decision, STRETCH, self.button, gap=6)
+        boards = row(self.board, side, grow=0)
+        self.setLayout(
+            column(self.fields, self.progress, self.message, boards, self.words, gap=8, grow=3)
+        )
+        self.setEnabled(False)
+        self._settle(None)
+        if application := QApplication.instance():
+            application.aboutToQuit.connect(self.cancel)
+
+    def open_session(self, log: Log) -> None:
+        self.cancel()
+        self._log, self._moment = log, GameState()
+        self.fields.suit(log)
+        self.setEnabled(True)
+        self._settle(None)
+
+    def show_moment(self, state: GameState) -> None:
+        """Another recogniser's words follow `state.time`, so that should be the playhead's."""
+        self._moment = state
+        played = self.result.round_at(state) if self.result else None
+        self.words.show_round(played)
+        if self.result is None or played is None:
+            self.decision.setText("")
+            if self.result is None:
+                self.board.cover("What if…")
+            else:
+                self.board.cover("No model" if state.round else "No round yet")
+            return
+        chosen = self.result.decision(played)
+        picture = BoardPicture.of(played)
+        best = chosen[0] if chosen else None
+        self.board.show_picture(replace(picture, hypothesis=best, question=None, found=None))
+        self.decision.setText(_verdict(chosen, played.target))
+
+    def cancel(self) -> None:
+        """Call it before the worker is finished, or that waits for the run."""
+        if self._stop:
+            self._stop.set()
+            self._settle(self.result, "Cancelled.")
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.cancel()
+
+    def _table(self) -> QGridLayout:
+        table = QGridLayout()
+        table.setHorizontalSpacing(8)
+        for place, title in enumerate(("Logged", "What if"), 1):
+            table.addWidget(Label(title, "small"), 0, place)
+        for line, (name, (title, _, tip)) in enumerate(_METRICS.items(), 1):
+            label = Label(title, "small")
+            label.setToolTip(plain_tooltip(tip))
+            for place, cell in enumerate((label, *self.cells[name])):
+                table.addWidget(cell, line, place)
+        return table
+
+    def _run_or_cancel(self) -> None:
+        log, choices = self._log, self.fields.choices
+        if self._stop or log is None:
+            self.cancel()
+            return
+        self._settle(None)
+        stop = self._stop = threading.Event()
+        shown = 0
+
+        def progress(share: float) -> None:
+            nonlocal shown
+            if stop.is_set():
+                raise _Cancelled
+            if round(share * 100) > shown:
+                shown = round(share * 100)
+                self._worker.post(partial(self.progress.setValue, shown))
+
+        def job() -> WhatIf | None:
+            try:
+                return what_if(log, choices, progress)
+            except _Cancelled:
+                return None
+
+        def settle(result: WhatIf | None, fault: str = "") -> None:
+            if not stop.is_set():
+                self._settle(result, fault, "bad")
+
+        self.button.setText("Cancel")
+        self.fields.setEnabled(False)
+        self.progress.setValue(0)
+        self.progress.show()
+        self._worker.run(job, settle, partial(settle, None))
+
+    def _settle(self, result: WhatIf | None, news: str = "", tone: str = "") -> None:
+        self.result, self._stop = result, None
+        self.button.setText("Run")
+        self.fields.setEnabled(True)
+        self.progress.hide()
+        message = news or " ".join(result.cautions if result else ())
+        self.message.setText(message[:1].upper() + message[1:] if message[:3] == "no " else message)
+        set_tone(self.message, tone if news else "warn")
+        self.message.setVisible(bool(message))
+        sides = (result.logged, result.metrics) if result else ({}, {})
+        for name, cells in self.cells.items():
+            for cell, metrics in zip(cells, sides, strict=True):
+                value = metrics.get(name)
+                cell.setText("–" if value is None else format(value, _METRICS[name][1]))
+        self.scope.setText(_scope(result))
+        self.show_moment(self._moment)
+
+
+def _scope(result: WhatIf | None) -> str:
+    if result is None:
+        return "Choose and run. The recording is never changed."
+    count = result.scored_rounds
+    if not count:
+        return "No finished round with words can be scored."
+    lacking = "" if result.logged else " The log holds no beliefs to compare with."
+    return f"Over {count:,} round{'s' * (count != 1)}.{lacking}"
+
+
+def _verdict(chosen: list[str], target: str) -> str:
+    if len(chosen) > 1:
+        return f"Now: {len(chosen)} pieces, {'with' if target in chosen else 'without'} the target"
+    if chosen:
+        return "Now: the target" if target in chosen else "Now: a wrong piece"
+    return "Now: undecided"

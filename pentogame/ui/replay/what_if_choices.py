@@ -1,0 +1,77 @@
+"""The fields in which a "what if" is chosen."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
+
+from pentogame.records.log import Log
+from pentogame.resolve.registry import RESOLVER_NAMES
+from pentogame.session.replay.rerun_models import logged_resolver
+from pentogame.session.replay.rerun_what_if import Choices
+from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.parts import Label, column
+
+_DECIDERS = {"highlight": "The game’s", "max": "Max", "adaptive": "Adaptive", "n-best": "N-best"}
+_ADAPTATION = {"": "As logged", "on": "On", "off": "Off"}
+_WORDS = {"": "As logged", "moonshine": "Heard by Moonshine", "vosk": "Heard by Vosk"}
+_BROWSE = "?"
+
+
+class ModelField(Dropdown):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Model")
+        self.folder: Path | None = None
+        self.choose(None)
+        self.activated.connect(self._picked)
+
+    def choose(self, folder: Path | None) -> None:
+        self.folder = folder
+        own = {str(folder): folder.name} if folder else {}
+        self.offer({"": "Shipped", **own, _BROWSE: "Choose a folder…"}, str(folder or ""))
+        self.changed.emit()
+
+    def _picked(self) -> None:
+        key = self.key
+        if key == _BROWSE:
+            key = QFileDialog.getExistingDirectory(self, "A model’s folder")
+            key = key or str(self.folder or "")
+        self.choose(Path(key) if key else None)
+
+
+def named(control: Dropdown) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(column(Label(control.accessibleName(), "small"), control, gap=2))
+    return holder
+
+
+class ChoiceFields(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.resolver, self.decider = Dropdown("Resolver"), Dropdown("Decider")
+        self.adapt, self.words = Dropdown("Adaptation"), Dropdown("Words")
+        self.model = ModelField()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, control in enumerate((self.resolver, self.decider, self.adapt)):
+            grid.addWidget(named(control), 0, 2 * place, 1, 2)
+        for place, control in enumerate((self.model, self.words)):
+            grid.addWidget(named(control), 1, 3 * place, 1, 3)
+        for place in range(6):
+            grid.setColumnStretch(place, 1)
+
+    def suit(self, log: Log) -> None:
+        """Start from what the session was played with."""
+        self.resolver.offer({name: name for name in RESOLVER_NAMES}, logged_resolver(log))
+        self.decider.offer(_DECIDERS, "highlight")
+        self.adapt.offer(_ADAPTATION, "")
+        self.words.offer(_WORDS if log.state.audio else {"": "As logged (no audio)"}, "")
+        self.words.setEnabled(bool(log.state.audio))
+
+    @property
+    def choices(self) -> Choices:
+        adapt = self.adapt.key == "on" if self.adapt.key else None
+        engine = self.words.key or None
+        return Choices(self.resolver.key, self.decider.key, self.model.folder, adapt, engine)

@@ -7,9 +7,9 @@ from string import Formatter
 
 from pentogame.errors import InputError
 from pentogame.resolve.manifest import model_folder, read_manifest
-from pentogame.scene.figures import read_figures
+from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.study.complaints import unknown_key
-from pentogame.study.design import FIGURES_BOARD, Study
+from pentogame.study.design import Study
 from pentogame.study.lists import block_count
 from pentogame.study.schedule import families, study_boards
 from pentogame.study.source import Fault, Key

@@ -1,4 +1,4 @@
-"""Plays a typed round on each board, in the window of the installed wheel."""
+"""Plays a typed round on each board, in the window of the installed wheel, and reads its demo."""
 
 import sys
 from pathlib import Path
@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pentogame import locations
+from pentogame.records.audio import wav_seconds
+from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
 from pentogame.session.commands import Type
 from pentogame.session.setup import GameSetup
@@ -35,6 +37,9 @@ def play(board, language, words):
 
 assert Path(sys.argv[1]) not in locations.ASSETS.parents, "this is the checkout, not the wheel"
 assert not locations.IN_CHECKOUT
+demo = read_log(locations.demo_session())
+assert "synthetic" in demo.header.note and demo.state.end.completed
+assert wav_seconds(demo.folder / demo.state.audio[0].file) > demo.state.rounds[-1].ended
 application = QApplication([])
 for board in BOARDS:
     play(board, "en", "the one at the top left")

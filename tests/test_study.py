@@ -1,6 +1,7 @@
 """A study from consent to a model that plays: synthetic speech, both windows, and a kill."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -25,6 +26,7 @@ def run_wizard(study, microphone, stop_at, stop_signal):  # noqa: F811
     with subprocess.Popen(
         [sys.executable, "-m", "tests.support.pilot", study],
         cwd=Path(__file__).parents[1],
+        env=os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=tests/data/two-screens.json"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -53,13 +55,20 @@ def seed_that_begins_with(piece):
     raise AssertionError("no such seed")
 
 
-def answer_truly(game):
-    """Gives the first round's outcome, once it has one."""
-    first = game.state.rounds[0]
-    if first.question:
-        game.send(Answer(first.number, yes=first.question == first.target))
-        until(lambda: game.state.rounds[0].question != first.question)
-    return first.outcome
+def describe_and_answer(game, microphone, clip):  # noqa: F811
+    """Gives the first round as it stands after the model's next guess."""
+
+    def first():
+        return game.state.rounds[0]
+
+    picks = first().picks
+    microphone.play(clip, wait=False)
+    until(lambda: first().question or first().picks != picks)
+    if asked := first().question:
+        game.send(Answer(1, yes=asked == first().target))
+        until(lambda: first().question != asked)
+    wait(0.3)
+    return first()
 
 
 def test_a_killed_study_resumes_and_trains_a_model_that_plays(qtbot, microphone, tmp_path):  # noqa: F811
@@ -96,10 +105,10 @@ def test_a_killed_study_resumes_and_trains_a_model_that_plays(qtbot, microphone,
     until(lambda: window.play_screen.board.picture)
     game = window.link.game
     wait(0.5)
-    microphone.play(say(plain_description(taught)), wait=False)
-    until(lambda: game.state.round.committed or game.state.round.picks)
-    first = game.state.rounds[0]
+    clip = say(plain_description(taught))
+    first = describe_and_answer(game, microphone, clip)
     assert first.belief[first.scene.ids.index(first.target)] > 1.5 / len(first.scene.ids)
     # Four rounds teach little, so the model may have to ask about several pieces.
-    until(lambda: answer_truly(game))
-    assert game.state.rounds[0].outcome == "found"
+    for _ in range(3):
+        first = first if first.outcome else describe_and_answer(game, microphone, clip)
+    assert first.outcome == "found"

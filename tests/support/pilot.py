@@ -28,6 +28,7 @@ def run_session():
         e.trial(interrupted + 1)
     else:
         e.begin_trials()
+    assert e.participant.isFullScreen() and e.participant.screen() is not window.screen()
     while e.state.study.stage != "before-questionnaire":
         if e.state.study.stage == "break":
             press("Return")

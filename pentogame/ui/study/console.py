@@ -1,6 +1,6 @@
 """The console during a session. It knows the session only through its mirror."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -34,15 +34,13 @@ class Console(QWidget):
     """The stage has changed, or the session has failed."""
     hand_over_again = Signal()
 
-    def __init__(
-        self, study: Study, exchange: Callable[[str], str], outputs: Sequence[str]
-    ) -> None:
+    def __init__(self, study: Study, exchange: Callable[[str], str]) -> None:
         super().__init__()
         self.mirror = mirror = Mirror(exchange)
         self._shown: GameState | None = None
         self._announced: tuple[se.Stage | None, str | None] = (None, None)
         self._notice: ev.Notice | None = None
-        self.header = ConsoleHeader(mirror.send, outputs)
+        self.header = ConsoleHeader(mirror.send)
         self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
         self.stage = StageCard(self._go_on, lambda: self._leave("questionnaire"))
         self.remarks = RemarkBox(mirror.send)
@@ -72,7 +70,7 @@ class Console(QWidget):
             Card(column(Label("Recent actions", "heading"), self.recent, gap=4, grow=1)),
             gap=8,
         )
-        actions, prompts = button_grid(self.controls.actions), button_grid(self.controls.prompts, 3)
+        actions, prompts = button_grid(self.controls.actions), button_grid(self.controls.prompts)
         side = column(self._situation, actions, prompts, texts, self.remarks, self.banner, grow=3)
         body = row(self._main, side)
         for halves in (body, texts):

@@ -17,13 +17,10 @@ from pentogame.ui.widgets.parts import ConfirmButton, ElidedLabel, Label, row
 class ConsoleHeader(QWidget):
     close_wanted = Signal()
 
-    def __init__(self, send: Send, outputs: Sequence[str]) -> None:
+    def __init__(self, send: Send) -> None:
         super().__init__()
         self.title, self.detail = Label(role="title"), ElidedLabel(role="muted")
         self.monitor = Dropdown("Monitor output")
-        self.monitor.offer(
-            {"": "Monitor off"} | {name: f"Listen on {name}" for name in outputs}, ""
-        )
         self.monitor.setFixedWidth(200)
         self.monitor.activated.connect(
             lambda: send(commands.Monitor(output=self.monitor.key or None))
@@ -36,6 +33,9 @@ class ConsoleHeader(QWidget):
         )
         ways_out = self.end_early, self.close_session
         self.setLayout(row(Logo(30), self.title, self.detail, self.monitor, *ways_out, grow=2))
+
+    def offer_outputs(self, names: Sequence[str]) -> None:
+        self.monitor.offer({"": "Monitor off"} | {name: f"Listen on {name}" for name in names}, "")
 
     def show_monitor(self, output: str | None) -> None:
         if not self.monitor.view().isVisible():

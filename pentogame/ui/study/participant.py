@@ -53,7 +53,8 @@ class ParticipantWindow(QStackedWidget):
         else:
             self.setScreen(screen)
             self.setGeometry(screen.geometry())
-            self.showFullScreen()
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
+            self.show()  # showFullScreen would also ask for the keyboard
 
     def give_input(self, on: bool) -> None:
         if on == self.has_input:

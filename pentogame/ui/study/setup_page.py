@@ -38,6 +38,7 @@ _DEFAULT = {"": "The system’s default"}
 
 class SetupPage(QWidget):
     started = Signal(StudySetup)
+    outputs_listed = Signal(list)
 
     def __init__(self, file: StudyFile, worker: Worker) -> None:
         super().__init__()
@@ -143,6 +144,7 @@ class SetupPage(QWidget):
 
     def _offer_outputs(self, names: list[str]) -> None:
         self.outputs = names
+        self.outputs_listed.emit(names)
         usual = _DEFAULT if names else {"": "No loudspeaker found: prompts show as text"}
         self.output.offer(usual | {name: name for name in names}, self.output.key)
 

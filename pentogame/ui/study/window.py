@@ -79,7 +79,9 @@ class StudyWindow(QStackedWidget):
             return
         study, earlier = self._file.study, self.participant
         self._setup, self._live = setup, LiveStudy(setup)
-        self.console = Console(study, self._live.exchange, self.setup_page.outputs)
+        self.console = Console(study, self._live.exchange)
+        self.console.header.offer_outputs(self.setup_page.outputs)
+        self.setup_page.outputs_listed.connect(self.console.header.offer_outputs)
         self.console.changed.connect(self._follow)
         self.console.hand_over_again.connect(self._hand_over)
         self.console.header.close_wanted.connect(self._break_off)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from pentogame.game import study_events as se
 from pentogame.session.study import commands
+from pentogame.session.study.run import RECORDED_STAGES
 from pentogame.session.study.wire import Mirror
 from pentogame.study.design import Prompt
 from pentogame.ui.study.happenings import held_back
@@ -16,6 +18,7 @@ from pentogame.ui.study.remarks import RemarkBox
 from pentogame.ui.widgets.parts import Button
 
 _DOUBLE_CLICK_SECONDS = 0.5
+_PADDING = 12
 
 
 class KeyButton(Button):
@@ -23,10 +26,17 @@ class KeyButton(Button):
         super().__init__("", action, tip=title)
         self.key, self.action = key, action
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet("padding-left: 2px; padding-right: 2px")
         self.retitle(title)
 
     def retitle(self, title: str) -> None:
-        self.setText(f"{title if len(title) <= 24 else title[:23] + '…'}  ·  {self.key}")
+        """A long title gives way, so that the key always shows."""
+        self._title, key, metrics = title, f"  ·  {self.key}", self.fontMetrics()
+        room = self.width() - metrics.horizontalAdvance(key) - _PADDING
+        self.setText(metrics.elidedText(title, Qt.TextElideMode.ElideRight, room) + key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.retitle(self._title)
 
 
 class WizardControls:
@@ -86,6 +96,8 @@ class WizardControls:
         wizards = bool(open_trial and round and round.trial and round.trial.listener == "wizard")
         for button in (self.confirm, self.retry):
             button.setEnabled(wizards and self.selected() is not None)
+        for button in self.prompts:
+            button.setEnabled(state.study.stage in RECORDED_STAGES)
         self.skip.setEnabled(open_trial)
         self.flag.setEnabled(round is not None)
         self.pause.setEnabled(in_trials)
@@ -108,8 +120,8 @@ class WizardControls:
         self._mirror.send(commands.Suggest(on=not self._mirror.state.study.suggestions))
 
 
-def button_grid(buttons: Sequence[KeyButton], columns: int = 4) -> QGridLayout:
-    grid = QGridLayout()
+def button_grid(buttons: Sequence[KeyButton]) -> QGridLayout:
+    grid, columns = QGridLayout(), 4 if len(buttons) > 6 else 3
     grid.setSpacing(6)
     grid.setAlignment(Qt.AlignmentFlag.AlignTop)
     for index, button in enumerate(buttons):

@@ -19,6 +19,7 @@ def wrong_piece(round):
 def test_select_retry_undo_pause_and_a_double_click(lab):
     e = lab(trials={"practice": 0, "main": 2, "time_limit": 600})
     e.begin_trials()
+    e.window.resize(1350, 700)
     console, seen, wrong = e.console, e.participant.trial, wrong_piece(e.round)
     assert console.board.picture.target is None and console.board.picture.belief is None
     assert seen.board.picture.target == e.round.target
@@ -46,6 +47,11 @@ def test_select_retry_undo_pause_and_a_double_click(lab):
     e.trial(2)
     assert e.state.rounds[0].outcome == "found" and "Confirmed" in console.recent.text()
 
+    console.header.monitor.setFocus()
+    press("Down")
+    until(lambda: console.mirror.gauges.monitor == e.window.setup_page.outputs[0])
+    assert console.hasFocus() and console.header.monitor.currentIndex() == 1
+
     click(console.header.end_early)
     assert "Give up" in console.header.end_early.text()
     click(console.header.end_early)
@@ -53,7 +59,7 @@ def test_select_retry_undo_pause_and_a_double_click(lab):
 
 
 def test_typing_a_remark_fires_no_key_and_blocks_no_trial(lab):
-    e = lab()
+    e = lab(prompts=[{"key": f"F{n}", "text": "A long prompt " * 5} for n in range(1, 13)])
     e.begin_trials()
     press("N")
     type_text("sung a ")
@@ -89,6 +95,15 @@ def test_the_console_explains_the_script_only_as_it_happens(lab):
     e.sees(lambda: e.round.picks)
     assert "scripted" in console.status.text() and console.board.held is None
     e.pick_target()
+
+
+def test_the_wizard_can_only_skip_where_the_resolver_listens(lab):
+    e = lab(language="en", conditions=[{"name": "machine", "listener": "resolver"}])
+    e.begin_trials()
+    assert e.console.status.text() == "The resolver listens"
+    press(e.key_of(e.round.target), "Return", "S")
+    e.trial(2)
+    assert e.state.rounds[0].outcome == "skipped" and not e.state.rounds[0].questions
 
 
 def test_a_lost_microphone_is_explained_to_the_wizard_alone(lab, microphone):

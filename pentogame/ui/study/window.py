@@ -127,7 +127,8 @@ class StudyWindow(QStackedWidget):
             QCursor.setPos(self.screen(), self.geometry().center())
         self.raise_()
         self.activateWindow()
-        self.currentWidget().setFocus()
+        if page := self.currentWidget():
+            page.setFocus()
 
     def _chord(self) -> None:
         assert self.console

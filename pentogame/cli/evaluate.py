@@ -8,6 +8,7 @@ import typer
 
 from pentogame.cli import options
 from pentogame.cli.evaluate_flags import Flags, check_outputs, check_sides
+from pentogame.cli.words import Words, wants_corrected
 
 
 def evaluate(
@@ -56,6 +57,7 @@ def evaluate(
         int | None,
         typer.Option(metavar="SEED", help="Shuffle rounds, keeping each piece's own order."),
     ] = None,
+    words: Words = "raw",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each round.")
@@ -78,4 +80,7 @@ def evaluate(
     settings = flags.settings(paper)
     check_sides(sys.argv[2:], sessions)
     check_outputs(csv, report)
-    show(run(sessions, test or [], settings, paper, jobs, (csv, report)), as_json, csv, report)
+    summary = run(
+        sessions, test or [], settings, paper, jobs, (csv, report), wants_corrected(words)
+    )
+    show(summary, as_json, csv, report)

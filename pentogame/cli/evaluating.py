@@ -32,10 +32,11 @@ def run(
     paper: str | None,
     jobs: int | None,
     outputs: Sequence[Path | None],
+    corrected: bool,
 ) -> Summary:
-    training = _read(sessions, settings.interleave)
+    training = _read(sessions, settings.interleave, corrected)
     settings = replace(settings, language=training.languages[0])
-    tested = _read(test, settings.interleave) if test else training
+    tested = _read(test, settings.interleave, corrected) if test else training
     if tested.languages != training.languages:
         raise InputError(
             f"{_named(test)}: the test sessions are in the language {tested.languages[0]!r}, "
@@ -90,8 +91,8 @@ def _named(paths: Sequence[Path]) -> str:
     return ", ".join(map(str, paths))
 
 
-def _read(paths: Sequence[Path], seed: int | None) -> Examples:
-    found = examples_in(paths)
+def _read(paths: Sequence[Path], seed: int | None, corrected: bool) -> Examples:
+    found = examples_in(paths, corrected)
     return found if seed is None else replace(found, examples=interleaved(found.examples, seed))
 
 

@@ -8,10 +8,13 @@ import typer
 
 from pentogame.cli import models, study
 from pentogame.cli.check import check
+from pentogame.cli.correct import correct
 from pentogame.cli.doctor import doctor
 from pentogame.cli.evaluate import evaluate
+from pentogame.cli.export import export
 from pentogame.cli.importing import import_corpus
 from pentogame.cli.play import play
+from pentogame.cli.replay import replay
 from pentogame.cli.resolve import resolve
 from pentogame.cli.train import rebuild, train
 from pentogame.cli.wizard import wizard
@@ -30,6 +33,9 @@ app.command("import")(import_corpus)
 app.command()(train)
 app.command()(evaluate)
 app.command()(check)
+app.command()(replay)
+app.command()(export)
+app.command()(correct)
 app.command()(wizard)
 app.command()(doctor)
 models.app.command()(rebuild)

@@ -1,7 +1,7 @@
 """Reads the sessions that a command is given, with progress and complaints."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,9 +10,12 @@ from rich.markup import escape
 from rich.progress import track
 
 from pentogame.cli.options import warn
+from pentogame.cli.words import counted
 from pentogame.errors import InputError
+from pentogame.records.corrections import layers_of, with_layer, word_errors
 from pentogame.records.examples import Examples, gather_examples
-from pentogame.records.log import find_sessions, read_log
+from pentogame.records.log import Log, find_sessions, read_log
+from pentogame.records.word_errors import WordErrors
 
 Item = TypeVar("Item")
 
@@ -29,9 +32,30 @@ def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Ite
     )
 
 
-def examples_in(paths: Sequence[Path]) -> Examples:
+def logs_in(paths: Sequence[Path], corrected: bool) -> Iterator[Log]:
+    """With each one's newest layer if asked. Where there is a choice, it says which words."""
+    folders, where = find_sessions(paths), ", ".join(map(str, paths))
+    errors, layered = WordErrors(), 0
+    for folder in progress(folders, "Reading sessions"):
+        log, layers = read_log(folder), layers_of(folder)
+        layered += bool(layers)
+        if layers and corrected:
+            errors += word_errors(log, layers[-1])
+            log = with_layer(log, layers[-1])
+        yield log
+    share = f"{layered:,} of {counted(len(folders), 'session')}"
+    if layered and corrected:
+        print(f"{where}: using corrected words in {share}; raw {errors}", file=sys.stderr)
+    elif layered:
+        hint = f"--words corrected takes the corrections in {share}"
+        print(f"{where}: using raw words; {hint}", file=sys.stderr)
+    elif corrected:
+        warn(f"{where}: using raw words, as no session here has corrected ones")
+
+
+def examples_in(paths: Sequence[Path], corrected: bool = False) -> Examples:
     """The rounds with words, which must all be in one language."""
-    found = gather_examples(map(read_log, progress(find_sessions(paths), "Reading sessions")))
+    found = gather_examples(logs_in(paths, corrected))
     where = ", ".join(map(str, paths))
     if found.left_out:
         causes = ", ".join(f"{count:,} {cause}" for cause, count in found.left_out.items())
@@ -39,7 +63,8 @@ def examples_in(paths: Sequence[Path]) -> Examples:
     if not found.examples and found.unrecognised:
         raise InputError(
             f"{where}: the trials hold sound but no words, because the study ran without a speech "
-            "model. A study file's `speech_model` names one for its language."
+            "model. A study file's `speech_model` names one for its language. Or transcribe "
+            "them: `pentogame export`, `pentogame correct`, then --words corrected."
         )
     if not found.examples:
         empty = f" ({found.empty_rounds:,} are empty)" if found.empty_rounds else ""

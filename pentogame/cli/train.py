@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pentogame.cli import options
+from pentogame.cli.words import Words, wants_corrected
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES, model_class
 
@@ -18,14 +19,14 @@ if TYPE_CHECKING:
 Out = Annotated[Path, typer.Option(metavar="MODEL", help="The folder for the model.")]
 
 
-def train(sessions: options.Sessions, out: Out) -> None:
+def train(sessions: options.Sessions, out: Out, words: Words = "raw") -> None:
     """Train a model on sessions, for `--model`."""
     from pentogame.cli.sessions import examples_in
     from pentogame.records.ledger import note_product
     from pentogame.resolve.manifest import Manifest
 
     _check_destination(out)
-    found = examples_in(sessions)
+    found = examples_in(sessions, wants_corrected(words))
     manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
     manifest.figures = _bring_figures(sessions, found.examples, out)
     _train_into(out, manifest, found.examples)

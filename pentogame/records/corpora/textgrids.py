@@ -1,16 +1,22 @@
 """Reading the tiers of a Praat TextGrid."""
 
 import codecs
-import io
+import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pympi.Praat import TextGrid
-
 from pentogame.errors import InputError
 from pentogame.records.corpora.files import read_bytes, read_text
+
+MAX_SECONDS = 1e10
+
+# Praat's long and short forms hold the same quoted texts and numbers, and all else is comment.
+# The libraries go by lines, and so misread signs, exponents and texts of several lines.
+_VALUE = re.compile(
+    r'"(?:[^"]++|"")*+"?|![^\n]*+|\[[^\]\n]{0,20}\]|=\s*+[^\s"]++|[-+\d][^\s"]*+|\w++'
+)
 
 
 class Interval(NamedTuple):
@@ -23,6 +29,12 @@ class Interval(NamedTuple):
         return (self.start + self.end) / 2
 
 
+class Tier(NamedTuple):
+    name: str
+    intervals: list[Interval]
+    points: bool = False
+
+
 def within(intervals: list[Interval], span: Interval) -> list[Interval]:
     """Those whose middle lies in the span: boundaries on different tiers seldom quite agree."""
     first, stop = (bisect_left(intervals, t, key=lambda i: i.middle) for t in span[:2])
@@ -31,38 +43,80 @@ def within(intervals: list[Interval], span: Interval) -> list[Interval]:
 
 def read_tiers(path: Path, names: Sequence[str]) -> list[list[Interval]]:
     """The labelled intervals of each named tier, in order of time."""
-    tiers = {tier.name.strip().lower(): tier for tier in _parse(path).tiers}
+    tiers = {tier.name.strip().lower(): tier for tier in read_textgrid(path)}
     wanted = []
     for name in names:
         tier = tiers.get(name.lower())
-        if tier is None or tier.tier_type != "IntervalTier":
+        if tier is None or tier.points:
             raise InputError(
                 f"{path}: it has no interval tier {name!r}. Is this the right corpus's folder?"
             )
-        for number, (start, end, _) in enumerate(tier.intervals, 1):
-            if end < start:
-                raise InputError(f"{path}, tier {name}, interval {number}: ends before it starts")
-        labelled = (Interval(a, b, text.strip()) for a, b, text in tier.intervals if text.strip())
-        wanted.append(sorted(labelled, key=lambda interval: interval.middle))
+        wanted.append(labelled(tier, path))
     return wanted
 
 
-def _parse(path: Path) -> TextGrid:
-    # Praat itself saves a TextGrid with umlauts as UTF-16, and marks it so.
-    wide = read_bytes(path).startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
-    text = read_text(path, "utf-16" if wide else "utf-8-sig")
-    lines = [line for line in text.splitlines() if line.strip()]
-    if len(lines) < 2 or "TextGrid" not in lines[1]:
-        raise InputError(f"{path}, line 1: not a TextGrid in Praat's text format")
-    lines.insert(2, "")  # the parser counts lines, and expects just this one to be empty
-    grid = TextGrid(xmax=0)
+def labelled(tier: Tier, path: Path) -> list[Interval]:
+    """The intervals that hold a text, in order of time."""
+    for number, (start, end, _) in enumerate(tier.intervals, 1):
+        if end < start:
+            raise InputError(f"{path}, tier {tier.name}, interval {number}: ends before it starts")
+    found = (Interval(a, b, text.strip()) for a, b, text in tier.intervals if text.strip())
+    return sorted(found, key=lambda interval: interval.middle)
+
+
+def read_textgrid(path: Path) -> list[Tier]:
+    values = _values(path)
+    tiers: list[Tier] = []
     try:
-        grid.from_file(io.BytesIO("\n".join(lines).encode()), "utf-8")
-    except Exception as error:  # the parser raises whatever its failed match leads to
+        for _ in range(2):
+            _number(values)
+        for _ in range(int(_number(values))):
+            kind = _text(values)
+            if kind not in ("IntervalTier", "TextTier"):
+                raise ValueError
+            tiers.append(tier := Tier(_text(values), [], kind == "TextTier"))
+            *_, count = _number(values), _number(values), _number(values)
+            for _ in range(int(count)):
+                start = _number(values)
+                end = start if tier.points else _number(values)
+                tier.intervals.append(Interval(start, end, _text(values)))
+        if next(values, None) is not None:
+            raise InputError(f"{path}: it holds more tiers or intervals than its `size` lines say")
+    except (StopIteration, ValueError) as error:
         place = "header"
-        if grid.tiers:
-            place = f"tier {grid.tiers[-1].name}, interval {len(grid.tiers[-1].intervals) + 1}"
+        if tiers:
+            place = f"tier {tiers[-1].name[:60]}, interval {len(tiers[-1].intervals) + 1}"
         ended = isinstance(error, StopIteration)
         cause = "the file ends too soon" if ended else "a number or a quoted text is damaged"
         raise InputError(f"{path}, {place}: {cause}") from error
-    return grid
+    return tiers
+
+
+def _values(path: Path) -> Iterator[str]:
+    content = read_bytes(path)
+    if content.startswith(b"ooBinaryFile"):
+        raise InputError(f"{path}: a binary TextGrid. In Praat, choose Save > Save as text file.")
+    # Praat itself saves a TextGrid with umlauts as UTF-16, and marks it so.
+    wide = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
+    text = read_text(path, "utf-16" if wide else "utf-8-sig")
+    found = (match[0] for match in _VALUE.finditer(re.sub("\r\n?", "\n", text)))
+    values = (value.lstrip("= \t\n") for value in found if value[0] in '"=+-0123456789')
+    if not next(values, "").startswith('"ooTextFile') or next(values, "") != '"TextGrid"':
+        raise InputError(f"{path}, line 1: not a TextGrid in Praat's text format")
+    return values
+
+
+def _number(values: Iterator[str]) -> float:
+    number = float(next(values))
+    if not abs(number) < MAX_SECONDS:
+        raise ValueError
+    return number
+
+
+def _text(values: Iterator[str]) -> str:
+    value = next(values)
+    if not value.startswith('"'):
+        raise ValueError
+    if value.count('"') % 2:
+        raise StopIteration
+    return value[1:-1].replace('""', '"')

@@ -1,0 +1,87 @@
+"""Takes `correct` from the files to new layers. Nothing is saved unless every file is sound."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from pentogame.cli.options import warn
+from pentogame.cli.sessions import progress
+from pentogame.cli.words import counted
+from pentogame.errors import InputError
+from pentogame.records.corpora.files import find_files
+from pentogame.records.corrections import Layer, session_key, word_errors
+from pentogame.records.corrections_file import PATTERNS, CorrectedFile
+from pentogame.records.corrections_intake import next_layer, save_layer, sheet_for
+from pentogame.records.corrections_words import Reading, read_words
+from pentogame.records.export.sheets import SESSION, WORDS
+from pentogame.records.log import Log, find_sessions, read_log
+from pentogame.records.word_errors import WordErrors
+
+
+def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
+    layers = {}
+    for folder, paths in progress(_by_session(sessions, given, tier).items(), "Reading files"):
+        if layer := _layer(read_log(folder), paths, given, tier):
+            layers[folder] = layer
+    total = WordErrors()
+    for folder, layer in layers.items():
+        name, log = save_layer(folder, layer), read_log(folder)
+        errors = word_errors(log, name)
+        total += errors
+        covered = f"{len(layer.rounds):,} of {counted(len(log.state.rounds), 'round')}"
+        print(f"{folder}: new layer {name}, covering {covered}; {errors}")
+    if len(layers) > 1:
+        print(f"All {len(layers):,} sessions: {total}")
+    if not layers:
+        print("No new layer: the files hold nothing new.")
+
+
+def _by_session(sessions: Path, given: Sequence[Path], tier: str | None) -> dict[Path, list[Path]]:
+    folders = find_sessions([sessions])
+    for path in given:
+        if not path.exists():
+            raise InputError(f"{path}: there is no such file or folder")
+    found = (
+        f for path in given for f in (find_files(path, *PATTERNS) if path.is_dir() else [path])
+    )
+    stamps = {path: CorrectedFile.read(path).stamp for path in found}
+    keys = defaultdict(list)
+    for folder in progress(folders, "Reading sessions"):
+        try:
+            keys[session_key(read_log(folder))].append(folder)
+        except InputError as error:
+            if len(folders) == 1:
+                raise
+            warn(str(error))
+    grouped = defaultdict(list)
+    for path, stamp in stamps.items():
+        if stamp is None and not (tier and len(folders) == 1):
+            raise InputError(
+                f"{path}: it has no tier {SESSION!r} from `pentogame export`, so its session is "
+                "unknown. Name that one session's folder, and the words' tier with --tier."
+            )
+        matches = keys.get(stamp.session) if stamp else folders
+        if not matches:
+            raise InputError(f"{path}: it was exported from another session, not from {sessions}")
+        if len(matches) > 1:
+            raise InputError(f"{path}: it fits both {matches[0]} and {matches[1]}. Name one.")
+        grouped[matches[0]].append(path)
+    return grouped
+
+
+def _layer(log: Log, paths: list[Path], named: Sequence[Path], tier: str | None) -> Layer | None:
+    readings: dict[int, Reading] = {}
+    files: dict[int, CorrectedFile] = {}
+    for file in map(CorrectedFile.read, paths):
+        sheet = sheet_for(file, log)
+        reading = read_words(file, sheet, tier or WORDS, exported=file.stamp is not None)
+        for warning in reading.warnings:
+            warn(f"{file.path}: {warning}")
+        # An export's folder also holds files that nobody has opened. They would lower the rate.
+        if not reading.edited and file.path not in named:
+            warn(f"{file.path}: skipped, as no word is changed. Name it to count it as checked.")
+            continue
+        if other := files.get(sheet.stamp.part):
+            raise InputError(f"{file.path}: {other.path} corrects the same words. Name only one.")
+        files[sheet.stamp.part], readings[sheet.stamp.part] = file, reading
+    return next_layer(log, readings, [file.source for file in files.values()])

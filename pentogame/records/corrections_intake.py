@@ -1,0 +1,112 @@
+"""Makes a session's next layer from corrected files."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from pentogame.errors import InputError
+from pentogame.records import corrections
+from pentogame.records.corrections import Heard, Layer, Source, heard_in, layers_of, with_layer
+from pentogame.records.corrections_file import CorrectedFile
+from pentogame.records.corrections_pauses import unheard_stretches, with_pauses
+from pentogame.records.corrections_words import Reading
+from pentogame.records.export.layout import Mark, lay_out
+from pentogame.records.export.parts import recording_at, recordings_of
+from pentogame.records.export.sheets import Sheet, sheets_of
+from pentogame.records.log import Log
+from pentogame.storage import replace_file
+from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE
+
+
+def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
+    """The sheet that the file began as; for one made elsewhere, that of its recording."""
+    stamp = file.stamp
+    exported = (
+        with_layer(log, stamp.words) if stamp and stamp.words in layers_of(log.folder) else log
+    )
+    sheets = sheets_of(exported)
+    if stamp:
+        for sheet in sheets:
+            if sheet.stamp.part == stamp.part:
+                return sheet
+        raise InputError(
+            f"{file.path}: the recordings in {log.folder} have changed since it was exported. "
+            "Put back any that is missing."
+        )
+    recorded = {sheet.recording.path.stem: sheet for sheet in sheets if sheet.recording}
+    if len(recorded) <= 1:
+        return sheets[0]
+    if file.path.stem not in recorded:
+        raise InputError(f"{file.path}: name it after its recording: {' or '.join(recorded)}")
+    return recorded[file.path.stem]
+
+
+def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]) -> Layer | None:
+    """The newest layer with these parts read anew, or None if that would change nothing."""
+    names = layers_of(log.folder)
+    earlier = corrections.read_layer(log, names[-1]).rounds if names else {}
+    current = with_layer(log, names[-1]) if names else log
+    words = _words_by_round(current, readings)
+    rounds, unheard = dict(earlier), unheard_stretches(log)
+    for raw in log.state.rounds:
+        if raw.number not in words:
+            continue
+        said = [word.heard for word in words[raw.number] if word.heard]
+        for same in (earlier.get(raw.number), heard_in(raw)):
+            if same is not None and _tally(same) == _tally(said):
+                rounds[raw.number] = same
+                break
+        else:
+            if len(said) > MAX_ROUND_TOKENS:
+                raise InputError(
+                    f"{sources[0].name}, round {raw.number}: {len(said):,} words, "
+                    f"and a round holds at most {MAX_ROUND_TOKENS:,}"
+                )
+            rounds[raw.number] = with_pauses(said, heard_in(raw), unheard)
+    if rounds == earlier:
+        return None
+    return Layer(
+        session=corrections.session_key(log),
+        made=datetime.now().astimezone().isoformat(timespec="seconds"),
+        sources=tuple(sources),
+        rounds=dict(sorted(rounds.items())),
+    )
+
+
+def save_layer(folder: Path, layer: Layer) -> str:
+    """Under the next number. The lock keeps two programs from taking the same one."""
+    layers = folder / corrections.LAYERS_FOLDER
+    try:
+        layers.mkdir(exist_ok=True)
+        with FileLock(layers / ".lock"):
+            numbers = [int(name.rpartition("-")[2]) for name in layers_of(folder)]
+            name = f"corrected-{max(numbers, default=0) + 1}"
+            replace_file(layers / f"{name}.json", layer.model_dump_json(exclude_none=True).encode())
+    except OSError as error:
+        raise InputError(f"{layers}: cannot write there: {error.strerror}") from error
+    return name
+
+
+def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, list[Mark]]:
+    """A round can run over into another recording, whose words then stay as they are."""
+    words: dict[int, list[Mark]] = {n: [] for each in readings.values() for n in each.rounds}
+    recordings = recordings_of(current)
+    for token in lay_out(current, rigid=bool(recordings)).tokens:
+        recording = recording_at(recordings, token.middle)
+        reading = readings.get(recording.number if recording else 0)
+        replaced = reading is not None and token.round in reading.rounds
+        if token.round in words and token.text != PAUSE and not replaced:
+            words[token.round].append(token)
+    for reading in readings.values():
+        for word in reading.words:
+            words[word.round].append(word)
+    return {number: sorted(said, key=lambda word: word.middle) for number, said in words.items()}
+
+
+def _tally(heard: Iterable[Heard]) -> object:
+    """Timed words are alike in any order, since their times give it."""
+    words = [(each.token, each.by) for each in heard if each.token.text != PAUSE]
+    return Counter(words), [token.text for token, _ in words if token.start is None]

@@ -1,0 +1,139 @@
+"""Every table of a CSV export, with its columns in order and what each means."""
+
+_SESSION = {"session": "text: The session's name; the key to sessions.csv"}
+_ROUND = {**_SESSION, "round": "integer: From 1; with session, the key to rounds.csv"}
+_CLOCK = "on the session's clock"
+
+TABLES: dict[str, dict[str, str]] = {
+    "sessions": {
+        "session": "text: The name of the session's folder, numbered if two share it",
+        "kind": "text: play, study or corpus",
+        "speaker": "text: The participant's ID, the player's name or the corpus's speaker",
+        "language": "text: The language's code",
+        "started": "text: ISO 8601 date and time at which the session's clock read 0",
+        "duration": "seconds: Until the last event, without the time between restarts",
+        "completed": "logical: It was played to its end, and in a study not abandoned",
+        "rounds": "integer: Rounds begun, including practice and interrupted ones",
+        "board": "text: The kind of board",
+        "seed": "integer: The seed of the boards",
+        "resolver": "text: The resolver that listened",
+        "model": "text: Its model's name and digest",
+        "recogniser": "text: Each speech recogniser used, joined by ' | '",
+        "words_from": "text: raw, or the layer of corrected words that the tables hold",
+        "word_error_rate": "number: Of the raw words against that layer's, as a share",
+        "study": "text: The study's name",
+        "study_sha256": "text: The digest of the study file that the session ran with",
+        "list": "integer: The counterbalancing list",
+        "replaces": "text: The participant whose list this one inherited",
+        "share_audio": "logical: The participant agreed that their audio be shared",
+        "restarts": "integer: Times that the session was resumed",
+        "corpus": "text: The corpus that it was imported from",
+        "credit": "text: Who made that corpus, and on what terms",
+        "program": "text: The version of pentogame that logged it",
+        "export_format": "integer: The version of these tables' layout",
+    },
+    "rounds": {
+        **_SESSION,
+        "round": "integer: From 1. A trial that is begun again is a new round",
+        "speaker": "text: As in sessions.csv",
+        "label": "text: What a corpus calls the round",
+        "trial": "integer: Its place in a study's schedule",
+        "condition": "text: The trial's condition",
+        "practice": "logical: A practice trial",
+        "resumed": "logical: It repeats a trial that was interrupted",
+        "listener": "text: Who listened in the trial: wizard or resolver",
+        "highlight": "logical: The trial showed the live highlight",
+        "adapt": "logical: The resolver was set to learn the speaker's words",
+        "delay": "seconds: By which the trial held the listener's responses back",
+        "decoy": "text: The piece of the trial's scripted wrong pick",
+        "time_limit": "seconds: The trial's limit",
+        "target": "text: The piece to describe; a key to pieces.csv",
+        "target_shape": "text: Its shape",
+        "target_color": "text: Its colour, as #rrggbb",
+        "pieces": "integer: Pieces on the board",
+        "start": f"seconds: When it began, {_CLOCK}",
+        "end": f"seconds: When it ended, {_CLOCK}; empty if the log stops first",
+        "duration": "seconds: From start to end, without the time that the game was paused",
+        "outcome": "text: found, missed, skipped, timeout, or interrupted (also by a crash)",
+        "first_try": "logical: Found with no wrong pick and no rejected question",
+        "picks": "integer: Picks that were not undone",
+        "wrong_picks": "integer: Those of another piece than the target, scripted ones included",
+        "questions": "integer: Times that 'this one?' was asked and not undone",
+        "undos": "integer: Actions of the wizard that were taken back",
+        "score": "integer: 1 for a right pick, -2 for each wrong one",
+        "hypothesis": "text: The last piece that the resolver held to be meant",
+        "words": "integer: The speaker's words",
+        "pauses": "integer: Pauses of 333 ms between the first word and the last",
+        "text": "text: The speaker's words, joined by spaces",
+        "flagged": "logical: A flag of the wizard's stands against it",
+        "flag_reason": "text: The reasons of those flags, joined by ' | '",
+        "usable": "logical: train and evaluate take it: finished, with words, no practice, no flag",
+    },
+    "words": {
+        **_ROUND,
+        "position": "integer: From 1 in the round, counting pauses. Taken-back words have no row",
+        "word": "text: In lower case, or <sil> for a pause. Never missing: 'null' is a word",
+        "is_pause": "logical: 333 ms of silence",
+        "by": "text: speaker, or in a corpus of dialogues also listener",
+        "start": f"seconds: When it began, {_CLOCK}; empty for typed words",
+        "end": f"seconds: When it ended, {_CLOCK}; empty for typed words",
+        "estimated": "logical: Start and end were spread over an utterance, not measured",
+        "heard_at": f"seconds: When the resolver had it, {_CLOCK}",
+    },
+    "beliefs": {
+        **_ROUND,
+        "position": "integer: After this row of words.csv, or 0 before any word",
+        "piece": "text: A key to pieces.csv",
+        "is_target": "logical: This piece was to be described",
+        "probability": "number: The resolver's logged belief, before any piece is ruled out",
+    },
+    "pieces": {
+        **_ROUND,
+        "piece": "text: Its ID, which holds within the round",
+        "is_target": "logical: This piece was to be described",
+        "shape": "text: The letter or name of its shape",
+        "color": "text: As #rrggbb",
+        "x": "number: Its centre, from 0 at the left to 1; empty if a corpus gives none",
+        "y": "number: Its centre, from 0 at the top to 1; empty if a corpus gives none",
+        "size": "number: As a share of the board's side",
+        "rotation": "number: Degrees clockwise, after mirroring",
+        "mirrored": "logical: It is flipped",
+    },
+    "actions": {
+        **_ROUND,
+        "time": f"seconds: When it happened, {_CLOCK}",
+        "action": "text: The wizard's select, confirm, retry, skip or undo; "
+        "or, on the board, ask, its answer yes, no or more, and pick",
+        "at_console": "logical: The wizard's own action. Its effect on the board is another row",
+        "by": "text: Who acted or picked: wizard, resolver, script or listener",
+        "piece": "text: The piece concerned; a key to pieces.csv",
+        "is_target": "logical: That piece was to be described",
+        "undone": "logical: The wizard took it back",
+    },
+    "questionnaire": {
+        **_SESSION,
+        "question": "text: As the study file names it",
+        "answer": "text: The participant's last answer to it",
+    },
+    "notes": {
+        **_SESSION,
+        "time": f"seconds: When it was written, {_CLOCK}",
+        "note": "text: The wizard's note. Those that were undone have no row",
+    },
+    "audio": {
+        **_SESSION,
+        "recording": "integer: From 1 in the session",
+        "start": f"seconds: Its first sample, {_CLOCK}. Subtract it for a time in the file",
+        "duration": "seconds: Its length",
+        "file": "text: Its copy in this export; empty if it was left out",
+    },
+}
+
+
+def codebook_rows() -> list[list[str]]:
+    entries = (
+        [f"{table}.csv", column, *meaning.split(": ", 1)]
+        for table, columns in TABLES.items()
+        for column, meaning in columns.items()
+    )
+    return [["table", "column", "type", "meaning"], *entries]

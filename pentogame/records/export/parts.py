@@ -1,0 +1,51 @@
+"""A session's clock, divided among its recordings. Times here are whole milliseconds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pentogame.records.audio import wav_seconds
+from pentogame.records.log import Log
+
+
+def ms(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    number: int
+    """Its place among the session's files, from 1."""
+    start: float
+    seconds: float
+
+    @property
+    def first(self) -> int:
+        return ms(self.start)
+
+    @property
+    def length(self) -> int:
+        return int(self.seconds * 1000)
+
+    @property
+    def suffix(self) -> str:
+        return f".{self.number}" if self.number > 1 else ""
+
+    def overlaps(self, start: float, end: float) -> bool:
+        return start < self.first + self.length and end > self.first
+
+
+def recordings_of(log: Log) -> list[Recording]:
+    """Those that are still in the session's folder, and hold sound."""
+    paths = ((log.folder / Path(audio.file).name, audio.start) for audio in log.state.audio)
+    found = (
+        Recording(path, number, start, wav_seconds(path))
+        for number, (path, start) in enumerate(paths, 1)
+        if path.is_file()
+    )
+    return [recording for recording in found if recording.length]
+
+
+def recording_at(recordings: Sequence[Recording], moment: float) -> Recording | None:
+    return next((r for r in reversed(recordings) if 0 <= moment - r.first < r.length), None)

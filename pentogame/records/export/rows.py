@@ -1,0 +1,133 @@
+"""A session's rows for each table of the codebook."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pentogame.game.events import InputChosen
+from pentogame.game.state import Round
+from pentogame.records.examples import why_left_out
+from pentogame.records.export.actions import acts_of
+from pentogame.records.export.chosen import Chosen
+from pentogame.records.export.sheets import EXPORT_FORMAT
+from pentogame.records.log import Log
+from pentogame.words.tokens import PAUSE, without_outer_pauses
+
+Row = dict[str, object]
+
+
+def rows_of(session: Chosen) -> Iterator[tuple[str, Row]]:
+    """Each with its table's name. The column `session` is left to the writer."""
+    log = session.log
+    yield "sessions", _session(session)
+    acts = acts_of(log)
+    counts = Counter((act.round, act.action) for act in acts if not act.undone)
+    for played in log.state.rounds:
+        key = {"round": played.number}
+        tally = {"questions": counts[played.number, "ask"], "undos": counts[played.number, "undo"]}
+        yield "rounds", {**key, **tally, **_trial(log, played), **_round(log, played)}
+        yield from (("words", {**key, **row}) for row in _words(played))
+        yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
+        yield from (("pieces", {**key, **row}) for row in _pieces(played))
+    targets = {played.number: played.target for played in log.state.rounds}
+    for act in acts:
+        right = act.piece == targets[act.round] if act.piece else None
+        row = _fields(act, "round action at_console by piece undone")
+        yield "actions", {**row, "time": act.t, "is_target": right}
+    for question, answer in log.state.study.answers.items():
+        yield "questionnaire", {"question": question, "answer": answer}
+    for note in log.state.study.notes:
+        yield "notes", {"time": note.t, "note": note.text}
+    for each in session.recordings:
+        row = {"recording": each.number, "start": each.start, "duration": each.seconds}
+        yield "audio", {**row, "file": session.audio_name(each)}
+
+
+def _fields(record: object, names: str) -> Row:
+    return {name: record and getattr(record, name) for name in names.split()}
+
+
+def _session(session: Chosen) -> Row:
+    header, state = session.log.header, session.log.state
+    inputs = (e.recogniser for e in session.log.events if isinstance(e, InputChosen))
+    ended = bool(state.end and state.end.completed)
+    return {
+        **_fields(header, "kind speaker language started board seed resolver model"),
+        **_fields(header, "corpus credit program"),
+        **_fields(header.study, "list replaces"),
+        **_fields(state.study.consent, "share_audio"),
+        "duration": state.time,
+        "completed": state.study.completed or (ended and not state.study.abandoned),
+        "rounds": len(state.rounds),
+        "recogniser": " | ".join(dict.fromkeys(filter(None, inputs))),
+        "words_from": session.words,
+        "word_error_rate": session.errors and session.errors.rate,
+        "study": header.study and header.study.name,
+        "study_sha256": header.study and header.study.sha256,
+        "restarts": state.study.restarts,
+        "export_format": EXPORT_FORMAT,
+    }
+
+
+def _trial(log: Log, played: Round) -> Row:
+    trial, reasons = played.trial, log.state.study.reasons(played.number)
+    return {
+        **_fields(trial, "condition listener highlight delay decoy time_limit"),
+        "trial": trial and trial.number,
+        "practice": bool(trial and trial.practice),
+        "resumed": bool(trial and trial.resumed),
+        "adapt": trial.adapt if trial else None if log.header.corpus else log.header.adapt,
+        "flagged": bool(reasons),
+        "flag_reason": " | ".join(reasons),
+    }
+
+
+def _round(log: Log, played: Round) -> Row:
+    target, outcome = played.scene.piece(played.target), played.outcome or "interrupted"
+    heard = without_outer_pauses(played.tokens)
+    words = [s.token.text for s in played.steps if s.by == "speaker" and s.token.text != PAUSE]
+    return {
+        **_fields(played, "label target first_try score hypothesis"),
+        "speaker": log.header.speaker,
+        "target_shape": target.shape,
+        "target_color": target.color,
+        "pieces": len(played.scene.pieces),
+        "start": played.started,
+        "end": played.ended,
+        "duration": played.seconds,
+        "outcome": outcome,
+        "picks": len(played.picks),
+        "wrong_picks": len(played.ruled_out),
+        "words": len(words),
+        "pauses": heard.count(PAUSE),
+        "text": " ".join(words),
+        "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
+    }
+
+
+def _words(played: Round) -> Iterator[Row]:
+    for position, step in enumerate(played.steps, 1):
+        yield {
+            **_fields(step, "by heard_at"),
+            **_fields(step.token, "start end estimated"),
+            "position": position,
+            "word": step.token.text,
+            "is_pause": step.token.text == PAUSE,
+        }
+
+
+def _beliefs(played: Round) -> Iterator[Row]:
+    ids = played.scene.ids
+    for position, belief in enumerate((played.prior, *(step.belief for step in played.steps))):
+        for id, share in zip(ids, belief or (), strict=False):
+            right = id == played.target
+            yield {"position": position, "piece": id, "is_target": right, "probability": share}
+
+
+def _pieces(played: Round) -> Iterator[Row]:
+    for piece in played.scene.pieces:
+        yield {
+            **_fields(piece, "shape color size rotation mirrored"),
+            **_fields(piece if played.scene.placed else None, "x y"),
+            "piece": piece.id,
+            "is_target": piece.id == played.target,
+        }

@@ -1,0 +1,142 @@
+"""A session as tiers of intervals: one sheet for each recording, and one for the rest."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.records.corrections import session_key
+from pentogame.records.export.actions import acts_of
+from pentogame.records.export.layout import Layout, Mark, fitted, lay_out
+from pentogame.records.export.parts import Recording, ms, recording_at, recordings_of
+from pentogame.records.log import Log
+from pentogame.words.tokens import PAUSE
+
+EXPORT_FORMAT = 1
+RAW = "raw"
+ROUNDS, WORDS, LISTENER_WORDS, PAUSES, SESSION = (
+    "rounds", "words", "listener words", "pauses", "session"
+)  # fmt: skip
+MOMENT_MS = 250
+"""ELAN has no points, so a moment is the start of a short interval."""
+
+_STAMP = re.compile(r"pentogame export (\d{1,9}), session (\w+), part (\d{1,9}), words ([\w-]+)")
+
+
+class Stamp(NamedTuple):
+    """The text of the tier `session`, by which a corrected file finds its way back."""
+
+    format: int
+    session: str
+    part: int
+    """The recording's number, or 0."""
+    words: str
+
+    def __str__(self) -> str:
+        return "pentogame export {}, session {}, part {}, words {}".format(*self)
+
+    @classmethod
+    def within(cls, text: str) -> "Stamp | None":
+        found = _STAMP.search(" ".join(text.lower().split()))
+        return cls(int(found[1]), found[2], int(found[3]), found[4]) if found else None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    stamp: Stamp
+    recording: Recording | None
+    seconds: float
+    tiers: dict[str, list[Mark]]
+
+
+def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
+    recordings = recordings_of(log)
+    layout = lay_out(log, rigid=bool(recordings))
+    moments = _listener_tiers(log, layout)
+    sheets = []
+    for recording in (*recordings, None):
+        tokens = [t for t in layout.tokens if recording_at(recordings, t.middle) is recording]
+        said = [token for token in tokens if token.text != PAUSE]
+        spoken_in = {word.round for word in said}
+        rounds = [r for r in layout.rounds if r.round in spoken_in or _on(r, recording, recordings)]
+        if recordings and not (recording or rounds):
+            continue
+        tiers = {
+            ROUNDS: rounds,
+            WORDS: [word for word in said if word.heard and word.heard.by == "speaker"],
+            LISTENER_WORDS: [word for word in said if word.heard and word.heard.by != "speaker"],
+            "estimated": [],
+            PAUSES: [token for token in tokens if token.text == PAUSE],
+            **{
+                name: [m for m in marks if _on(m, recording, recordings)]
+                for name, marks in moments.items()
+            },
+        }
+        ends = [mark.end for marks in tiers.values() for mark in marks]
+        offset, length = (recording.first, recording.length) if recording else (0, max([0, *ends]))
+        length += 0 if recording else 1000
+        tiers = {name: fitted(marks, offset, length) for name, marks in tiers.items()}
+        doubts = (_doubt(word, offset) for word in tiers[WORDS] + tiers[LISTENER_WORDS])
+        tiers["estimated"] = fitted(filter(None, doubts), 0, length)
+        if not tiers[LISTENER_WORDS]:
+            del tiers[LISTENER_WORDS]
+        stamp = Stamp(EXPORT_FORMAT, session_key(log), recording.number if recording else 0, words)
+        tiers[SESSION] = [Mark(0, length, str(stamp))]
+        seconds = recording.seconds if recording else length / 1000
+        sheets.append(Sheet(stamp, recording, seconds, tiers))
+    return sheets
+
+
+def _on(mark: Mark, recording: Recording | None, recordings: list[Recording]) -> bool:
+    heard_on = [each for each in recordings if each.overlaps(mark.start, mark.end)]
+    return recording in heard_on if recording else not heard_on
+
+
+def _doubt(word: Mark, offset: int) -> Mark | None:
+    """Why the word's interval is no measurement, if it is none."""
+    assert word.heard
+    token = word.heard.token
+    if token.start is None or token.end is None:
+        return replace(word, text="untimed")
+    if token.estimated:
+        return replace(word, text="estimated")
+    moved = abs(ms(token.start) - offset - word.start) + abs(ms(token.end) - offset - word.end)
+    return replace(word, text="trimmed") if moved > 2 else None
+
+
+def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[Mark]]:
+    wizard, picks = list[Mark](), list[Mark]()
+    for act in acts_of(log):
+        start = ms(act.t) + layout.delays[act.round]
+        (wizard if act.at_console else picks).append(Mark(start, start + MOMENT_MS, act.label))
+    return {
+        "hypothesis": list(_hypotheses(log, layout)),
+        "wizard": wizard,
+        "picks": picks,
+        "prompts": list(_prompts(log)),
+    }
+
+
+def _hypotheses(log: Log, layout: Layout) -> Iterator[Mark]:
+    ends = {mark.round: mark.end for mark in layout.rounds}
+    changes = [event for event in log.events if isinstance(event, ev.HypothesisChanged)]
+    for change, after in zip(changes, [*changes[1:], None], strict=False):
+        delay = layout.delays[change.round]
+        start, end = ms(change.t) + delay, ends[change.round]
+        if after and after.round == change.round:
+            end = ms(after.t) + delay
+        if change.piece:
+            yield Mark(start, max(end, start + 1), change.piece)
+
+
+def _prompts(log: Log) -> Iterator[Mark]:
+    kinds = (se.PromptStarted, se.PromptEnded, se.Restarted)
+    edges = [*(event for event in log.events if isinstance(event, kinds)), ev.SessionEnded()]
+    for prompt, after in pairwise(edges):
+        if isinstance(prompt, se.PromptStarted):
+            start = ms(prompt.t)
+            end = ms(after.t) if isinstance(after, se.PromptEnded) else start + MOMENT_MS
+            yield Mark(start, max(end, start + 1), prompt.text)

@@ -1,13 +1,17 @@
 """Reads all that a replay needs. It is slow for a long session, so no window's thread calls it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pentogame.errors import InputError
+from pentogame.records.corrections import layers_of, with_layer, word_errors
+from pentogame.records.word_errors import WordErrors
 from pentogame.scene.figures import Figures, figures_in
 from pentogame.session.replay.recording import Recording
 from pentogame.session.replay.soundtrack import Soundtrack
 from pentogame.session.replay.tracks import Mark, marks_of
+
+RAW_LAYER = ""
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Opened:
     sound: Soundtrack
     marks: list[Mark]
     figures: Figures | None
+    layers: dict[str, WordErrors]
+    """The corrected transcripts, the newest last."""
     problems: list[str]
     """What is missing, though the session replays without it."""
 
@@ -28,4 +34,17 @@ def open_session(folder: Path) -> Opened:
         figures = figures_in(folder)
     except InputError as error:
         problems.append(str(error))
-    return Opened(recording, sound, marks_of(recording), figures, problems)
+    layers = {}
+    for name in layers_of(folder):
+        try:
+            layers[name] = word_errors(recording.log, name)
+        except InputError as error:
+            problems.append(str(error))
+    return Opened(recording, sound, marks_of(recording), figures, layers, problems)
+
+
+def open_layer(raw: Opened, name: str) -> Opened:
+    if name == RAW_LAYER:
+        return raw
+    recording = Recording.of(with_layer(raw.recording.log, name))
+    return replace(raw, recording=recording, marks=marks_of(recording))

@@ -51,12 +51,24 @@ class Player:
         self._move(moment)
         self._restart_sound()
 
-    def step(self, stops: list[int], forward: bool) -> bool:
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def go_to_count(self, count: int) -> None:
+        self.go_to(self.recording.after(count))
+
+    def step(self, stops: list[int], forward: bool) -> None:
         """To the next or previous of these counts of events, if there is one."""
         count = neighbour(stops, self.moment.count, forward)
         if count is not None:
-            self.go_to(self.recording.after(count))
-        return count is not None
+            self.go_to_count(count)
+
+    def step_to_trouble(self, forward: bool) -> None:
+        """It stops there, and goes round from the last to the first."""
+        if stops := self.recording.trouble_stops:
+            self.pause()
+            beyond = stops[0 if forward else -1]
+            self.go_to_count(neighbour(stops, self.moment.count, forward) or beyond)
 
     def tick(self) -> None:
         """Move on by the time that has passed."""

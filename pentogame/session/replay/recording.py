@@ -43,6 +43,7 @@ class Recording:
         untimed = not state.audio and all(token.start is None for token in tokens)
         self.paced = state.session.kind == "corpus" and untimed
         """The words are spaced evenly, so `times` can run ahead of the log's own."""
+        self.believed = any(event.type == "belief" for event in events)
         self.times = _times(events, self.paced)
         self.round_starts = [i + 1 for i, event in enumerate(events) if event.type == "round"]
         """For each round, the count of events with which it has begun."""

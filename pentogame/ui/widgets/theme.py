@@ -98,6 +98,19 @@ QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 2px; border: 1px solid transparent; border-radius: 8px; }
 QListWidget::item:selected { background: $accent_wash; color: $text; }
 QListWidget::item:focus { border-color: $accent; }
+QTableView {
+    background: transparent; border: none; outline: none;
+    selection-background-color: $line; selection-color: $text;
+}
+QTableView:focus { selection-background-color: $accent; selection-color: $on_accent; }
+QHeaderView { background: transparent; }
+QHeaderView::section {
+    padding: 4px 3px; color: $muted; background: $card;
+    border: none; border-bottom: 1px solid $line;
+}
+QMenu { background: $card; border: 1px solid $edge; padding: 4px; }
+QMenu::item { padding: 6px 16px; }
+QMenu::item:selected { background: $accent_wash; color: $text; }
 QScrollBar:vertical { width: 14px; margin-left: 6px; background: transparent; }
 QScrollBar::handle:vertical { background: $edge; border-radius: 4px; min-height: 24px; }
 QScrollBar::add-line, QScrollBar::sub-line { height: 0; }

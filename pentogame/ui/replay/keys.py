@@ -1,0 +1,69 @@
+"""What can be done in a replay, and with which keys."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from pentogame.ui.widgets.parts import Label
+
+Action = Literal[
+    "Play or pause", "Previous word", "Next word", "Previous round", "Next round",
+    "Back 5 seconds", "On 5 seconds", "Start", "End", "Next wrong pick or flag",
+    "Previous wrong pick or flag", "Slower", "Faster", "Zoom in", "Zoom out", "Whole session",
+    "Explain the last word",
+]  # fmt: skip
+
+KEYS: dict[Action, tuple[str, ...]] = {
+    "Play or pause": ("Space", "K"),
+    "Previous word": ("Left",),
+    "Next word": ("Right",),
+    "Previous round": ("Up", "PgUp", "Ctrl+Left"),
+    "Next round": ("Down", "PgDown", "Ctrl+Right"),
+    "Back 5 seconds": ("Shift+Left", "J"),
+    "On 5 seconds": ("Shift+Right", "L"),
+    "Start": ("Home",),
+    "End": ("End",),
+    "Next wrong pick or flag": ("N",),
+    "Previous wrong pick or flag": ("Shift+N",),
+    "Slower": ("<", "["),
+    "Faster": (">", "]"),
+    "Zoom in": ("+", "="),
+    "Zoom out": ("-",),
+    "Whole session": ("0",),
+    "Explain the last word": ("E", "Return"),
+}
+_OTHERS = {
+    "Rounds, What if, Word, Keys": "Ctrl+1 to 4",
+    "Filter the rounds": "Ctrl+F",
+    "In a table: sort, reverse": "S, Shift+S",
+    "Save the view": "Ctrl+S",
+    "Back to the sessions": "Esc",
+}
+_ACTIONS = {key: action for action, keys in KEYS.items() for key in keys}
+
+
+def action_for(event: QKeyEvent) -> Action | None:
+    """A sign counts whatever it takes to type it, since that differs between keyboards."""
+    text = event.text()
+    if text.strip() and not text.isalpha() and text in _ACTIONS:
+        return _ACTIONS[text]
+    held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+    return _ACTIONS.get(QKeySequence(held.value | event.key()).toString())
+
+
+def tip_of(action: Action) -> str:
+    return f"{action} ({KEYS[action][0]})"
+
+
+def key_list() -> QWidget:
+    lines = [*((action, ", ".join(keys[:2])) for action, keys in KEYS.items()), *_OTHERS.items()]
+    widget, half = QWidget(), (len(lines) + 1) // 2
+    grid = QGridLayout(widget)
+    grid.setContentsMargins(0, 0, 0, 0)
+    for place, (action, keys) in enumerate(lines):
+        side, line = divmod(place, half)
+        grid.addWidget(Label(action, "small"), line, 2 * side)
+        grid.addWidget(Label(keys), line, 2 * side + 1)
+    return widget

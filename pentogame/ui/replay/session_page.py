@@ -1,0 +1,120 @@
+"""A session under its heading, with the choice of words and the saving of pictures."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRect, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
+
+from pentogame.errors import InputError
+from pentogame.session.replay.opening import RAW_LAYER, Opened, open_layer
+from pentogame.storage import file_name_part
+from pentogame.ui.replay.saving import ask_for_picture, save_picture
+from pentogame.ui.replay.stage import Stage
+from pentogame.ui.replay.wording import date_text, kind_text
+from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.parts import Banner, Button, ElidedLabel, column, plain_tooltip, row
+from pentogame.ui.widgets.theme import GAP
+from pentogame.ui.worker import Worker
+
+PARTS = ("Whole view", "Board", "Timeline")
+
+
+class SessionPage(QWidget):
+    left = Signal()
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self._worker = worker
+        self._raw: Opened | None = None
+        self.stage, self.banner = Stage(), Banner()
+        self.title, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.errors = ElidedLabel(role="muted")
+        self.layer = Dropdown("Words")
+        self.layer.setMinimumContentsLength(13)
+        self.layer.activated.connect(self._choose_layer)
+        self._save = Button("Save view…", self._offer_parts, tip="As PNG or SVG (Ctrl+S)")
+        back = Button("‹ Sessions", self.left.emit, tip="Esc")
+        parts = self.title, self.facts, self.stage.note, self.errors, self.layer, self._save
+        layout = column(row(back, *parts, grow=2), self.banner, self.stage, gap=10, grow=2)
+        layout.setContentsMargins(GAP, 10, GAP, GAP)
+        self.setLayout(layout)
+        self.setFocusProxy(self.stage)
+        QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._offer_parts)
+        QShortcut(QKeySequence("Esc"), self).activated.connect(self._escape)
+
+    def show_session(self, opened: Opened) -> None:
+        self._raw, log = opened, opened.recording.log
+        header = log.header
+        self.title.setText(log.folder.resolve().name)
+        cut = "" if log.state.end else "cut off before its end"
+        facts = (kind_text(header), header.speaker, date_text(header), header.resolver, cut)
+        self.facts.setText(" · ".join(filter(None, facts)))
+        self.facts.setToolTip(plain_tooltip(f"{self.facts.text()}\n{header.credit or ''}".strip()))
+        self.layer.offer({RAW_LAYER: "Words as logged"} | {n: n for n in opened.layers}, RAW_LAYER)
+        self.layer.setVisible(bool(opened.layers))
+        self.banner.hide()
+        if opened.problems:
+            self.banner.announce(f"It replays without this: {'; '.join(opened.problems[:3])}")
+        self._show_errors()
+        self.stage.show_session(opened)
+
+    def save(self, part: str, path: Path) -> None:
+        stage = self.stage
+        areas: dict[str, tuple[QWidget, QRect]] = {
+            "Whole view": (stage, stage.rect()),
+            "Board": (stage.board, stage.board.square().toRect()),
+            "Timeline": (stage.timeline, stage.timeline.rect()),
+        }
+        stage.timeline.cached = False
+        try:
+            save_picture(*areas[part], path)
+            self.banner.announce(f"Saved {path}", "good")
+        except InputError as error:
+            self.banner.announce(f"Not saved: {error}", "bad")
+        finally:
+            stage.timeline.cached = True
+
+    def _escape(self) -> None:
+        """Out of a control first, so that a slip does not close the session."""
+        if self.stage.timeline.hasFocus():
+            self.left.emit()
+        else:
+            self.stage.setFocus()
+
+    def _offer_parts(self) -> None:
+        self.stage.pause()
+        menu = QMenu(self)
+        for part in PARTS:
+            menu.addAction(part, partial(self._ask_and_save, part))
+        menu.setActiveAction(menu.actions()[0])
+        menu.exec(self._save.mapToGlobal(self._save.rect().bottomLeft()))
+        menu.deleteLater()
+
+    def _ask_and_save(self, part: str) -> None:
+        played = self.stage.player.state.round
+        name = f"{file_name_part(self.title.text())}-round-{played.number if played else 0}"
+        if path := ask_for_picture(self, name):
+            self.save(part, path)
+
+    def _show_errors(self) -> None:
+        """Of the chosen layer, or beside the raw words, of the newest."""
+        layers = self._raw.layers if self._raw else {}
+        errors = layers.get(self.layer.key) or next(reversed(layers.values()), None)
+        self.errors.setVisible(errors is not None)
+        if errors:
+            rate = "undefined" if errors.rate is None else f"{errors.rate:.1%}"
+            self.errors.setText(f"Word error rate {rate}")
+            self.errors.setToolTip(plain_tooltip(str(errors)))
+
+    def _choose_layer(self) -> None:
+        raw, name = self._raw, self.layer.key
+        assert raw
+
+        def show(opened: Opened) -> None:
+            if raw is self._raw and name == self.layer.key:
+                self._show_errors()
+                self.stage.show_session(opened, same_place=True)
+
+        self._worker.run(partial(open_layer, raw, name), show, self.banner.announce)

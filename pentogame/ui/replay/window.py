@@ -1,0 +1,73 @@
+"""The replay window: a browser of sessions, and the one that is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget
+
+from pentogame.locations import recordings_folder
+from pentogame.records.log import LOG_NAME
+from pentogame.session.replay.opening import Opened, open_session
+from pentogame.ui.replay.browser import Browser
+from pentogame.ui.replay.session_page import SessionPage
+from pentogame.ui.worker import Worker
+
+_SIZE = QSize(1340, 800)
+_FRAME = QSize(16, 48)  # room for the title bar
+
+
+class ReplayWindow(QStackedWidget):
+    refused = Signal(str)
+    """A session could not be opened, for this reason."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        """`path` is a session, or a folder above sessions: by default, the recordings."""
+        super().__init__()
+        self._worker = Worker(self)
+        self._wanted: Path | None = None
+        self.browser, self.page = Browser(self._worker), SessionPage(self._worker)
+        self.addWidget(self.browser)
+        self.addWidget(self.page)
+        self.browser.chosen.connect(self.open_session)
+        self.page.left.connect(self.show_browser)
+        for keys in ("Ctrl+Q", "Ctrl+W"):
+            QShortcut(QKeySequence(keys), self).activated.connect(self.close)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        self.setWindowTitle("pentogame replay")
+        if path and (path / LOG_NAME).is_file():
+            self.open_session(path)
+        else:
+            self.browser.list_folder(path or recordings_folder())
+        self.browser.setFocus()
+
+    def open_session(self, folder: Path) -> None:
+        self._wanted = folder
+        self.browser.banner.announce(f"Opening {folder}…", "accent")
+        self._worker.run(partial(open_session, folder), self._show_session, self._refuse)
+
+    def show_browser(self) -> None:
+        self.page.stage.pause()
+        self.page.stage.side.what_if.cancel()
+        if self.browser.folder is None and self._wanted:
+            self.browser.list_folder(self._wanted.resolve().parent)
+        self.setCurrentWidget(self.browser)
+        self.browser.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        self.page.stage.shut_down()
+        self._worker.finish(patience=0.5)  # it only reads
+        event.accept()
+
+    def _show_session(self, opened: Opened) -> None:
+        if opened.recording.log.folder == self._wanted:
+            self.browser.banner.hide()
+            self.page.show_session(opened)
+            self.setCurrentWidget(self.page)
+            self.page.setFocus()
+
+    def _refuse(self, reason: str) -> None:
+        self.browser.banner.announce(f"Cannot open {reason}", "bad")
+        self.refused.emit(reason)

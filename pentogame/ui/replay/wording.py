@@ -1,0 +1,59 @@
+"""How replay puts times, sessions and moments into words."""
+
+from datetime import datetime
+
+from pentogame.game.events import SessionStarted
+from pentogame.game.state import GameState
+from pentogame.session.replay.tracks import Word
+from pentogame.words.tokens import PAUSE
+
+
+def clock_text(seconds: float, *, tenths: bool = False) -> str:
+    whole, tenth = divmod(int(seconds * 10 + 1e-6), 10)
+    hours, minutes = divmod(whole // 60, 60)
+    text = f"{hours}:{minutes:02}:{whole % 60:02}" if hours else f"{minutes}:{whole % 60:02}"
+    return f"{text}.{tenth}" if tenths else text
+
+
+def date_text(header: SessionStarted) -> str:
+    try:
+        return f"{datetime.fromisoformat(header.started or ''):%Y-%m-%d %H:%M}"
+    except ValueError:
+        return header.started or ""
+
+
+def kind_text(header: SessionStarted) -> str:
+    if header.kind == "study":
+        return f"Study {header.study.name}" if header.study else "Study"
+    if header.kind == "corpus":
+        return f"Corpus {header.corpus or ''}".strip()
+    return f"Game, {header.board}" if header.board else "Game"
+
+
+def word_tip(word: Word) -> str:
+    token = word.token
+    parts = ["A pause" if token.text == PAUSE else f"“{token.text}”"]
+    if token.start is not None and token.end is not None:
+        about = "about " if token.estimated else ""
+        parts.append(f"{about}{token.start:.2f} to {token.end:.2f} s")
+    if word.by == "listener":
+        parts.append("said by the listener")
+    if word.revoked:
+        parts.append("taken back")
+    return ", ".join(parts)
+
+
+def happening(state: GameState) -> tuple[str, str]:
+    """What is going on, and the tone to show it in."""
+    played, study = state.round, state.study
+    if state.paused:
+        return f"Paused ({state.paused.reason})", "warn"
+    if study.stage and study.stage != "trials":
+        return study.stage.replace("-", " ").capitalize(), ""
+    if played is None:
+        return "Before the first round", ""
+    if played.outcome:
+        return played.outcome.capitalize(), "good" if played.outcome == "found" else "warn"
+    if played.question:
+        return "“This one?”", "accent"
+    return ("Describing, after a wrong pick", "bad") if played.ruled_out else ("Describing", "")

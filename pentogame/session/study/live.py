@@ -124,6 +124,8 @@ class LiveStudy:
         """Nothing is recorded before consent, after the trials or in a pause."""
         wanted = self._run.stage in RECORDED_STAGES
         self._voice.record(wanted)
+        if self._sound.monitor_output and not wanted:
+            self._sound.monitor(None)
         self._sound.ear.private = self._journal.state.paused is not None
         if wanted and not self._voice.recording:
             raise InputError(f"{self.folder}: the sound cannot be recorded. {_RESUME}")

@@ -55,7 +55,7 @@ class RoundHearing:
 
     def hear(self, hearing: Hearing) -> None:
         began = hearing.start if isinstance(hearing, Speech) else hearing.time
-        if began > self._end or self._count >= MAX_ROUND_TOKENS:
+        if began >= self._end or self._count >= MAX_ROUND_TOKENS:
             return
         self._now = min(max(self._now, hearing.time), self._last)
         spell = next((spell for spell in self._deaf if spell.start <= began < spell.end), None)

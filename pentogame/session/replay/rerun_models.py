@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pentogame.errors import InputError
+from pentogame.records.examples import speaker_of
 from pentogame.records.log import Log
 from pentogame.resolve.stored import StoredModel, load_model
 
@@ -25,9 +26,11 @@ def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
         try:
             found[family] = load_model(resolver, family, log.header.language, folder)
         except InputError as error:
-            faults.append(str(error).replace("name it with --model", "choose it under What if"))
+            faults.append(str(error).replace("name it with --model", "choose it under Model"))
     if not found:
-        raise InputError(faults[0] if faults else "This session has no rounds.")
+        raise InputError(
+            f"The model does not suit: {faults[0]}" if faults else "This session has no rounds."
+        )
     cautions = [f"Some rounds are left out: {fault}" for fault in faults]
     logged = log.header.model
     # A folder can be renamed, so only the digests count.
@@ -37,4 +40,6 @@ def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
             f"The session was played with the model “{logged}”. This is “{', '.join(others)}”, "
             "so its beliefs can differ from the logged ones."
         )
+    if any(speaker_of(log) in stored.manifest.speakers for stored in found.values()):
+        cautions.append("This model was trained on this speaker, which flatters it here.")
     return Models(found, tuple(cautions))

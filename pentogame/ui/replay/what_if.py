@@ -13,7 +13,7 @@ from pentogame.session.replay.rerun_what_if import WhatIf, what_if
 from pentogame.ui.replay.what_if_choices import ChoiceFields
 from pentogame.ui.widgets.board import BoardView
 from pentogame.ui.widgets.board_picture import BoardPicture
-from pentogame.ui.widgets.parts import STRETCH, Button, Label, column, plain_tooltip, row, set_tone
+from pentogame.ui.widgets.parts import Button, Label, column, plain_tooltip, row, set_tone
 from pentogame.ui.widgets.transcript import TranscriptView
 from pentogame.ui.worker import Worker
 
@@ -38,8 +38,8 @@ class WhatIfPanel(QWidget):
         self._moment = GameState()
         self._stop: threading.Event | None = None
         self.result: WhatIf | None = None
-        self.fields = ChoiceFields()
         self.button = Button("Run", self._run_or_cancel, "primary")
+        self.fields = ChoiceFields(self.button)
         self.progress = QProgressBar(textVisible=False)
         self.message = Label(role="small", wrap=True)
         self.board = BoardView()
@@ -47,14 +47,12 @@ class WhatIfPanel(QWidget):
         self.board.preferred_side = 260
         self.board.setAccessibleName("What-if board")
         self.words = TranscriptView()
-        self.words.setMaximumHeight(76)
-        self.decision, self.scope = Label(role="muted", wrap=True), Label(role="small", wrap=True)
+        self.words.setFixedHeight(72)
+        self.decision, self.scope = Label(role="small"), Label(role="small", wrap=True)
         self.cells = {name: (Label(), Label(role="heading")) for name in _METRICS}
-        side = column(self._table(), self.scope, self.decision, STRETCH, self.button, gap=6)
-        boards = row(self.board, side, grow=0)
-        self.setLayout(
-            column(self.fields, self.progress, self.message, boards, self.words, gap=8, grow=3)
-        )
+        above = self.fields, self.progress, self.message
+        below = self.words, self._table(), row(self.scope, self.decision, grow=0)
+        self.setLayout(column(*above, self.board, *below, gap=6, grow=len(above)))
         self.setEnabled(False)
         self._settle(None)
         if application := QApplication.instance():
@@ -96,13 +94,13 @@ class WhatIfPanel(QWidget):
 
     def _table(self) -> QGridLayout:
         table = QGridLayout()
-        table.setHorizontalSpacing(8)
-        for place, title in enumerate(("Logged", "What if"), 1):
-            table.addWidget(Label(title, "small"), 0, place)
-        for line, (name, (title, _, tip)) in enumerate(_METRICS.items(), 1):
+        table.setVerticalSpacing(1)
+        for line, title in enumerate(("Logged", "What if"), 1):
+            table.addWidget(Label(title, "small"), line, 0)
+        for place, (name, (title, _, tip)) in enumerate(_METRICS.items(), 1):
             label = Label(title, "small")
             label.setToolTip(plain_tooltip(tip))
-            for place, cell in enumerate((label, *self.cells[name])):
+            for line, cell in enumerate((label, *self.cells[name])):
                 table.addWidget(cell, line, place)
         return table
 
@@ -134,7 +132,7 @@ class WhatIfPanel(QWidget):
                 self._settle(result, fault, "bad")
 
         self.button.setText("Cancel")
-        self.fields.setEnabled(False)
+        self.fields.lock(True)
         self.progress.setValue(0)
         self.progress.show()
         self._worker.run(job, settle, partial(settle, None))
@@ -142,10 +140,10 @@ class WhatIfPanel(QWidget):
     def _settle(self, result: WhatIf | None, news: str = "", tone: str = "") -> None:
         self.result, self._stop = result, None
         self.button.setText("Run")
-        self.fields.setEnabled(True)
+        self.fields.lock(False)
         self.progress.hide()
         message = news or " ".join(result.cautions if result else ())
-        self.message.setText(message[:1].upper() + message[1:] if message[:3] == "no " else message)
+        self.message.setText(message)
         set_tone(self.message, tone if news else "warn")
         self.message.setVisible(bool(message))
         sides = (result.logged, result.metrics) if result else ({}, {})

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
 
 from pentogame.records.log import Log
@@ -12,9 +12,9 @@ from pentogame.session.replay.rerun_what_if import Choices
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.parts import Label, column
 
-_DECIDERS = {"highlight": "The game’s", "max": "Max", "adaptive": "Adaptive", "n-best": "N-best"}
+_DECIDERS = {"highlight": "Highlight", "max": "Max", "adaptive": "Adaptive", "n-best": "N-best"}
 _ADAPTATION = {"": "As logged", "on": "On", "off": "Off"}
-_WORDS = {"": "As logged", "moonshine": "Heard by Moonshine", "vosk": "Heard by Vosk"}
+_WORDS = {"": "As logged", "moonshine": "Moonshine", "vosk": "Vosk"}
 _BROWSE = "?"
 
 
@@ -30,7 +30,7 @@ class ModelField(Dropdown):
     def choose(self, folder: Path | None) -> None:
         self.folder = folder
         own = {str(folder): folder.name} if folder else {}
-        self.offer({"": "Shipped", **own, _BROWSE: "Choose a folder…"}, str(folder or ""))
+        self.offer({"": "Shipped", **own, _BROWSE: "Folder…"}, str(folder or ""))
         self.changed.emit()
 
     def _picked(self) -> None:
@@ -42,32 +42,36 @@ class ModelField(Dropdown):
 
 
 def named(control: Dropdown) -> QWidget:
+    control.setMinimumContentsLength(2)
     holder = QWidget()
     holder.setLayout(column(Label(control.accessibleName(), "small"), control, gap=2))
     return holder
 
 
 class ChoiceFields(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, button: QWidget) -> None:
         super().__init__()
         self.resolver, self.decider = Dropdown("Resolver"), Dropdown("Decider")
-        self.adapt, self.words = Dropdown("Adaptation"), Dropdown("Words")
+        self.adapt, self.words = Dropdown("Adaptation"), Dropdown("Recogniser")
         self.model = ModelField()
+        controls = self.resolver, self.model, self.adapt, self.decider, self.words
+        self._fields = [named(control) for control in controls]
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        for place, control in enumerate((self.resolver, self.decider, self.adapt)):
-            grid.addWidget(named(control), 0, 2 * place, 1, 2)
-        for place, control in enumerate((self.model, self.words)):
-            grid.addWidget(named(control), 1, 3 * place, 1, 3)
-        for place in range(6):
-            grid.setColumnStretch(place, 1)
+        for place, cell in enumerate((*self._fields, button)):
+            grid.addWidget(cell, *divmod(place, 3), Qt.AlignmentFlag.AlignBottom)
+            grid.setColumnStretch(place % 3, 1)
+
+    def lock(self, locked: bool) -> None:
+        for field in self._fields:
+            field.setEnabled(not locked)
 
     def suit(self, log: Log) -> None:
         """Start from what the session was played with."""
         self.resolver.offer({name: name for name in RESOLVER_NAMES}, logged_resolver(log))
         self.decider.offer(_DECIDERS, "highlight")
         self.adapt.offer(_ADAPTATION, "")
-        self.words.offer(_WORDS if log.state.audio else {"": "As logged (no audio)"}, "")
+        self.words.offer(_WORDS if log.state.audio else {"": "No audio"}, "")
         self.words.setEnabled(bool(log.state.audio))
 
     @property

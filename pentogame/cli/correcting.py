@@ -11,7 +11,7 @@ from pentogame.errors import InputError
 from pentogame.records.corpora.files import find_files
 from pentogame.records.corrections import Layer, session_key, word_errors
 from pentogame.records.corrections_file import PATTERNS, CorrectedFile
-from pentogame.records.corrections_intake import next_layer, save_layer, sheet_for
+from pentogame.records.corrections_intake import next_layer, reverted_rounds, save_layer, sheet_for
 from pentogame.records.corrections_words import Reading, read_words
 from pentogame.records.export.sheets import SESSION, WORDS
 from pentogame.records.log import Log, find_sessions, read_log
@@ -84,4 +84,11 @@ def _layer(log: Log, paths: list[Path], named: Sequence[Path], tier: str | None)
         if other := files.get(sheet.stamp.part):
             raise InputError(f"{file.path}: {other.path} corrects the same words. Name only one.")
         files[sheet.stamp.part], readings[sheet.stamp.part] = file, reading
-    return next_layer(log, readings, [file.source for file in files.values()])
+    layer = next_layer(log, readings, [file.source for file in files.values()])
+    if layer and (reverted := reverted_rounds(log, layer)):
+        warn(
+            f"{log.folder}: the earlier corrections of {counted(len(reverted), 'round')}, from "
+            f"round {reverted[0]} on, are not in the new layer. To build on them, export with "
+            "--words corrected."
+        )
+    return layer

@@ -18,8 +18,10 @@ from pentogame.evaluate.parallel import Progress
 from pentogame.evaluate.settings import Settings
 from pentogame.evaluate.stored import as_csv, as_json
 from pentogame.evaluate.summary import Summary
+from pentogame.records.corrections import layers_of, with_newest_layer
 from pentogame.records.examples import Examples
 from pentogame.records.ledger import note_product
+from pentogame.records.log import find_sessions, read_log
 from pentogame.records.timing import have_word_times
 from pentogame.resolve.splits import interleaved
 from pentogame.storage import replace_file
@@ -36,6 +38,8 @@ def run(
 ) -> Summary:
     training = _read(sessions, settings.interleave, corrected)
     settings = replace(settings, language=training.languages[0])
+    if corrected and any(map(layers_of, find_sessions([*sessions, *test]))):
+        settings = replace(settings, words="corrected")
     tested = _read(test, settings.interleave, corrected) if test else training
     if tested.languages != training.languages:
         raise InputError(
@@ -55,7 +59,8 @@ def run(
         if paper == "2009":
             from pentogame.evaluate import paper2009
 
-            timed = have_word_times(test or sessions)
+            logs = map(read_log, find_sessions(test or sessions))
+            timed = have_word_times(map(with_newest_layer, logs) if corrected else logs)
             findings = paper2009.analyse(
                 folds, settings, results, word_times=timed, jobs=jobs, progress=progress
             )

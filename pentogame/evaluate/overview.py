@@ -31,6 +31,7 @@ def method(summary: Summary) -> str:
             settings.resolver == "wac"
         ),
         "with hesitations" if settings.hesitations else "without hesitations": True,
+        "on corrected words where there are any": settings.words == "corrected",
         "shape only (it ranks the shapes, not the pieces)": settings.shape_only,
         f"prior {weights}": bool(weights),
         f"rounds interleaved with seed {settings.interleave}": settings.interleave is not None,

@@ -33,6 +33,8 @@ class Settings:
     decider: str = "max"
     threshold: float = PAPER_THRESHOLD
     interleave: int | None = None
+    words: str = "raw"
+    """`corrected` if any session's corrected words stood in for its raw ones."""
 
     def fit(self, examples: Sequence[Example]) -> Model:
         kind = model_class(self.resolver)

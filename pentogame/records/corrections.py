@@ -114,6 +114,11 @@ def with_layer(log: Log, name: str) -> Log:
     return Log(log.folder, log.header, events, state_after(events))
 
 
+def with_newest_layer(log: Log) -> Log:
+    layers = layers_of(log.folder)
+    return with_layer(log, layers[-1]) if layers else log
+
+
 def _word_events(played: Round, heard: Sequence[Heard], latest: float) -> Iterator[ev.Event]:
     now, number, fits = played.started, played.number, True
     if played.prior:

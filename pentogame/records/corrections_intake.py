@@ -48,8 +48,7 @@ def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]
     """The newest layer with these parts read anew, or None if that would change nothing."""
     names = layers_of(log.folder)
     earlier = corrections.read_layer(log, names[-1]).rounds if names else {}
-    current = with_layer(log, names[-1]) if names else log
-    words = _words_by_round(current, readings)
+    words = _words_by_round(corrections.with_newest_layer(log), readings)
     rounds, unheard = dict(earlier), unheard_stretches(log)
     for raw in log.state.rounds:
         if raw.number not in words:
@@ -74,6 +73,16 @@ def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]
         sources=tuple(sources),
         rounds=dict(sorted(rounds.items())),
     )
+
+
+def reverted_rounds(log: Log, layer: Layer) -> list[int]:
+    """Those that the newest layer had corrected, and that this one gives their raw words back."""
+    pairs = zip(log.state.rounds, corrections.with_newest_layer(log).state.rounds, strict=True)
+    return [
+        raw.number
+        for raw, latest in pairs
+        if raw.tokens != latest.tokens and layer.rounds.get(raw.number) == heard_in(raw)
+    ]
 
 
 def save_layer(folder: Path, layer: Layer) -> str:

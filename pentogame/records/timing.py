@@ -1,17 +1,16 @@
 """Whether sessions say when each word was spoken."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
-from pentogame.records.log import find_sessions, read_log
+from pentogame.records.log import Log
 from pentogame.words.tokens import PAUSE
 
 
-def have_word_times(paths: Iterable[Path]) -> bool:
+def have_word_times(logs: Iterable[Log]) -> bool:
     """True if most words have measured times. Even a timed corpus estimates a few."""
     timed = [
         step.token.start is not None and not step.token.estimated
-        for log in map(read_log, find_sessions(paths))
+        for log in logs
         for played in log.state.rounds
         for step in played.steps
         if step.token.text != PAUSE

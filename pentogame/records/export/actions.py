@@ -23,7 +23,8 @@ class Act:
     @property
     def label(self) -> str:
         by = f"by {self.by}" if self.action == "pick" else None
-        return " ".join(filter(None, (self.action, self.piece, by, self.undone and "(undone)")))
+        undone = "(undone)" if self.undone else None
+        return " ".join(filter(None, (self.action, self.piece, by, undone)))
 
 
 def acts_of(log: Log) -> list[Act]:
@@ -52,6 +53,6 @@ def _undo(acts: list[Act], undo: se.Undone) -> None:
         if undo.shown and act.action == _EFFECTS.get(undo.action):
             effects.append(act)
         elif act.action == undo.action and not act.undone:
-            for each in (act, *effects):
+            for each in (act, *effects[:1]):
                 each.undone = True
             return

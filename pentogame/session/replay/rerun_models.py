@@ -42,4 +42,9 @@ def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
         )
     if any(speaker_of(log) in stored.manifest.speakers for stored in found.values()):
         cautions.append("This model was trained on this speaker, which flatters it here.")
+    elif any(
+        log.header.credit in stored.manifest.credits and not stored.manifest.speakers
+        for stored in found.values()
+    ):  # the shipped models name their corpora, and no speakers
+        cautions.append("This model was trained on this corpus, which may flatter it here.")
     return Models(found, tuple(cautions))

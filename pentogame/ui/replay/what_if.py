@@ -4,8 +4,8 @@ import threading
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QProgressBar, QWidget
+from PySide6.QtGui import QCloseEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout, QGridLayout, QProgressBar, QWidget
 
 from pentogame.game.state import GameState
 from pentogame.records.log import Log
@@ -17,6 +17,7 @@ from pentogame.ui.widgets.parts import Button, Label, column, plain_tooltip, row
 from pentogame.ui.widgets.transcript import TranscriptView
 from pentogame.ui.worker import Worker
 
+_WIDE = 500
 _METRICS = {
     "accuracy": ("Accuracy", ".0%", "How often the target leads after the last word."),
     "mrr": ("MRR", ".2f", "The mean of 1 over the target's rank after the last word."),
@@ -44,15 +45,15 @@ class WhatIfPanel(QWidget):
         self.message = Label(role="small", wrap=True)
         self.board = BoardView()
         self.board.setMinimumSize(170, 170)
-        self.board.preferred_side = 260
+        self.board.preferred_side = 170
         self.board.setAccessibleName("What-if board")
         self.words = TranscriptView()
-        self.words.setFixedHeight(72)
         self.decision, self.scope = Label(role="small"), Label(role="small", wrap=True)
         self.cells = {name: (Label(), Label(role="heading")) for name in _METRICS}
         above = self.fields, self.progress, self.message
         below = self.words, self._table(), row(self.scope, self.decision, grow=0)
-        self.setLayout(column(*above, self.board, *below, gap=6, grow=len(above)))
+        self._outcome = column(self.board, column(*below, gap=4, grow=0), gap=10, grow=0)
+        self.setLayout(column(*above, self._outcome, gap=6, grow=len(above)))
         self.setEnabled(False)
         self._settle(None)
         if application := QApplication.instance():
@@ -88,6 +89,13 @@ class WhatIfPanel(QWidget):
         if self._stop:
             self._stop.set()
             self._settle(self.result, "Cancelled.")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A wide panel has the board beside the words and metrics, so that all stay in view."""
+        wide, ways = self.width() >= _WIDE, QBoxLayout.Direction
+        self._outcome.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        self._outcome.setStretch(0, 2)
+        self._outcome.setStretch(1, 3 if wide else 0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.cancel()

@@ -35,6 +35,7 @@ class WordMeaningPanel(QWidget):
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setWidget(self.bars)
+        self.bars.setAutoFillBackground(False)
         fields = row(named(self.resolver), named(self.model))
         parts = fields, self.title, self.ability, self.message, scroll, self.method
         self.setLayout(column(*parts, gap=6, grow=4))

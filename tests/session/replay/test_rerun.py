@@ -108,6 +108,12 @@ def test_a_model_that_was_trained_on_the_speaker_is_named(tmp_path):
     assert "trained on this speaker" in what_if(log, Choices(model=model)).cautions[-1]
 
 
+def test_a_shipped_model_that_was_trained_on_the_corpus_is_named():
+    log, credit = read_log(demo_session()), read_manifest(SHIPPED / "en-pentomino").credits[0]
+    log = replace(log, header=log.header.model_copy(update={"credit": credit}))
+    assert "trained on this corpus" in what_if(log, Choices()).cautions[-1]
+
+
 @pytest.mark.parametrize(("name", "cause"), [("de-pentomino", "'de'"), ("en-tangram", "tangram")])
 def test_an_unsuitable_model_is_refused(name, cause):
     with pytest.raises(InputError, match=cause):

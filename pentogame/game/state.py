@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import TypeVar
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
@@ -17,6 +18,7 @@ WRONG_PICK = -2
 DECLINED_SHARE = 0.02
 
 Belief = tuple[float, ...]
+_State = TypeVar("_State", "Round", "GameState")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Step:
     by: str = "speaker"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Round:
     number: int
     scene: Scene
@@ -87,7 +89,7 @@ class Round:
         return None if self.ended is None else self.ended - self.started - self.paused_for
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class GameState:
     session: ev.SessionStarted | None = None
     input: ev.InputChosen | None = None
@@ -116,6 +118,8 @@ def advance(state: GameState, event: ev.Event) -> GameState:
     """The state after one more event. Raises ValueError for one that cannot happen here."""
     t, current = event.t, state.round
     match event:
+        case RoundEvent() if not isinstance(event, ev.RoundStarted):  # the commonest, so first
+            return _within_round(state, event)
         case ev.SessionStarted():
             return GameState(session=event, time=t)
         case ev.InputChosen():
@@ -139,39 +143,49 @@ def advance(state: GameState, event: ev.Event) -> GameState:
             notes = event.landmark, event.label, event.trial
             begun = Round(event.round, event.scene, event.target, t, *notes)
             return replace(state, time=t, earlier=state.rounds, round=begun)
-    if not isinstance(event, RoundEvent):
-        return replace(state, time=t, study=advance_study(state.study, event))
+    return replace(state, time=t, study=advance_study(state.study, event))
+
+
+def _with(old: _State, **changes: object) -> _State:
+    """`replace` for what happens at every word, at a fraction of its cost."""
+    new = object.__new__(type(old))
+    new.__dict__.update(old.__dict__, **changes)
+    return new
+
+
+def _within_round(state: GameState, event: RoundEvent) -> GameState:
+    current = state.round
     if current is None or current.number != event.round:
         raise ValueError(f"it belongs to round {event.round}, which is not being played")
     after, score = _advance_round(current, event), state.score
     if after.picks is not current.picks:
         score += after.score - current.score
-    return replace(state, time=t, score=score, round=after)
+    return _with(state, time=event.t, score=score, round=after)
 
 
 def _advance_round(current: Round, event: RoundEvent) -> Round:
     steps, done = current.steps, current.committed
     match event:
         case ev.TokenAdded():
-            return replace(current, steps=(*steps, Step(event.token, event.t, by=event.by)))
+            return _with(current, steps=(*steps, Step(event.token, event.t, by=event.by)))
         case ev.TokenRevoked():
             if len(steps) <= done:
                 raise ValueError("it revokes a token, but none is open")
-            return replace(current, steps=steps[:-1])
+            return _with(current, steps=steps[:-1])
         case ev.TokensCommitted():
             stop = done + len(event.tokens)
             if [s.token.text for s in steps[done:stop]] != [token.text for token in event.tokens]:
                 raise ValueError("it commits other tokens than the open ones")
             pairs = zip(steps[done:stop], event.tokens, strict=True)
-            timed = (replace(step, token=token) for step, token in pairs)
-            return replace(current, steps=(*steps[:done], *timed, *steps[stop:]), committed=stop)
+            timed = (Step(token, step.heard_at, step.belief, step.by) for step, token in pairs)
+            return _with(current, steps=(*steps[:done], *timed, *steps[stop:]), committed=stop)
         case ev.BeliefChanged():
             if len(event.probabilities) != len(current.scene.pieces):
                 raise ValueError("its belief does not have one number for each piece")
             if not steps:
                 return replace(current, prior=event.probabilities)
-            last = replace(steps[-1], belief=event.probabilities)
-            return replace(current, steps=(*steps[:-1], last))
+            last = Step(steps[-1].token, steps[-1].heard_at, event.probabilities, steps[-1].by)
+            return _with(current, steps=(*steps[:-1], last))
         case ev.HypothesisChanged():
             _check_piece(current.scene, event.piece)
             return replace(current, hypothesis=event.piece)

@@ -1,5 +1,8 @@
 """Reads all that a replay needs. It is slow for a long session, so no window's thread calls it."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,6 +29,18 @@ class Opened:
     """What is missing, though the session replays without it."""
 
 
+@contextmanager
+def _spared_from_collection() -> Iterator[None]:
+    """Searching a long log for cycles, which it never has, would stall every so many seeks."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_spared_from_collection()
 def open_session(folder: Path) -> Opened:
     recording = Recording.read(folder)
     sound = Soundtrack(recording.log)
@@ -43,6 +58,7 @@ def open_session(folder: Path) -> Opened:
     return Opened(recording, sound, marks_of(recording), figures, layers, problems)
 
 
+@_spared_from_collection()
 def open_layer(raw: Opened, name: str) -> Opened:
     if name == RAW_LAYER:
         return raw

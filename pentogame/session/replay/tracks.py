@@ -35,7 +35,6 @@ class Mark:
     text: str
     tone: str
     """A colour of the theme."""
-    count: int
 
 
 @dataclass
@@ -48,7 +47,7 @@ class RoundTrack:
 def round_track(recording: Recording, index: int) -> RoundTrack:
     counts, track = recording.round_counts(index), RoundTrack()
     state, standing = recording.state_after(counts.start), list[Word]()
-    believed = False
+    believed, changes = False, dict[float, Round]()
     for count in counts[1:]:
         event, time = recording.log.events[count - 1], recording.times[count - 1]
         before, state = state.round, advance(state, event)
@@ -64,19 +63,20 @@ def round_track(recording: Recording, index: int) -> RoundTrack:
                     word.token = token
         believed = believed or event.type == "belief"
         if believed and event.type in ("belief", "revoke", "pick", "answer", "undo"):
-            track.beliefs.append((time, state.round.belief))
+            changes[time] = state.round  # of those at one time, only the last could be seen
+    track.beliefs = [(time, played.belief) for time, played in changes.items()]
     return track
 
 
 def marks_of(recording: Recording) -> list[Mark]:
-    """What the listener, the wizard and the program did, in order."""
+    """What the listener, the wizard and the program did. At one time, trouble comes first."""
     marks, rounds, played = [], iter(recording.rounds), None
     for count, event in enumerate(recording.log.events, 1):
         if event.type == "round":
             played = next(rounds)
         elif event.type not in ("add", "belief", "commit") and (said := _mark(event, played)):
-            marks.append(Mark(recording.times[count - 1], *said, count))
-    return marks
+            marks.append(Mark(recording.times[count - 1], *said))
+    return sorted(marks, key=lambda mark: (mark.time, mark.tone != "bad"))
 
 
 def _mark(event: ev.Event, played: Round | None) -> tuple[str, str] | None:

@@ -8,6 +8,8 @@ from pentogame.game.state import GameState, Round
 from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.wording import happening
 from pentogame.ui.widgets.parts import STRETCH, Card, ElidedLabel, Label, column, row, set_tone
+from pentogame.ui.widgets.pieces import with_alpha
+from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.theme import theme_of
 from pentogame.ui.widgets.transcript import TranscriptView
 from pentogame.words.tokens import PAUSE
@@ -16,7 +18,7 @@ _MOST_TAKEN_BACK = 8
 
 
 class WordChooser(TranscriptView):
-    """With the focus, Left and Right choose among the words."""
+    """With the focus, Left and Right choose among the words. A corpus's listener's are faint."""
 
     chosen = Signal(int)
 
@@ -24,11 +26,13 @@ class WordChooser(TranscriptView):
         super().__init__()
         self.step: int | None = None
         self._steps: list[int] = []
+        self._listeners: list[int] = []
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_round(self, round: Round | None, placeholder: str = "") -> None:
         super().show_round(round, placeholder)
         self._steps = [i for i, text in enumerate(round.tokens if round else ()) if text != PAUSE]
+        self._listeners = [i for i in self._steps if round and round.steps[i].by == "listener"]
 
     def mark(self, step: int | None) -> None:
         self.step = step
@@ -58,8 +62,11 @@ class WordChooser(TranscriptView):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            accent = QColor(theme_of(self).accent)
-            if self.step is not None and (box := self.boxes().get(self.step)):
+            theme, boxes = theme_of(self), self.boxes()
+            accent, veil = QColor(theme.accent), with_alpha(QColor(theme.card), 0.55)
+            for step in boxes.keys() & self._listeners:
+                painter.fillRect(boxes[step].adjusted(-1, -1, 1, 1), veil)
+            if self.step is not None and (box := boxes.get(self.step)):
                 painter.setPen(QPen(accent, 2))
                 painter.drawRoundedRect(box, 7, 7)
             if self.hasFocus():
@@ -76,7 +83,10 @@ class HeardCard(Card):
         self.remarks = ElidedLabel(role="small")
         set_tone(self.taken_back, "bad")
         top = row(self.title, STRETCH, self.score)
-        self.fill(column(top, self.doing, self.words, self.taken_back, self.remarks, gap=6, grow=2))
+        self.plot = BeliefPlot()
+        self.plot.setFixedHeight(96)
+        parts = top, self.doing, self.words, self.taken_back, self.plot, self.remarks
+        self.fill(column(*parts, gap=6, grow=2))
 
     def show_moment(self, recording: Recording, count: int, state: GameState) -> None:
         played, (doing, tone) = state.round, happening(state)
@@ -84,8 +94,10 @@ class HeardCard(Card):
         self.score.setText(f"Score {state.score}" if played else "")
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
-        set_tone(self.doing, tone)
+        set_tone(self.doing, "" if prompt else tone)
         self.words.show_round(played, "Nothing heard yet" if played else "")
+        self.plot.setVisible(recording.believed)
+        self.plot.show_round(played)
         first = recording.round_starts[recording.round_index(count)] if played else count
         gone = [
             event.text

@@ -41,7 +41,7 @@ class Span:
 
     def x(self, time: float) -> float:
         x = GUTTER + (time - self.start) / self.length * (self.width - GUTTER)
-        return min(max(x, -1e4), 1e5)
+        return min(max(x, 0), self.width)
 
     def time(self, x: float) -> float:
         return self.start + (x - GUTTER) / (self.width - GUTTER) * self.length
@@ -63,11 +63,9 @@ class Lanes:
         lanes, top = {}, 0
         for name, height in _HEIGHTS.items():
             lanes[name] = QRectF(GUTTER, top, span.width - GUTTER, height)
-            self._text(QRectF(-3, top, GUTTER, height), name, theme.muted)
             if name:
                 painter.fillRect(lanes[name], QColor(theme.field))
             top += height + 2
-        painter.setClipRect(QRectF(GUTTER, 0, span.width - GUTTER, HEIGHT))
         first = max(bisect_right(self._starts, span.start) - 1, 0)
         # One more, whose words can have begun before it did.
         rounds = range(first, min(bisect_right(self._starts, span.end) + 1, len(self._starts)))
@@ -86,11 +84,15 @@ class Lanes:
                 self._beliefs(lanes["Belief"], index, track)
         if not self._recording.believed:
             self._text(lanes["Belief"], "No beliefs were logged", theme.muted)
+        # Painted over rather than clipped, which some programs that read SVG ignore.
+        painter.fillRect(QRectF(0, 0, GUTTER, HEIGHT), QColor(theme.card))
+        for name, lane in lanes.items():
+            self._text(QRectF(0, lane.top(), GUTTER, lane.height()), name, theme.muted, inset=0)
         painter.restore()
 
     def _text(self, box: QRectF, text: str, colour: str, inset: float = 3) -> None:
         room = int(box.width() - inset)
-        if room > 10:
+        if room > 13:
             fitted = self._painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
             self._painter.setPen(QColor(colour))
             self._painter.drawText(box.adjusted(inset, 0, 0, 0), _LEFT, fitted)
@@ -147,23 +149,30 @@ class Lanes:
         shown = marks[first : bisect_right(marks, span.end, key=lambda mark: mark.time)]
         if len(shown) > lane.width() / 4:
             shown = [mark for mark in shown if mark.tone == "bad"]
-        limit = lane.right()
-        for mark in reversed(shown):  # each label has the room up to the next mark
-            x, colour = span.x(mark.time), getattr(self._theme, mark.tone)
-            self._painter.fillRect(QRectF(x - 1, lane.top(), 2, lane.height()), QColor(colour))
-            wanted = self._painter.fontMetrics().horizontalAdvance(mark.text) + 8
-            box = QRectF(x, lane.top(), min(limit - x, wanted), lane.height())
-            if box.width() > min(wanted - 1, 44):
+        xs, taken = [span.x(mark.time) for mark in shown], 0.0
+        for mark, x in zip(shown, xs, strict=True):
+            colour = getattr(self._theme, mark.tone)
+            half = 2.5 if mark.tone == "bad" else 1
+            tick = QRectF(x - half, lane.top(), 2 * half, lane.height())
+            self._painter.fillRect(tick, QColor(colour))
+            # Marks of one instant line their labels up, as far as the next mark.
+            left, later = max(x, taken), bisect_right(xs, x + 3)
+            room = (xs[later] if later < len(xs) else lane.right()) - left
+            wanted = self._painter.fontMetrics().horizontalAdvance(mark.text) + 9
+            if room > min(wanted, 56):
+                box = QRectF(left, lane.top(), min(room, wanted), lane.height())
                 self._text(box, mark.text, colour, inset=4)
-            self.targets.append((box.adjusted(-3, 0, 3, 0), mark))
-            limit = x
+                tick, taken = tick.united(box), box.right()
+            self.targets.append((tick.adjusted(-3, 0, 3, 0), mark))
 
     def _words(self, kept: QRectF, taken_back: QRectF, track: RoundTrack) -> None:
         painter, theme, typed_until = self._painter, self._theme, -1e4
         for word in track.words:
             lane, text = taken_back if word.revoked else kept, word.token.text
             box = self._box(lane, *word.span)
-            if word.token.start is None and not word.revoked:  # typed at one go: side by side
+            if (
+                word.token.start is None and not word.revoked and box.left() > 0
+            ):  # typed at one go: side by side
                 box.moveLeft(max(box.left(), typed_until))
                 typed_until = box.right() + 1
             if not box.intersects(lane) or (word.revoked and text == PAUSE):

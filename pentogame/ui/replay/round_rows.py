@@ -5,7 +5,7 @@ from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.table import Row
 from pentogame.words.tokens import spoken
 
-COLUMNS = {"No.": 48, "Words": 0, "Outcome": 88, "Wrong": 68, "Time": 64, "Remarks": 110}
+COLUMNS = {"No.": 48, "Words": 0, "Outcome": 88, "Wrong": 68, "Time": 68, "Remarks": 110}
 
 
 def round_rows(recording: Recording) -> list[Row]:
@@ -18,7 +18,7 @@ def round_rows(recording: Recording) -> list[Row]:
 
 def _row(index: int, played: Round, flags: list[str]) -> Row:
     wrong, seconds, trial = len(played.ruled_out + played.declined), played.seconds, played.trial
-    remarks = [*flags, played.label or ""]
+    remarks = [*flags, played.label if played.label != str(played.number) else ""]
     if trial:
         remarks += ["practice" if trial.practice else "", trial.condition]
     cells = (

@@ -30,6 +30,7 @@ class SessionPage(QWidget):
         self._raw: Opened | None = None
         self.stage, self.banner = Stage(), Banner()
         self.title, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.title.setMaximumWidth(380)
         self.errors = ElidedLabel(role="muted")
         self.layer = Dropdown("Words")
         self.layer.setMinimumContentsLength(13)

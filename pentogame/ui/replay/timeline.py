@@ -19,7 +19,7 @@ from pentogame.ui.replay.wording import word_tip
 from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.theme import theme_of
 
-_USUAL_SECONDS, _LEAST_SECONDS = 12.0, 1.0
+_USUAL_SECONDS, _LEAST_SECONDS = 8.0, 1.0
 _LEAD = 0.15
 
 
@@ -94,7 +94,7 @@ class Timeline(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             under = self._under(QPointF(event.pos()))
-            marks = [each.text for each in reversed(under) if isinstance(each, Mark)]
+            marks = [each.text for each in under if isinstance(each, Mark)]
             tips = marks + [word_tip(each) for each in under if isinstance(each, Word)]
             QToolTip.showText(event.globalPos(), plain_tooltip("\n".join(tips[:12])), self)
             return True

@@ -66,6 +66,7 @@ class Transport(QWidget):
         self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = Dropdown("Speed")
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.setFixedWidth(88)
         self.speed.offer({str(speed): f"{speed:g}×" for speed in SPEEDS}, "1.0")
         parts = (
             self.play,

@@ -1,5 +1,6 @@
 """The replay window: a browser of sessions, and the one that is open."""
 
+import gc
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
-from pentogame.locations import recordings_folder
+from pentogame import locations
 from pentogame.records.log import LOG_NAME
 from pentogame.session.replay.opening import Opened, open_session
 from pentogame.ui.replay.browser import Browser
@@ -39,7 +40,7 @@ class ReplayWindow(QStackedWidget):
         if path and (path / LOG_NAME).is_file():
             self.open_session(path)
         else:
-            self.browser.list_folder(path or recordings_folder())
+            self.browser.list_folder(path or locations.recordings_folder())
         self.browser.setFocus()
 
     def open_session(self, folder: Path) -> None:
@@ -59,6 +60,7 @@ class ReplayWindow(QStackedWidget):
         self.hide()
         self.page.stage.shut_down()
         self._worker.finish(patience=0.5)  # it only reads
+        gc.unfreeze()  # what opening a session froze
         event.accept()
 
     def _show_session(self, opened: Opened) -> None:

@@ -102,7 +102,7 @@ QTableView {
     background: transparent; border: none; outline: none;
     selection-background-color: $line; selection-color: $text;
 }
-QTableView:focus { selection-background-color: $accent; selection-color: $on_accent; }
+QTableView::item:selected:active { background: $accent; color: $on_accent; }
 QHeaderView { background: transparent; }
 QHeaderView::section {
     padding: 4px 3px; color: $muted; background: $card;

@@ -70,8 +70,9 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
                     # With neither sound nor times to go by, a boundary measures nothing.
                     word = replace(word, heard=Heard(token=Token(word.text), t=word.heard.t, by=by))
                 reading.words.append(replace(word, round=number))
-    now = {(word.round, word.heard) for word in reading.words}
-    reading.edited = now != {(word.round, word.heard) for word in before}
+    reading.edited = [(w.round, w.heard) for w in reading.words] != [
+        (w.round, w.heard) for w in before
+    ]
     _warn(reading, "words that lie outside every round are left out", outside)
     if before and not reading.words:
         reading.warnings.append(f"the tier {tier} holds no word of any round")

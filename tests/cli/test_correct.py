@@ -129,6 +129,14 @@ def test_typed_words_stay_untimed(tmp_path):
     )
 
 
+def test_swapping_two_typed_words_is_an_edit(tmp_path):
+    folder = session(tmp_path / "s", ("cross red", "found"))
+    out = exported(folder, tmp_path / "out")
+    Praat(out / "s.TextGrid").type(0.1, "red").type(0.3, "cross").save()
+    correct(folder, out)
+    assert texts(folder) == ["red cross"]
+
+
 def test_a_study_with_no_recogniser_is_transcribed_and_then_trains(tmp_path):
     sessions, model = tmp_path / "s", tmp_path / "model"
     for name in ("P01", "P02"):

@@ -15,7 +15,8 @@ _UNTIMED_SECONDS = 0.38
 class Word:
     token: Token
     by: str
-    heard: float
+    place: float
+    """Where it is drawn if it has no times: when it was heard, or after the word before."""
     step: int
     added: int
     """The count of events with which it was heard."""
@@ -25,7 +26,7 @@ class Word:
     def span(self) -> tuple[float, float]:
         start, end = self.token.start, self.token.end
         if start is None or end is None:
-            return self.heard, self.heard + _UNTIMED_SECONDS
+            return self.place, self.place + _UNTIMED_SECONDS
         return start, end
 
 
@@ -54,7 +55,8 @@ def round_track(recording: Recording, index: int) -> RoundTrack:
         assert before and state.round
         match event:
             case ev.TokenAdded():
-                standing.append(Word(event.token, event.by, time, len(standing), count))
+                place = max(time, standing[-1].span[1]) if standing else time
+                standing.append(Word(event.token, event.by, place, len(standing), count))
                 track.words.append(standing[-1])
             case ev.TokenRevoked():
                 standing.pop().revoked = count

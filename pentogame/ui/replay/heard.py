@@ -14,7 +14,7 @@ from pentogame.ui.widgets.theme import theme_of
 from pentogame.ui.widgets.transcript import TranscriptView
 from pentogame.words.tokens import PAUSE
 
-_MOST_TAKEN_BACK = 8
+_MOST_TAKEN_BACK = 5
 
 
 class WordChooser(TranscriptView):

@@ -166,15 +166,10 @@ class Lanes:
             self.targets.append((tick.adjusted(-3, 0, 3, 0), mark))
 
     def _words(self, kept: QRectF, taken_back: QRectF, track: RoundTrack) -> None:
-        painter, theme, typed_until = self._painter, self._theme, -1e4
+        painter, theme = self._painter, self._theme
         for word in track.words:
             lane, text = taken_back if word.revoked else kept, word.token.text
             box = self._box(lane, *word.span)
-            if (
-                word.token.start is None and not word.revoked and box.left() > 0
-            ):  # typed at one go: side by side
-                box.moveLeft(max(box.left(), typed_until))
-                typed_until = box.right() + 1
             if not box.intersects(lane) or (word.revoked and text == PAUSE):
                 continue
             self.targets.append((box, word))

@@ -54,6 +54,8 @@ def happening(state: GameState) -> tuple[str, str]:
         return "Before the first round", ""
     if played.outcome:
         return played.outcome.capitalize(), "good" if played.outcome == "found" else "warn"
+    if played.target in played.picks:
+        return "Picked the target", "good"
     if played.question:
         return "“This one?”", "accent"
     return ("Describing, after a wrong pick", "bad") if played.ruled_out else ("Describing", "")

@@ -95,8 +95,8 @@ def test_the_timeline_scrubs_zooms_and_explains_a_clicked_word(window_on, press,
     press("+")
     assert timeline.span.length == length / 2
     timeline.repaint()
-    box, word = next(
-        (box, word)
+    box = next(
+        box
         for box, word in timeline.lanes.targets
         if isinstance(word, Word) and word.token.text.isalpha() and box.left() > 100
     )
@@ -168,8 +168,8 @@ def test_saving_works_by_keyboard_alone(window_on, press, qtbot, tmp_path):
 
 
 def test_a_study_is_drawn_with_its_own_figures(window_on, tmp_path):
-    write_figures(tmp_path / "figures", {"disc": '<circle cx="50" cy="50" r="30" fill="#ff0000"/>'})
-    scene = Scene(figures_in(tmp_path).family, (Piece("a", "disc", "#000000", 0.5, 0.5),))
+    write_figures(tmp_path / "figures")
+    scene = Scene(figures_in(tmp_path).family, (Piece("a", "ball", "#000000", 0.5, 0.5),))
     header = ev.SessionStarted(kind="study", language="en")
     write_log(tmp_path, [header, ev.RoundStarted(round=1, scene=scene, target="a")])
     board = window_on(tmp_path).page.stage.board.grab().toImage()

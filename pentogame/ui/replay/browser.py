@@ -42,7 +42,6 @@ class Browser(QWidget):
         layout = column(header, self.banner, sessions, grow=2)
         layout.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN)
         self.setLayout(layout)
-        self.setFocusProxy(self.table)
         QShortcut(QKeySequence("Ctrl+F"), self).activated.connect(self.table.filter.setFocus)
         QShortcut(QKeySequence("Ctrl+O"), self).activated.connect(self.ask_for_folder)
 

@@ -41,7 +41,6 @@ class SessionPage(QWidget):
         layout = column(row(back, *parts, grow=2), self.banner, self.stage, gap=10, grow=2)
         layout.setContentsMargins(GAP, 10, GAP, GAP)
         self.setLayout(layout)
-        self.setFocusProxy(self.stage)
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._offer_parts)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self._escape)
 
@@ -82,7 +81,7 @@ class SessionPage(QWidget):
         if self.stage.timeline.hasFocus():
             self.left.emit()
         else:
-            self.stage.setFocus()
+            self.stage.timeline.setFocus()
 
     def _offer_parts(self) -> None:
         self.stage.pause()

@@ -53,7 +53,6 @@ class Stage(QWidget):
         top.setStretch(2, 2)
         self._below = Card(column(self.transport, self.timeline, gap=6))
         self.setLayout(column(top, self._below, gap=10, grow=0))
-        self.setFocusProxy(self.timeline)
         self.timeline.scrubbed.connect(self.seek)
         self.timeline.word_clicked.connect(self._go_to_word)
         self.transport.scrubber.scrubbed.connect(self.seek)

@@ -41,7 +41,7 @@ class ReplayWindow(QStackedWidget):
             self.open_session(path)
         else:
             self.browser.list_folder(path or locations.recordings_folder())
-        self.browser.setFocus()
+        self.browser.table.setFocus()
 
     def open_session(self, folder: Path) -> None:
         self._wanted = folder
@@ -54,7 +54,7 @@ class ReplayWindow(QStackedWidget):
         if self.browser.folder is None and self._wanted:
             self.browser.list_folder(self._wanted.resolve().parent)
         self.setCurrentWidget(self.browser)
-        self.browser.setFocus()
+        self.browser.table.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
@@ -68,7 +68,7 @@ class ReplayWindow(QStackedWidget):
             self.browser.banner.hide()
             self.page.show_session(opened)
             self.setCurrentWidget(self.page)
-            self.page.setFocus()
+            self.page.stage.timeline.setFocus()
 
     def _refuse(self, reason: str) -> None:
         self.browser.banner.announce(f"Cannot open {reason}", "bad")

@@ -73,6 +73,20 @@ def test_the_keys_move_the_board_and_the_words_together(window_on, press):
     assert window.minimumSizeHint().height() <= 700
 
 
+def test_tab_reaches_every_control(window_on, press):
+    window = window_on(DEMO)
+    stage, browser, reached = window.page.stage, window.browser, set()
+    for keys in ("Ctrl+1", "Ctrl+2", "Ctrl+3", "Esc"):
+        stage.timeline.setFocus()
+        press(keys)
+        for _ in range(30):
+            press("Tab")
+            reached.add(QApplication.focusWidget())
+    side = stage.side
+    assert {stage.heard.words, stage.transport.speed, side.rounds, side.rounds.filter} <= reached
+    assert {side.what_if.button, side.meaning.resolver, browser.table.filter} <= reached
+
+
 def test_with_no_sound_device_it_plays_silently(window_on, press, qtbot, monkeypatch):
     def no_device(*arguments):
         raise InputError("there is no output")

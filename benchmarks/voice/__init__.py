@@ -1,0 +1,1 @@
+"""How fast and how accurate the voice path is, on synthetic speech."""

@@ -1,0 +1,144 @@
+"""Plays spoken rounds through the game's listener, resolver and turn-taking, on the audio clock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from benchmarks.voice.material import Case
+from pentogame.game import events as ev
+from pentogame.resolve.base import Resolver
+from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Model
+from pentogame.session.journal import Journal
+from pentogame.session.round_play import RoundPlay
+from pentogame.speech.listener import Listener
+from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.samples import Samples
+from pentogame.words.edits import apply_edits
+from pentogame.words.hearing import Hearing, Silence
+from pentogame.words.language import language_named
+from pentogame.words.tokens import Token, without_outer_pauses
+from pentogame.words.transcript import Transcript
+from tests.support import voices
+
+LEAD = 0.5
+"""Seconds of silence before each clip."""
+_TAIL = 0.8
+_PATIENCE = 5.0
+_SILENCE_EVERY = 0.064
+
+
+@dataclass(frozen=True)
+class Heard:
+    case: Case
+    hearings: list[Hearing]
+    speech_ends: float
+
+    @property
+    def tokens(self) -> tuple[str, ...]:
+        transcript, tokens = Transcript(), list[Token]()
+        for hearing in self.hearings:
+            tokens = apply_edits(tokens, transcript.hear(hearing))
+        return without_outer_pauses([token.text for token in tokens])
+
+
+@dataclass(frozen=True)
+class Played:
+    """A round up to the game's first verdict. The player says yes only to the target."""
+
+    won: bool
+    asked: bool
+    response: float | None
+    """Seconds from the end of the description to the pick or question; negative if before."""
+    wrong_while_hesitating: bool
+
+
+def audio_of(case: Case, noisy: bool) -> Samples:
+    audio = np.concatenate([voices.silence(LEAD), case.clip.samples, voices.silence(_TAIL)])
+    return voices.with_noise(audio, 15, case.number) if noisy else audio
+
+
+def hear(case: Case, noisy: bool, *, partials: bool = True) -> Heard:
+    """Without partial results the final words are the same, for a fifth of the time."""
+    listener = Listener(_recogniser())
+    hearings = listener.feed(audio_of(case, noisy), hurry=not partials) + listener.finish()
+    ticks = range(1, round(_PATIENCE / _SILENCE_EVERY))
+    hearings += [Silence(listener.time + tick * _SILENCE_EVERY) for tick in ticks]
+    return Heard(case, hearings, LEAD + case.clip.seconds)
+
+
+def in_turn(
+    model: Model, cases: Sequence[Case], said: Sequence[tuple[str, ...]]
+) -> Iterator[tuple[int, Resolver[Any]]]:
+    """Each round's index, with a resolver that has learnt from its speaker's earlier rounds."""
+    for _, indices in groupby(range(len(cases)), lambda index: cases[index].example.speaker):
+        resolver = model.resolver()
+        for index in indices:
+            yield index, resolver
+            example = cases[index].example
+            if said[index]:
+                resolver.learn(Example(example.scene, said[index], example.target))
+
+
+def ranked_first(
+    model: Model, cases: Sequence[Case], said: Sequence[tuple[str, ...]]
+) -> list[bool]:
+    """Whether the target leads after the whole description. With no word heard, it does not."""
+    right = []
+    for index, resolver in in_turn(model, cases, said):
+        resolver.begin(cases[index].example.scene)
+        for token in said[index]:
+            resolver.add(token)
+        belief = resolver.belief
+        leader = max(belief, key=belief.__getitem__)
+        right.append(bool(said[index]) and leader == cases[index].example.target)
+    return right
+
+
+def play(heard: Heard, resolver: Resolver[Any]) -> Played:
+    journal, clock = _journal(heard)
+    round_play, target = RoundPlay(journal, resolver, language_named("en")), journal.round.target
+    for hearing in heard.hearings:
+        clock[0] = hearing.time
+        round_play.hear(hearing)
+        current, early = journal.round, hearing.time < heard.speech_ends
+        # A player who is still describing talks over a question.
+        if current.picks or (current.question and not early):
+            won = (current.picks[0] if current.picks else current.question) == target
+            won = won and not current.declined
+            response = hearing.time - heard.speech_ends
+            return Played(won, current.questions > 0, response, early and not won)
+    return Played(False, journal.round.questions > 0, None, False)
+
+
+def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, str | None]]]:
+    """When the highlight changed and to what: the game's, and that of plain arg max."""
+    journal, clock = _journal(heard)
+    understanding = RoundPlay(journal, resolver, language_named("en")).understanding
+    tracks: list[list[tuple[float, str | None]]] = [[(0.0, None)], [(0.0, None)]]
+    for hearing in heard.hearings:
+        clock[0] = hearing.time
+        understanding.hear(hearing)
+        current = journal.round
+        leader = max(zip(current.belief, current.scene.ids, strict=True))[1]
+        pieces = current.hypothesis, leader if current.steps else None
+        for track, piece in zip(tracks, pieces, strict=True):
+            if piece != track[-1][1]:
+                track.append((hearing.time - LEAD, piece))
+    return tracks
+
+
+def _journal(heard: Heard) -> tuple[Journal, list[float]]:
+    clock, example = [0.0], heard.case.example
+    journal = Journal(None, lambda: clock[0])
+    journal.emit(ev.RoundStarted(round=1, scene=example.scene, target=example.target))
+    return journal, clock
+
+
+@cache
+def _recogniser() -> Moonshine:
+    return Moonshine()

@@ -1,9 +1,11 @@
 """Writing and reading a session's event log."""
 
+import errno
 import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import FileIO
 from itertools import count
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from pentogame.errors import InputError
 from pentogame.game.events import LOG_FORMAT, Event, SessionStarted
 from pentogame.game.state import GameState, advance
-from pentogame.storage import check_format, first_complaint
+from pentogame.storage import check_format, first_complaint, replace_file
 
 LOG_NAME = "events.jsonl"
 TORN_NAME = "events.torn"
@@ -47,17 +49,27 @@ class LogWriter:
     """Appends events, handing each to the operating system at once so that a kill loses none."""
 
     def __init__(self, folder: Path, *, resume: bool = False) -> None:
+        self._path = folder / LOG_NAME
+        self._file: FileIO | None = None
         if resume:
             _mend_last_line(folder)
-        self._file = (folder / LOG_NAME).open("ab" if resume else "xb", buffering=0)
+            self._file = FileIO(self._path, "a")
+        elif self._path.exists():
+            raise FileExistsError(errno.EEXIST, "it holds a session already")
 
     def append(self, event: Event) -> None:
+        if self._file is None:
+            # Born with its header, so that neither a kill nor a full disk leaves an empty log.
+            replace_file(self._path, _line(event))
+            self._file = FileIO(self._path, "a")
+            return
         rest = memoryview(_line(event))
         while rest:  # a filling disk takes part of a line, and raises on the next try
             rest = rest[self._file.write(rest) :]
 
     def close(self) -> None:
-        self._file.close()
+        if self._file:
+            self._file.close()
 
 
 def _mend_last_line(folder: Path) -> None:

@@ -32,6 +32,10 @@ class Journal:
         return self.state.round
 
     def emit(self, event: Event) -> None:
+        if self.failure and isinstance(event, Notice):
+            # Only the latest notice shows, and a full disk brings several. None may hide this.
+            unsaved = f"The log cannot be written ({self.failure}). The rest is not saved."
+            event = event.model_copy(update={"message": f"{event.message} {unsaved}".lstrip()})
         event = event.model_copy(update={"t": max(self.state.time, round(self.now(), 3))})
         self.state = advance(self.state, event)
         self._on_event(event)
@@ -42,9 +46,8 @@ class Journal:
         except OSError as error:
             # Writing on after a hole would damage the log; as it is, it reads up to here.
             self.close()
-            self.failure = error.strerror
-            message = f"The log cannot be written ({error.strerror}). The rest is not saved."
-            self.emit(Notice(kind="log-failed", message=message))
+            self.failure = error.strerror or repr(error)
+            self.emit(Notice(kind="log-failed", message=""))
 
     def close(self) -> None:
         if self._log:

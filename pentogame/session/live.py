@@ -47,6 +47,7 @@ class LiveGame:
         self._clock = SessionClock()
         self._voice: Voice | None = None
         self._file_ended: float | None = None
+        self._microphone_lost = False
         self._thread = threading.Thread(target=self._run, name="game", daemon=True)
 
     def start(self) -> None:
@@ -177,6 +178,8 @@ class LiveGame:
                 if (message := self._inbox.get(timeout=_TICK_SECONDS)) is None:
                     return
                 self._handle(message)
+            if self._microphone_lost:  # also once the player ends a pause of their own
+                self._game.pause("microphone")
             self._game.tick()
             if self._file_ended and self.now() > self._file_ended + _AFTER_FILE_SECONDS:
                 self._handle(commands.UseTyping())
@@ -195,8 +198,9 @@ class LiveGame:
             case EarStatus() if voice:
                 voice.note(message)
                 if message.kind == "microphone-lost":
-                    self._game.pause("microphone")
+                    self._microphone_lost = True
                 elif message.kind == "microphone-back":
+                    self._microphone_lost = False
                     self._game.resume("microphone")
                 elif message.kind == "file-ended":
                     self._file_ended = message.time
@@ -219,3 +223,4 @@ class LiveGame:
         if self._voice:
             self._voice.close()
         self._voice = self._file_ended = None
+        self._microphone_lost = False

@@ -1,5 +1,6 @@
 """A session's ear, with its recordings and troubles entered in the journal."""
 
+from itertools import count
 from pathlib import Path
 
 from pentogame.errors import InputError
@@ -15,13 +16,13 @@ class Voice:
         self.ear = ear
         self.recording = False
         self._journal, self._folder = journal, folder
+        self._cause_of_gap = ""
 
     def record(self, on: bool) -> None:
         """Each time that recording is turned on, it goes to a new file."""
         if on == self.recording:
             return
-        count = len(self._journal.state.audio)
-        name = f"audio-{count + 1}.wav" if count else "audio.wav"
+        name = self._unused_name()
         try:
             start = self.ear.record_to(self._folder / name if on else None)
         except InputError as error:
@@ -35,15 +36,25 @@ class Voice:
         if isinstance(news, Gap):
             if not news.lost:
                 return
-            message = f"{news.time - news.start:.1f} s of sound were not heard."
+            # Its notice replaces the one that gave the cause, a moment after it.
+            cause, self._cause_of_gap = self._cause_of_gap, ""
+            message = f"{cause} {news.time - news.start:.1f} s of sound were not heard.".lstrip()
             self._journal.emit(
                 ev.Notice(kind="gap", message=message, start=news.start, end=news.time)
             )
             return
         if news.kind == "recording-failed":
             self.recording = False
+        elif news.kind in ("microphone-back", "recogniser-behind"):
+            self._cause_of_gap = news.message
         self._journal.emit(ev.Notice(kind=news.kind, message=news.message))
 
     def close(self) -> None:
         self.ear.close()
         self.recording = False
+
+    def _unused_name(self) -> str:
+        """A crash can leave a file that the log does not name yet."""
+        numbers = count(len(self._journal.state.audio) + 1)
+        names = (f"audio-{number}.wav" if number > 1 else "audio.wav" for number in numbers)
+        return next(name for name in names if not (self._folder / name).exists())

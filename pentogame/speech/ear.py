@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -119,8 +120,12 @@ class Ear:
                     self.level = 0.0
                     self._recognition.break_off()
                     self._recorder.write(Block(round(self._clock.now() * RATE), zeros(0)))
+        except Exception as error:
+            _log.exception("Capture stopped")
+            self._tell("microphone-lost", f"Listening stopped on a fault of its own: {error!r}")
         finally:
-            self._pass_on(source.close())
+            with suppress(Exception):  # the fault may recur, and the recording must be closed
+                self._pass_on(source.close())
             self._recorder.close()
             self.level = 0.0
             self._recognition.close()

@@ -134,6 +134,16 @@ def test_a_full_disk_stops_the_session_and_it_resumes(console, monkeypatch):
     assert [r.trial.resumed for r in read_log(second.live.folder).state.rounds] == [False, True]
 
 
+def test_a_recording_that_a_crash_kept_out_of_the_log_does_not_stop_the_resuming(console):
+    first = console()
+    first.begin()
+    first.live.close()
+    stray = first.live.folder / "audio-2.wav"
+    stray.write_bytes(b"RIFF")
+    state = console().until(lambda m: m.failure or len(m.state.audio) > 1)
+    assert state.audio[-1].file == "audio-3.wav" and stray.read_bytes() == b"RIFF"
+
+
 def test_a_changed_study_file_is_not_silently_resumed(console, tmp_path):
     first = console()
     first.begin()

@@ -1,0 +1,106 @@
+"""A disk that fills and a folder that is read-only. The system refuses, in a child process."""
+
+import os
+import resource
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+import soundfile
+
+from benchmarks.kills import victims
+from pentogame.records.log import LOG_NAME, read_log, sessions_below
+from pentogame.session import commands
+from pentogame.session.live import LiveGame
+from pentogame.session.profiles import profile_path, read_profile
+from pentogame.session.setup import GameSetup
+from tests.support.command import pentogame
+from tests.support.studies import write_study
+from tests.support.virtual_microphone import wait_until
+from tests.support.voices import require, say
+
+WHY_NOTHING_OPENS = """
+import sys
+from pathlib import Path
+from pentogame.session.live import LiveGame
+from pentogame.session.setup import GameSetup
+from pentogame.session.study.live import LiveStudy
+from pentogame.session.study.setup import StudySetup
+from pentogame.session.study.wire import Mirror
+
+folder = Path(sys.argv[1])
+game = LiveGame(GameSetup(out=folder), lambda: None)
+study = LiveStudy(StudySetup(folder / "study.toml", "P01"))
+for session in (game, study):
+    session.start()
+    session.close()
+mirror = Mirror(study.exchange)
+mirror.refresh()
+print(game.failure, mirror.failure, sep="\\n")
+"""
+
+
+def test_a_read_only_folder_is_named_by_a_game_and_by_a_study(tmp_path):
+    command = [sys.executable, "-c", WHY_NOTHING_OPENS, write_study(tmp_path).parent]
+    if os.geteuid() == 0:  # root writes anywhere until it gives up that right
+        require(shutil.which("setpriv"), "setpriv")
+        command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override", *command]
+    tmp_path.chmod(0o555)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    tmp_path.chmod(0o755)
+    failures = done.stdout.splitlines()
+    assert len(failures) == 2 and "Traceback" not in done.stderr, done.stderr
+    assert all(str(tmp_path) in line and "Permission denied" in line for line in failures)
+    assert os.listdir(tmp_path) == ["study.toml"]  # noqa: PTH208
+
+
+def fill_disk_at(size):
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+
+def in_a_child(function, *arguments):
+    with ProcessPoolExecutor(1, victims) as pool:
+        return pool.submit(function, dict(os.environ), *arguments).result(120)
+
+
+def play_while_the_disk_fills(environment, out):
+    os.environ.update(environment)
+    game = LiveGame(GameSetup(seed=4, player="Ann", out=out), lambda: None)
+    game.start()
+    wait_until(lambda: game.state.round and game.state.round.committed, "words", 60)
+    game.send(commands.Skip(1))
+    wait_until(profile_path("Ann", "en", "pentomino").exists, "the profile")
+    fill_disk_at(10)
+    wait_until(lambda: len(game.state.rounds) > 1 and game.state.round.committed, "more words", 60)
+    game.send(commands.Skip(2))
+    game.close()
+    return game.failure, game.state.notice.message, game.recording
+
+
+def test_the_game_goes_on_when_the_disk_fills_and_what_was_saved_opens(microphone, tmp_path):
+    microphone.play(say(*["the piece over there", 0.4] * 60), wait=False)
+    failure, told, recording = in_a_child(play_while_the_disk_fills, tmp_path)
+    assert not failure and not recording
+    assert "File too large" in told and "not saved" in told
+    (folder,) = sessions_below(tmp_path)
+    assert read_log(folder).state.rounds[0].outcome
+    assert soundfile.info(folder / "audio.wav").duration > 0.5
+    assert len(read_profile(profile_path("Ann", "en", "pentomino")).rounds) == 1
+    assert pentogame("check", tmp_path).status == 0
+
+
+def play_on_a_full_disk(environment, out, size):
+    os.environ.update(environment)
+    fill_disk_at(size)
+    game = LiveGame(GameSetup(input="typed", out=out), lambda: None)
+    game.start()
+    game.close()
+    return game.state.notice.message
+
+
+@pytest.mark.parametrize("size", [0, 50])
+def test_a_disk_that_is_full_from_the_start_leaves_no_broken_session(tmp_path, size):
+    assert "not saved" in in_a_child(play_on_a_full_disk, tmp_path, size)
+    assert not list(tmp_path.rglob(LOG_NAME))

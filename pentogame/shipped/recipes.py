@@ -11,6 +11,7 @@ from pentogame.scene.boards import TANGRAM_LETTERS
 from pentogame.shipped.dressing import dressed, posed
 from pentogame.shipped.games import simulated_rounds
 from pentogame.shipped.glossary import Glossary
+from pentogame.shipped.mishearing import as_recognised
 from pentogame.shipped.speakers import Language
 
 _FOLDERS = {
@@ -43,7 +44,12 @@ RESTS_ON: dict[tuple[str, str], list[str]] = {
 
 
 def training_examples(
-    language: str, family: str, corpora: Path, *, without_speakers: Collection[str] = ()
+    language: str,
+    family: str,
+    corpora: Path,
+    *,
+    without_speakers: Collection[str] = (),
+    misheard: bool = True,
 ) -> list[Example]:
     """One model's rounds, each speaker's in the order of play. The same on every call.
 
@@ -71,4 +77,7 @@ def training_examples(
         examples += dressed(figures, Language(language, family, random))
     # Seeded apart, so that leaving corpus speakers out does not change the simulated games.
     speakers = Language(language, family, Random(f"{language}-{family}"))
-    return examples + simulated_rounds(speakers, _SIMULATED_ROUNDS[family])
+    simulated = simulated_rounds(speakers, _SIMULATED_ROUNDS[family])
+    if misheard and language == "en":
+        simulated = as_recognised(simulated, language, Random("misheard"))
+    return examples + simulated

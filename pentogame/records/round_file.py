@@ -1,5 +1,7 @@
 """Reads the rounds that `pentogame resolve` takes: one JSON object per line."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +18,7 @@ from pentogame.words.tokens import MAX_ROUND_TOKENS, split_words
 
 MAX_LINE_CHARACTERS = 4_000_000
 _SHAPES = {"pentomino": "".join(PENTOMINOES), "tangram": TANGRAM_LETTERS}
+_BACKSLASH_ADVICE = 'In JSON a backslash is an escape. Write a Windows path as "clips/one.wav".'
 
 
 class _Record(BaseModel):
@@ -98,7 +101,9 @@ def _parse(line: str, where: str) -> _RoundRecord:
         return _RoundRecord.model_validate_json(line)
     except ValidationError as error:
         complaint = first_complaint(error).replace("at line 1 column", "at column")
-        if error.errors()[0]["type"] in ("json_invalid", "model_type") and ":" in complaint:
+        if "invalid escape" in complaint:
+            complaint += f". {_BACKSLASH_ADVICE}"
+        elif error.errors()[0]["type"] in ("json_invalid", "model_type") and ":" in complaint:
             complaint += ". Each line must hold one whole round as a JSON object."
         raise InputError(f"{where}: {complaint}") from error
 
@@ -110,17 +115,19 @@ def _round(record: _RoundRecord, where: str, folder: Path) -> FileRound:
             raise ValueError(f"target: there is no piece {record.target!r} in this round")
         if record.audio and record.text:
             raise ValueError("it has both text and audio; give one of them")
+        if re.search(r"[\x00-\x1f]", record.audio or ""):
+            raise ValueError(f"audio: the path holds a control character. {_BACKSLASH_ADVICE}")
         words = None if record.audio or record.text is None else split_words(record.text)
         if words and len(words) > MAX_ROUND_TOKENS:
             raise ValueError(f"text: more than {MAX_ROUND_TOKENS:,} words")
     except ValueError as error:
         raise InputError(f"{where}: {error}") from error
-    audio = Path(record.audio).expanduser() if record.audio else None
+    audio = Path(record.audio.replace("\\", "/")).expanduser() if record.audio else None
     if audio and (folder / audio).exists():
         audio = folder / audio
-    return FileRound(
-        where, record.id, scene, record.speaker or None, record.target or None, words, audio
-    )
+    # A name that was pasted from a file's name on macOS has its accents apart.
+    speaker = unicodedata.normalize("NFC", record.speaker or "") or None
+    return FileRound(where, record.id, scene, speaker, record.target or None, words, audio)
 
 
 def _scene(record: _RoundRecord) -> Scene:

@@ -120,6 +120,17 @@ def test_an_elan_file_comes_back(folder, tmp_path):
     assert texts(folder) == [RAW[0], "blue tea <sil> shape"]
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_an_elan_file_that_an_editor_saved_in_another_encoding_says_so(folder, tmp_path, encoding):
+    path = exported(folder, tmp_path / "out", "eaf") / "P01.eaf"
+    text = path.read_text("utf-8").replace("bread", "rötlich")
+    path.write_text(text, encoding)
+    assert "Save it as UTF-8" in refusal("correct", folder, path)
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    correct(folder, path)
+    assert "rötlich" in texts(folder)[0]
+
+
 def test_typed_words_stay_untimed(tmp_path):
     folder = session(tmp_path / "s", ("teh redcross", "found"), ("blue", "found"))
     path = exported(folder, tmp_path / "out") / "s.TextGrid"

@@ -43,15 +43,15 @@ def test_text_is_resolved_word_by_word(file):
 def test_audio_is_resolved_before_it_ends(file, tmp_path):
     clip = say(0.3, "the blue piece on the right of the board", 0.2)
     save(tmp_path / "clip.wav", clip, rate=44100, channels=2)
-    (answer,) = answers(file(ROUND | {"text": None, "audio": "clip.wav"}))
+    (answer,) = answers(file(ROUND | {"text": None, "audio": ".\\clip.wav"}))
     assert answer["ranking"][0] == "p2"
     first = next(step for step in answer["steps"] if step["best"] == "p2")
     assert first["time"] < len(clip) / 16000 - 0.7
 
 
 def test_a_target_teaches_only_later_rounds_of_the_same_speaker(file):
-    named = ROUND | {"text": "the gizmo", "speaker": "s1", "target": "p3"}
-    path = file(named, named | {"speaker": "s2"}, named | {"speaker": None}, named)
+    named = ROUND | {"text": "the gizmo", "speaker": "Zoë", "target": "p3"}
+    path = file(named, *(named | {"speaker": name} for name in ("s2", None, "Zoe\u0308")))
     shares = [answer["probabilities"]["p3"] for answer in answers(path)]
     assert shares[0] == shares[1] == shares[2] < 0.6 < 0.9 < shares[3]
     assert len({answer["probabilities"]["p3"] for answer in answers(path, "--no-adapt")}) == 1
@@ -84,6 +84,7 @@ def test_a_misspelt_key_is_pointed_out(file):
         ({"text": None}, "neither text nor audio"),
         ({"audio": "a.wav"}, "both text and audio"),
         ({"text": None, "audio": "missing.wav"}, "missing.wav"),
+        ({"text": None, "audio": "clips\new.wav"}, "a backslash is an escape"),
         ({"text": "word " * 3000}, "more than 2,000 words"),
         ({"pieces": []}, "1 to 5000 pieces"),
         ({"pieces": PIECES * 2}, "2 pieces have the id 'p1'"),
@@ -100,8 +101,13 @@ def test_a_bad_round_is_named_with_its_line_and_cause(file, change, cause):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "no rounds"), (b"[" * 100_000, "line 1"), ("{}".encode("utf-16"), "not UTF-8")],
-    ids=["empty", "nested", "utf-16"],
+    [
+        (b"", "no rounds"),
+        (b"[" * 100_000, "line 1"),
+        ("{}".encode("utf-16"), "not UTF-8"),
+        (rb'{"audio": "C:\Users\one.wav"}', "a backslash is an escape"),
+    ],
+    ids=["empty", "nested", "utf-16", "windows path"],
 )
 def test_a_file_that_holds_no_rounds(tmp_path, content, cause):
     (tmp_path / "rounds.jsonl").write_bytes(content)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,11 @@ from pentogame.records.corpora.files import read_text
 
 MAX_LINES_ABOVE_HEADER = 20
 
+_COMMA_NUMBER = re.compile(r"\d+,\d+(E[-+]?\d+)?", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+# What a spreadsheet saves in place of a text that it took for a formula, such as "-no, the other".
+_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|WERT!|BEZUG!|DIV/0!)|(Err|Fehler):5\d\d")
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -22,6 +28,8 @@ class Row:
 
     where: str
     cells: dict[str, str]
+    decimal_commas: frozenset[str]
+    """The columns in which some number has a comma that cannot stand for thousands."""
 
     def __getitem__(self, column: str) -> str:
         return self.cells[column]
@@ -36,7 +44,7 @@ class Row:
 
     def number(self, column: str, high: float = 1e14) -> float:
         try:
-            value = float(self[column])
+            value = float(self._with_point(column))
         except ValueError:
             value = math.nan
         if not 0 <= value <= high:
@@ -48,7 +56,9 @@ class Row:
         value = self.number(column, high=high)
         if not value.is_integer():
             raise self.error(column, "a whole number")
-        if int(Decimal(self[column]).as_tuple().exponent) > 0:  # a spreadsheet's 1.49E+12
+        if (
+            int(Decimal(self._with_point(column)).as_tuple().exponent) > 0
+        ):  # a spreadsheet's 1.49E+12
             raise self.error(column, "a whole number with all its digits")
         return int(value)
 
@@ -58,9 +68,27 @@ class Row:
                 return option
         raise self.error(column, f"one of {', '.join(options)}")
 
+    def _with_point(self, column: str) -> str:
+        if column not in self.decimal_commas:
+            return self[column]
+        if "." in self[column]:
+            raise self.error(column, "a number with a decimal comma, as others in its column")
+        return self[column].replace(",", ".")
 
-def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
+
+def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
     """The rows below the header that names these columns, in any order and letter case."""
+    rows = list(_read_cells(path, columns))
+    commas = frozenset(
+        column
+        for _, cells in rows
+        for column, cell in cells.items()
+        if _COMMA_NUMBER.fullmatch(cell) and not _THOUSANDS.fullmatch(cell)
+    )
+    return [Row(where, cells, commas) for where, cells in rows]
+
+
+def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
     lines = list(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=""))
     above, delimiter, header = _find_header(lines, columns, path)
     places = {column: header.index(column.lower()) for column in columns}
@@ -79,7 +107,14 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
             raise InputError(f"{where}: {len(cells)} cells, but the header has {len(header)}")
         if any(line.count(delimiter) >= len(header) - 1 for line in _later_lines(cells)):
             raise InputError(f"{where}: a quotation mark left open swallows the next rows")
-        yield Row(where, {column: cells[place] for column, place in places.items()})
+        wanted = {column: cells[place] for column, place in places.items()}
+        for column, cell in wanted.items():
+            if _SPREADSHEET_ERROR.fullmatch(cell):
+                raise InputError(
+                    f"{where}: {column} is {cell}, so a spreadsheet took it for a formula. "
+                    "Put the text back from the original file."
+                )
+        yield where, wanted
 
 
 def _later_lines(cells: list[str]) -> list[str]:

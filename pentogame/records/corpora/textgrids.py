@@ -17,6 +17,7 @@ MAX_SECONDS = 1e10
 _VALUE = re.compile(
     r'"(?:[^"]++|"")*+"?|![^\n]*+|\[[^\]\n]{0,20}\]|=\s*+[^\s"]++|[-+\d][^\s"]*+|\w++'
 )
+_MORE_ON_THE_LINE = re.compile(r"[ \t]*+([^\s!].*)")
 
 
 class Interval(NamedTuple):
@@ -99,11 +100,24 @@ def _values(path: Path) -> Iterator[str]:
     # Praat itself saves a TextGrid with umlauts as UTF-16, and marks it so.
     wide = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
     text = read_text(path, "utf-16" if wide else "utf-8-sig")
-    found = (match[0] for match in _VALUE.finditer(re.sub("\r\n?", "\n", text)))
+    found = _pieces(re.sub("\r\n?", "\n", text), path)
     values = (value.lstrip("= \t\n") for value in found if value[0] in '"=+-0123456789')
     if not next(values, "").startswith('"ooTextFile') or next(values, "") != '"TextGrid"':
         raise InputError(f"{path}, line 1: not a TextGrid in Praat's text format")
     return values
+
+
+def _pieces(text: str, path: Path) -> Iterator[str]:
+    for match in _VALUE.finditer(text):
+        label = text.endswith('text = "', 0, match.start() + 1)
+        # Words that were typed there in a text editor would pass for a comment, and be lost.
+        if label and (stray := _MORE_ON_THE_LINE.match(text, match.end())):
+            line = text.count("\n", 0, match.start()) + 1
+            raise InputError(
+                f"{path}, line {line}: {stray[1][:40]!r} stands after the closing quotation mark. "
+                'Put a text between two, and write one within it as "".'
+            )
+        yield match[0]
 
 
 def _number(values: Iterator[str]) -> float:

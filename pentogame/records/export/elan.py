@@ -7,7 +7,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree as xml
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import read_bytes
+from pentogame.records.corpora.files import read_text
 from pentogame.records.corpora.textgrids import Interval, Tier
 from pentogame.records.export.sheets import Sheet
 
@@ -58,8 +58,8 @@ def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
 def read_eaf(path: Path) -> list[Tier]:
     """A tier with annotations that have no times of their own counts as one of points."""
     try:
-        root = xml.fromstring(read_bytes(path))
-    except (xml.ParseError, ValueError, LookupError) as error:
+        root = xml.fromstring(read_text(path))
+    except xml.ParseError as error:
         raise InputError(f"{path}: damaged XML: {error}") from error
     if root.tag != "ANNOTATION_DOCUMENT":
         raise InputError(f"{path}: not an ELAN file")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -33,6 +34,14 @@ def test_a_table_saved_another_way_reads_the_same(tmp_path, text):
     clean = corpus_examples("hawkins", MAKERS["hawkins"](tmp_path))
     (tmp_path / "tangramsSequential.csv").write_bytes(text.encode())
     assert corpus_examples("hawkins", tmp_path) == clean
+
+
+def test_decimal_commas_read_the_same(tmp_path):
+    clean = read_corpus("kth", MAKERS["kth"](tmp_path))
+    for table in tmp_path.rglob("*.tsv"):
+        text = re.sub(r"(\d)\.(\d)", r"\1,\2", table.read_text().replace("17.0", "17.000"))
+        table.write_text(text.replace("\t", ";"))
+    assert read_corpus("kth", tmp_path) == clean
 
 
 def short_form(text):
@@ -69,11 +78,15 @@ def test_a_textgrid_saved_another_way_reads_the_same(tmp_path, save):
         ("hawkins", "*.csv", b"1500000008000", b"1.5E+12", "line 5: msgTime is '1.5E"),
         ("hawkins", "*.csv", "é".encode(), b"\xe9", "line 5: not UTF-8"),
         ("hawkins", "*.csv", b"1500000008000", b"1500000008", "line 5: .* in milliseconds"),
-        ("kth", "events.tsv", b"0.04", b"0,04", "line 2: SIZE is '0,04', not a number"),
+        ("hawkins", "*.csv", b"1500000008000", b'"1,5E+12"', "line 5: .* with all its digits"),
+        ("hawkins", "*.csv", b"yep", b"#NAME?", "line 4: contents is .*a spreadsheet took it"),
+        ("kth", "events.tsv", b"0.04", b"0,04", "line 3: SIZE is '0.01', not .* decimal comma"),
+        ("kth", "utts.tsv", b"17.0", b"17,000", "line 6: END_TIME is '17,000', .* decimal point"),
         ("kth", "events.tsv", b"2\tfalse", b"2\ttrue", "line 2: round 1 has 2 referents"),
         ("kth", "utts.tsv", b"17.0", b"1.0", "line 6: END_TIME is '1.0', not at or after"),
         ("take", "*.TextGrid", b"xmax = 2.3", b"xmax = ?", "tier A-words, interval 2: a number"),
         ("take", "*.TextGrid", b'Haken"', b"Ha", "tier A-words, interval 10: the file ends"),
+        ("take", "*.TextGrid", b'"Haken"', b'"Haken" da', r"line \d+: 'da' stands after the"),
         ("take", "*.TextGrid", b'"Episode"', b'"Runde"', "no interval tier 'Episode'"),
         ("take", "r1_1.xml", b"</objects>", b"", "mismatched tag: line 27"),
         ("take", "r1_1.xml", b"cyan", b"teal", "piece tile-1: the colour 'teal'"),

@@ -40,7 +40,9 @@ ORIGIN, SHOWN = range(2)
 
 # Forked from a process that has done the slow imports.
 victims = multiprocessing.get_context("forkserver")
-victims.set_forkserver_preload(["benchmarks.kills", "pentogame.session.play"])
+victims.set_forkserver_preload(
+    [f"pentogame.session.{module}" for module in ("live", "play", "study.live")] + ["pytest"]
+)
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,9 @@ class Listener:
         elif not quiet and stretch.seconds >= self._recogniser.longest_stretch:
             cut = stretch.quietest_frame()
             self._close(stretch, cut, cut)
-            self._open(rest := Stretch([], stretch.frames[cut:]))
+            self._open(
+                rest := Stretch([], stretch.frames[cut:], stretch.earlier + cut * FRAME_SECONDS)
+            )
             if not hurry:
                 self._guess(rest)
         elif not hurry and (quiet == _TAIL or (not quiet and stretch.seconds >= self._next_guess)):
@@ -113,7 +115,8 @@ class Listener:
     def _guess(self, stretch: Stretch) -> None:
         if not stretch.is_speech:
             return
-        self._next_guess = stretch.seconds + self._recogniser.interval(stretch.seconds)
+        talk = stretch.earlier + stretch.seconds
+        self._next_guess = stretch.seconds + self._recogniser.interval(talk)
         words = self._decoder().partial(stretch.audio(len(stretch.frames)))
         if words != stretch.words:
             end = stretch.time_after(stretch.voiced_frames)

@@ -1,21 +1,20 @@
 """The English recogniser that comes with the program."""
 
-import os
+from difflib import SequenceMatcher
+from functools import cache
 
 import numpy as np
 
 from pentogame.errors import InputError
+from pentogame.speech.moonshine_library import SHORTEST, Library
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
 
-MODEL = "tiny-en"
-
-_SHORTEST = RATE // 8  # the encoder raises on much less
-_OPTIONS = {
-    "vad_threshold": "0",  # the listener has found the speech already
-    "identify_speakers": "false",
-    "return_audio_data": "false",
-}
+# A guess at more than the longest tail hears only a tail, which begins at the quietest step.
+_STEP = 512
+_LONGEST_TAIL, _SHORTEST_TAIL = 52 * _STEP, 36 * _STEP
+_WORTH_SAVING = RATE // 4
+_FEWEST_SHARED_LETTERS = 4  # "the" or "a" could be any of several
 # What the model says to sound that holds no words, learnt from the ends of videos.
 _STOCK_PHRASES = {"thank you for watching", "thanks for watching", "thank you very much"}
 _LOOP_REPEATS = 4
@@ -23,56 +22,79 @@ _MOST_WORDS_PER_SECOND = 7
 
 
 class Moonshine:
-    """Decodes the whole stretch again for each guess, so a guess costs more as the talk goes on."""
+    """It cannot carry on from its last guess, and a decoding costs in proportion to its words."""
 
     longest_stretch = 5.0
 
     def __init__(self) -> None:
-        self.reload()
+        self._library = _shared_library()
 
     def reload(self) -> None:
-        # More threads only spin on a model this small, and starve the window.
-        os.environ.setdefault("MOONSHINE_ORT_SINGLE_THREAD", "1")
-        try:
-            from moonshine_voice import ModelArch, Transcriber, get_model_path
-
-            folder = str(get_model_path(MODEL))
-            self._transcriber = Transcriber(folder, ModelArch.TINY, options=_OPTIONS)
-            self.transcribe(np.full(_SHORTEST, 0.01, np.float32))  # the first call is slow
-        except Exception as error:
-            raise InputError(
-                f"Moonshine could not be loaded ({error}). Install pentogame again, or use Vosk: "
-                "run `pentogame models install en`."
-            ) from error
+        _shared_library.cache_clear()
+        self._library = _shared_library()
 
     def interval(self, seconds: float) -> float:
-        return max(0.19, 0.15 * seconds)
+        return min(max(0.12, 0.12 * seconds), 0.28)
 
     def begin(self) -> "_Decoding":
         return _Decoding(self)
 
     def transcribe(self, audio: Samples) -> list[str]:
-        if len(audio) < _SHORTEST or not audio.any():
+        if len(audio) < SHORTEST or not audio.any():
             return []
-        levelled = audio * (0.5 / peak(audio))
-        lines = self._transcriber.transcribe_without_streaming(levelled.tolist(), RATE).lines
-        return plausible(split_words(" ".join(line.text for line in lines)), len(audio) / RATE)
+        text = self._library.text(audio * (0.5 / peak(audio)))
+        return plausible(split_words(text), len(audio) / RATE)
+
+
+@cache
+def _shared_library() -> Library:
+    """One for all games, since each copy takes 150 MB."""
+    try:
+        return Library()
+    except Exception as error:
+        raise InputError(
+            f"Moonshine could not be loaded ({error}). Install pentogame again, or use Vosk: "
+            "run `pentogame models install en`."
+        ) from error
 
 
 class _Decoding:
+    """The final words always come from the whole stretch, whatever the guesses were."""
+
     def __init__(self, model: Moonshine) -> None:
         self._model = model
-        self._length = 0
-        self._words: list[str] = []
+        self._guess: list[str] = []
+        self._whole: tuple[int, list[str]] = 0, []
 
     def partial(self, audio: Samples) -> list[str]:
-        # The guess made as the voice stops is the final too, at no further cost.
-        if len(audio) != self._length:
-            self._length, self._words = len(audio), self._model.transcribe(audio)
-        return self._words
+        joined = None
+        if len(audio) > _LONGEST_TAIL + _WORTH_SAVING:
+            joined = continued(self._guess, self._model.transcribe(_tail(audio)))
+        self._guess = joined or self._hear_whole(audio)
+        return self._guess
 
     def final(self, audio: Samples) -> list[Token]:
-        return [Token(word) for word in self.partial(audio)]
+        return [Token(word) for word in self._hear_whole(audio)]
+
+    def _hear_whole(self, audio: Samples) -> list[str]:
+        # In a short stretch, the guess made as the voice stops is the final too.
+        if len(audio) != self._whole[0]:
+            self._whole = len(audio), self._model.transcribe(audio)
+        return self._whole[1]
+
+
+def _tail(audio: Samples) -> Samples:
+    steps = audio[-_LONGEST_TAIL:-_SHORTEST_TAIL].reshape(-1, _STEP)
+    return audio[int(np.square(steps).sum(axis=1).argmin()) * _STEP - _LONGEST_TAIL :]
+
+
+def continued(guess: list[str], tail: list[str]) -> list[str] | None:
+    """The guess, carried on by the tail from where they agree. None if that place is not clear."""
+    earliest = max(len(guess) - len(tail) - 1, 0)
+    shared = SequenceMatcher(None, guess, tail).find_longest_match(earliest)
+    if len(" ".join(tail[shared.b : shared.b + shared.size])) < _FEWEST_SHARED_LETTERS:
+        return None
+    return guess[: shared.a] + tail[shared.b :]
 
 
 def plausible(words: list[str], seconds: float) -> list[str]:

@@ -27,7 +27,7 @@ class Recogniser(Protocol):
         """Seconds of unbroken talk after which the listener cuts."""
 
     def interval(self, seconds: float) -> float:
-        """How long to wait for the next guess, when a stretch is `seconds` long."""
+        """How long to wait for the next guess, after `seconds` of unbroken talk."""
 
     def begin(self) -> Decoding:
         """Start on a stretch, with nothing left over from the last one."""

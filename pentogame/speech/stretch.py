@@ -24,7 +24,9 @@ class Frame:
 
 
 class Stretch:
-    def __init__(self, pre_roll: list[Frame], frames: list[Frame]) -> None:
+    def __init__(self, pre_roll: list[Frame], frames: list[Frame], earlier: float = 0.0) -> None:
+        """`earlier` is how long the voice had gone on before, if this is the rest after a cut."""
+        self.earlier = earlier
         self.pre_roll = pre_roll
         self.frames = frames
         self.start = frames[0].time

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pentogame.errors import InputError
-from pentogame.speech.moonshine import plausible
+from pentogame.speech.moonshine import continued, plausible
 from pentogame.speech.samples import RATE
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.hearing import Speech
@@ -101,6 +101,34 @@ def test_moonshine_hears_another_voice_in_poor_audio(moonshine, spoil):
 )
 def test_what_moonshine_makes_up_is_dropped(heard, kept):
     assert plausible(heard.split(), seconds=3) == kept.split()
+
+
+@pytest.mark.parametrize(
+    ("guess", "tail", "joined"),
+    [
+        ("the red cross at the tau", "oss at the top left", "the red cross at the top left"),
+        (
+            "left of it and then to the left",
+            "the left edge",
+            "left of it and then to the left edge",
+        ),
+        ("the red cross at the", "the top left", ""),
+        ("the red cross", "", ""),
+    ],
+)
+def test_a_guess_is_carried_on_only_from_a_clear_overlap(guess, tail, joined):
+    assert continued(guess.split(), tail.split()) == (joined.split() or None)
+
+
+def test_guesses_follow_a_long_description_and_leave_its_final_alone(moonshine):
+    clip = say(
+        0.3, "the green one in the corner that looks like a chair next to the red cross", 0.4
+    )
+    reports = hear(clip, moonshine)
+    *_, guess, final = [report for report in reports if isinstance(report, Speech)]
+    words = [word.text for word in guess.words]
+    assert [words.count(word) for word in ("green", "corner", "chair", "cross")] == [1] * 4
+    assert [final] == finals(hear(clip, moonshine, hurry=True))
 
 
 def test_vosk_names_a_damaged_model(tmp_path):

@@ -1,5 +1,6 @@
 """Runs a window as a program."""
 
+import gc
 import signal
 import socket
 import sys
@@ -31,8 +32,10 @@ def run_window(make_window: Callable[[], QWidget]) -> int:
         window = make_window()
         notifier.activated.connect(lambda: (reader.recv(64), window.close()))
         window.show()
+        gc.freeze()  # a full collection would stall the window to go over all that is imported
         return app.exec()
     finally:
+        gc.unfreeze()
         notifier.setEnabled(False)
         signal.set_wakeup_fd(earlier_socket)
         for number, handler in earlier.items():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QTimeLine, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -10,8 +10,10 @@ from pentogame.game.state import Round
 from pentogame.ui.widgets.board_picture import BoardPicture, paint_board, paint_paper, playing_area
 from pentogame.ui.widgets.pieces import INK, piece_path, sized_font, with_alpha
 
-_BELIEF_MS = 160
-_MOVE_MS = 480
+# (duration, time between frames). Beliefs change at every word, so their frames must be few.
+_BELIEF_MS = 150, 50
+_MOVE_MS = 480, 16
+_LEAST_EASED_CHANGE = 0.1
 _MOST_ANIMATED_PIECES = 100
 
 
@@ -27,9 +29,7 @@ class BoardView(QWidget):
         """What the board shows once it has come to rest; none while it is covered."""
         self.cover_text = ("", "")
         self._origin: BoardPicture | None = None
-        self._easing = QVariantAnimation(self)
-        self._easing.setStartValue(0.0)
-        self._easing.setEndValue(1.0)
+        self._easing = QTimeLine(parent=self)
         self._easing.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._easing.valueChanged.connect(self._next_frame)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -53,9 +53,10 @@ class BoardView(QWidget):
         same_pieces = origin is not None and origin.scene.ids == picture.scene.ids
         few = len(picture.scene.pieces) <= _MOST_ANIMATED_PIECES
         if origin and same_pieces and few and self.animated and self.isVisible():
-            self._origin = origin
-            self._easing.setDuration(_BELIEF_MS if origin.scene == picture.scene else _MOVE_MS)
-            self._easing.start()
+            if origin.scene != picture.scene:
+                self._ease(origin, *_MOVE_MS)
+            elif _greatest_change(origin, picture) >= _LEAST_EASED_CHANGE:
+                self._ease(origin, *_BELIEF_MS, head_start=True)
         self.update()
 
     def cover(self, title: str, detail: str = "") -> None:
@@ -92,14 +93,23 @@ class BoardView(QWidget):
             else:
                 self._paint_cover(painter)
 
+    def _ease(
+        self, origin: BoardPicture, duration: int, frame: int, head_start: bool = False
+    ) -> None:
+        self._origin = origin
+        self._easing.setDuration(duration)
+        self._easing.setUpdateInterval(frame)
+        self._easing.setCurrentTime(frame if head_start else 0)
+        self._easing.resume()
+
     def _next_frame(self) -> None:
         self.update()
 
     def _frame(self) -> BoardPicture | None:
         origin, goal = self._origin, self.picture
-        if not (origin and goal) or self._easing.state() != QVariantAnimation.State.Running:
+        if not (origin and goal) or self._easing.state() != QTimeLine.State.Running:
             return goal
-        progress: float = self._easing.currentValue()
+        progress = self._easing.currentValue()
 
         def between(start: float, end: float) -> float:
             return min(max(start + (end - start) * progress, 0.0), 1.0)
@@ -125,3 +135,9 @@ class BoardView(QWidget):
         painter.setFont(sized_font(self.font(), 15))
         below = square.adjusted(48, half + 6, -48, 0)
         painter.drawText(below, across | Qt.TextFlag.TextWordWrap, detail)
+
+
+def _greatest_change(old: BoardPicture, new: BoardPicture) -> float:
+    if not (old.belief and new.belief):
+        return 0.0
+    return max(abs(a - b) for a, b in zip(old.belief, new.belief, strict=True))

@@ -1,13 +1,14 @@
 """What was heard in a round, each word shaded by how much it told."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from pentogame.game.state import Round
-from pentogame.game.summary import Telling, tellings
+from pentogame.game.summary import Telling, belief_history, tellings
 from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.pieces import sized_font
 from pentogame.ui.widgets.theme import DARK, Theme, theme_of
@@ -43,6 +44,7 @@ class TranscriptView(QWidget):
         super().__init__()
         self.chips: list[Chip] = []
         self._placeholder = ""
+        self._told: tuple[Round, list[Telling]] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(_HEIGHT + 2)
         self.setAccessibleName("What was heard")
@@ -51,7 +53,7 @@ class TranscriptView(QWidget):
         return QSize(400, 2 * (_HEIGHT + _SPACE))
 
     def show_round(self, round: Round | None, placeholder: str = "") -> None:
-        chips = _chips(round)[-_LATEST_CHIPS:] if round else []
+        chips = _chips(round, self._tellings(round)) if round else []
         if (chips, placeholder) != (self.chips, self._placeholder):
             self.chips, self._placeholder = chips, placeholder
             self.setAccessibleDescription(" ".join(c.text for c in chips if not c.pauses))
@@ -64,6 +66,20 @@ class TranscriptView(QWidget):
             QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().event(event)
+
+    def _tellings(self, round: Round) -> list[Telling]:
+        """Worked out only for the steps that are new, or a long round would slow the window."""
+        known: list[Telling] = []
+        if self._told:
+            last, told = self._told
+            if (last.scene, last.target, last.prior) == (round.scene, round.target, round.prior):
+                pairs = enumerate(zip(last.steps, round.steps, strict=False))
+                changed = (index for index, (old, new) in pairs if old.belief != new.belief)
+                known = told[: next(changed, len(round.steps))]
+        prior = belief_history(round)[len(known)]
+        known += tellings(replace(round, prior=prior, steps=round.steps[len(known) :]))
+        self._told = round, known
+        return known
 
     def _word_font(self, committed: bool = True) -> QFont:
         font = sized_font(self.font(), 17)
@@ -125,14 +141,15 @@ def _paint_pause(painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> No
         painter.drawEllipse(centre, 1.9, 1.9)
 
 
-def _chips(round: Round) -> list[Chip]:
-    chips: list[Chip] = []
-    for index, (text, telling) in enumerate(zip(round.tokens, tellings(round), strict=True)):
-        if text == PAUSE and chips and chips[-1].pauses:
-            chips[-1] = replace(chips[-1], pauses=chips[-1].pauses + 1)
-        else:
-            chips.append(Chip(text, telling, index < round.committed, int(text == PAUSE)))
-    return chips
+def _chips(round: Round, told: list[Telling]) -> list[Chip]:
+    tokens, places = round.tokens, list[tuple[int, int]]()
+    for is_pause, run in groupby(range(len(tokens)), lambda index: tokens[index] == PAUSE):
+        indices = list(run)
+        places += [(indices[0], len(indices))] if is_pause else [(index, 0) for index in indices]
+    return [
+        Chip(tokens[index], told[index], index < round.committed, pauses)
+        for index, pauses in places[-_LATEST_CHIPS:]
+    ]
 
 
 def _explain(chip: Chip) -> str:

@@ -12,6 +12,7 @@ Direction = Literal["input", "output"]
 Device = dict[str, Any]
 
 _BLOCK_SECONDS = 0.032
+_CLOSING_SECONDS = 3.0
 _NOUNS = {"input": "microphone", "output": "loudspeaker"}
 _PERMISSION = {"input": " allow microphone access in the system's settings,", "output": ""}
 
@@ -63,7 +64,14 @@ class DeviceStream:
         with _lock:
             if self in _open_streams:
                 _open_streams.remove(self)
-                self._stream.close(ignore_errors=True)
+                _close(self._stream)
+
+
+def _close(stream: Any) -> None:
+    """With ALSA, it never returns if the device died before its first block (PortAudio #1037)."""
+    closing = threading.Thread(target=stream.close, name="closing a device", daemon=True)
+    closing.start()
+    closing.join(_CLOSING_SECONDS)
 
 
 def _sounddevice() -> Any:
@@ -150,7 +158,7 @@ def _start(
         except sounddevice.PortAudioError as error:
             refusal = error.args[0]
             if stream is not None:
-                stream.close(ignore_errors=True)
+                _close(stream)
     raise InputError(
         f"The {_NOUNS[direction]} “{device['name']}” could not be opened ({refusal}). Close other "
         f"programs that use it,{_PERMISSION[direction]} or choose another."

@@ -103,6 +103,7 @@ def test_what_cannot_be_played_is_named(microphone, loudspeaker, tmp_path):
     with pytest.raises(InputError, match="loudspeaker “Attic” was not found"):
         Monitor("Attic")
     loudspeaker.play(save(tmp_path / "a.wav", tone(60)))
+    wait_until(lambda: loudspeaker.position, "the sound to begin")
     microphone.kill()
     wait_until(lambda: not loudspeaker.playing, "the loss to be noticed")
 

@@ -6,7 +6,7 @@ from pentogame.game import events as ev
 from pentogame.records.log import read_log
 from pentogame.session.live import LiveGame
 from pentogame.session.setup import GameSetup
-from tests.support.virtual_microphone import wait_until
+from tests.support.virtual_microphone import wait_for_sound, wait_until
 
 
 class HeardGame:
@@ -15,7 +15,7 @@ class HeardGame:
         self.live.start()
         self.until(lambda state: state.round)
         assert self.state.input.source == "mic", self.state.notice
-        wait_until(lambda: self.recorded()[0].size, "capture to begin")
+        wait_for_sound(self.live.folder)
 
     @property
     def state(self):

@@ -64,7 +64,10 @@ class VirtualMicrophone:
         return player
 
     def kill(self):
-        """As if the microphone were unplugged."""
+        """As if the microphone were unplugged.
+
+        Let open streams get their first block, or PortAudio spins for the rest of the process.
+        """
         for process in filter(None, [self._server, *self._players]):
             process.kill()
             process.wait()
@@ -95,6 +98,15 @@ def microphone(monkeypatch):
         yield virtual
     finally:
         virtual.close()
+
+
+def wait_for_sound(folder):
+    """Until a session at or below the folder has recorded some."""
+
+    def recorded():
+        return any(path.stat().st_size > 1000 for path in folder.rglob("audio.wav"))
+
+    wait_until(recorded, "capture to begin")
 
 
 def wait_until(condition, what, seconds=20):

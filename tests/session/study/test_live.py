@@ -11,7 +11,7 @@ from pentogame.session.study import commands, live
 from pentogame.session.study.setup import StudySetup
 from pentogame.session.study.wire import Mirror
 from tests.support.studies import write_study
-from tests.support.virtual_microphone import microphone, wait_until  # noqa: F401
+from tests.support.virtual_microphone import microphone, wait_for_sound, wait_until  # noqa: F401
 
 
 class Console:
@@ -97,6 +97,7 @@ def test_lost_and_doubled_messages_change_nothing(console):
 def test_an_unplugged_microphone_has_the_trial_begun_again(console, microphone):  # noqa: F811
     first = console()
     first.begin()
+    wait_for_sound(first.live.folder)
     microphone.kill()
     assert first.until(lambda m: m.state.round.outcome).paused.reason == "microphone"
     microphone.start()

@@ -10,6 +10,7 @@ from pentogame.ui.study.keyed_board import COMMAND_LETTERS, piece_keys
 from pentogame.ui.study.trial_view import TrialView
 from tests.support.experimenter import click, press, type_text, until
 from tests.support.scenes import SCENE
+from tests.support.virtual_microphone import wait_for_sound
 
 
 def wrong_piece(round):
@@ -106,9 +107,10 @@ def test_the_wizard_can_only_skip_where_the_resolver_listens(lab):
     assert e.state.rounds[0].outcome == "skipped" and not e.state.rounds[0].questions
 
 
-def test_a_lost_microphone_is_explained_to_the_wizard_alone(lab, microphone):
+def test_a_lost_microphone_is_explained_to_the_wizard_alone(lab, microphone, tmp_path):
     e = lab()
     e.begin_trials()
+    wait_for_sound(tmp_path)
     microphone.kill()
     e.sees(lambda: e.state.paused)
     assert "microphone" in e.console.status.text() and e.console.banner.isVisible()

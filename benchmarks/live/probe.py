@@ -1,0 +1,123 @@
+"""Runs the `pentogame` command with a window that takes notes, and plays one game in it.
+
+It is a process of its own, so that its CPU time and memory are the game's alone. Notes are JSON
+lines, written at once so that they take no memory.
+"""
+
+import json
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+
+from pentogame.cli.main import main
+from pentogame.session.setup import GameSetup
+from pentogame.ui.play import app
+from pentogame.ui.play.window import GameWindow
+
+_BEAT_MS = 5
+_NOTED_GAP_SECONDS = 0.012
+_SAMPLE_MS = 100
+_LOOK_MS = 1000
+
+
+class ProbedWindow(GameWindow):
+    _words: list[str] | None = None
+
+    def __init__(self, setup: GameSetup, start: bool) -> None:
+        super().__init__(setup, start)
+        plan = json.loads(sys.stdin.read())
+        self._skips, self._seconds = plan["skips"], plan["seconds"]
+        self._silent_from = plan["silent_from"]
+        self._words, self._phase, self._samples = [], "launch", 0
+        self._last_beat: float | None = None
+        self._heart = QTimer(self, interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(self._beat)
+        self._sampler = QTimer(self, interval=_SAMPLE_MS)
+        self._sampler.timeout.connect(self._sample)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if self._words is None:
+            return handled
+        if event.type() == QEvent.Type.Paint and self._phase == "launch":
+            self._heart.start()
+        # By now every changed widget is painted: the board shows the same state as these words.
+        if event.type() == QEvent.Type.UpdateRequest and self._phase == "play":
+            words = [chip.text for chip in self.play_screen.transcript.chips if not chip.pauses]
+            if words != self._words:
+                self._words = words
+                _note("painted", self._game.now(), words)
+        return handled
+
+    @property
+    def _game(self) -> Any:
+        return self.link and self.link.game
+
+    def _beat(self) -> None:
+        now = time.perf_counter()
+        if self._last_beat is None:
+            _note("responds", time.time())
+            self._phase = "screens"
+            QTimer.singleShot(_LOOK_MS, self.start_screen.start.click)
+            self._sampler.start()
+        elif now - self._last_beat > _NOTED_GAP_SECONDS:
+            _note("stall", now - self._last_beat, self._phase)
+        self._last_beat = now
+
+    def _sample(self) -> None:
+        game = self._game
+        if game and game.failure:
+            print(game.failure, file=sys.stderr)
+            self.close()
+        elif game and game.state.round:
+            self._play(game)
+        elif game:
+            self._phase = "loading"
+
+    def _play(self, game: Any) -> None:
+        if not game.state.audio:
+            print(game.state.notice, file=sys.stderr)
+            self.close()
+            return
+        self._phase, now = "play", game.now()
+        _note("cpu", now, time.process_time())
+        if self._samples % 50 == 0:
+            _note("memory", now, _megabytes("VmRSS"))
+        self._samples += 1
+        into_sound = now - game.state.audio[0].start
+        if self._skips and into_sound >= self._skips[0]:
+            del self._skips[0]
+            self.play_screen.header.skip.click()
+        if into_sound >= self._silent_from:
+            self._heart.stop()  # it would cost as much as the game does in silence
+        if into_sound >= self._seconds:
+            self._last_beat = time.perf_counter()
+            self._heart.start()
+            _note("ended", game.state.audio[0].start, str(game.folder), _megabytes("VmHWM"))
+            self._phase = "screens"
+            self._sampler.stop()
+            self.play_screen.header.end.click()
+            QTimer.singleShot(_LOOK_MS, self.end_screen.to_start.click)
+            QTimer.singleShot(_LOOK_MS * 3 // 2, self._quit)
+
+    def _quit(self) -> None:
+        self._heart.stop()
+        self.close()
+
+
+def _note(*fields: object) -> None:
+    print(json.dumps(fields))
+
+
+def _megabytes(field: str) -> float:
+    (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return int(kibibytes) * 1024 / 1e6
+
+
+if __name__ == "__main__":
+    app.GameWindow = ProbedWindow
+    main()

@@ -39,11 +39,17 @@ def play(
     start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
 ) -> None:
     """Play the game. This is what `pentogame` does when given no command."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    from pentogame.ui.display import display_problem
+
+    # The trial of the display is a process of its own, so it can run beside the imports.
+    display_trial = ThreadPoolExecutor(1).submit(display_problem)
+
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
     from pentogame.session.model_boards import model_boards
     from pentogame.session.setup import GameSetup
-    from pentogame.ui.display import display_problem
 
     known, _ = model_boards(model)
     boards = known | BOARDS
@@ -65,7 +71,7 @@ def play(
         out=out,
         record_audio=audio,
     )
-    if problem := display_problem():
+    if problem := display_trial.result():
         raise InputError(problem)
 
     from pentogame.ui.play.app import run_game

@@ -34,7 +34,7 @@ class Moonshine:
         self._library = _shared_library()
 
     def interval(self, seconds: float) -> float:
-        return min(max(0.12, 0.12 * seconds), 0.28)
+        return min(max(0.12, 0.12 * seconds), 0.31)
 
     def begin(self) -> "_Decoding":
         return _Decoding(self)

@@ -21,7 +21,9 @@ class Converter:
         self._resampler = None if rate == to else soxr.ResampleStream(rate, to, 1, quality=quality)
 
     def convert(self, frames: Samples, last: bool = False) -> Samples:
-        mono: Samples = np.nan_to_num(frames, posinf=0, neginf=0).mean(axis=1, dtype=np.float32)
+        if not np.isfinite(frames).all():
+            frames = np.nan_to_num(frames, posinf=0, neginf=0)
+        mono: Samples = frames.mean(axis=1, dtype=np.float32)
         if self._resampler is not None:
             mono = self._resampler.resample_chunk(mono, last=last)
         return mono

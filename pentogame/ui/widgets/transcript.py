@@ -54,8 +54,9 @@ class TranscriptView(QWidget):
 
     def show_round(self, round: Round | None, placeholder: str = "") -> None:
         chips = _chips(round, self._tellings(round)) if round else []
-        if (chips, placeholder) != (self.chips, self._placeholder):
-            self.chips, self._placeholder = chips, placeholder
+        changed = (_look(chips), placeholder) != (_look(self.chips), self._placeholder)
+        self.chips, self._placeholder = chips, placeholder
+        if changed:
             self.setAccessibleDescription(" ".join(c.text for c in chips if not c.pauses))
             self.update()
 
@@ -150,6 +151,11 @@ def _chips(round: Round, told: list[Telling]) -> list[Chip]:
         Chip(tokens[index], told[index], index < round.committed, pauses)
         for index, pauses in places[-_LATEST_CHIPS:]
     ]
+
+
+def _look(chips: list[Chip]) -> list[Chip | int]:
+    """What can be seen of them: a long silence adds nothing."""
+    return [min(chip.pauses, _MOST_DOTS) or chip for chip in chips]
 
 
 def _explain(chip: Chip) -> str:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _TICK_SECONDS = 0.1
 # Long enough for the game to act on the last words of a sound file.
 _AFTER_FILE_SECONDS = 4.0
+_CAUGHT_UP_SECONDS = 0.3
 
 _log = logging.getLogger(__name__)
 
@@ -181,8 +182,6 @@ class LiveGame:
             if self._microphone_lost:  # also once the player ends a pause of their own
                 self._game.pause("microphone")
             self._game.tick()
-            if self._file_ended and self.now() > self._file_ended + _AFTER_FILE_SECONDS:
-                self._handle(commands.UseTyping())
 
     def _handle(self, message: commands.Command | Hearing | EarStatus) -> None:
         voice = self._voice
@@ -195,6 +194,8 @@ class LiveGame:
                     first = self._journal.state.rounds[0].started
                     message = replace(message, start=max(message.start, first))
                 self._game.hear(message)
+                if isinstance(message, Silence) and self._file_is_heard_out(message):
+                    self._handle(commands.UseTyping())
             case EarStatus() if voice:
                 voice.note(message)
                 if message.kind == "microphone-lost":
@@ -214,6 +215,12 @@ class LiveGame:
                 pass  # the last reports of an ear that has been closed
             case _:
                 self._game.command(message)
+
+    def _file_is_heard_out(self, silence: Silence) -> bool:
+        """By recognition's own time, or a busy computer would drop the file's last words."""
+        if self._file_ended is None or self.now() - silence.time > _CAUGHT_UP_SECONDS:
+            return False
+        return silence.time > self._file_ended + _AFTER_FILE_SECONDS
 
     def _use_typing(self) -> None:
         self._stop_listening()

@@ -7,16 +7,16 @@ import scipy.signal
 import soundfile
 
 from pentogame.records.log import read_log
-from pentogame.session import commands, play
+from pentogame.session import commands, live, play
 from pentogame.session.setup import GameSetup
+from pentogame.speech import recognition
 from pentogame.speech.moonshine import Moonshine
-from pentogame.speech.recognition import HOPELESS_LAG_SECONDS
 from pentogame.speech.samples import Converter
 from pentogame.speech.sources import MicrophoneSource
 from pentogame.ui.play.window import GameWindow
 from pentogame.words.tokens import PAUSE, spoken
 from tests.support.virtual_microphone import wait_until
-from tests.support.voices import RATE, say
+from tests.support.voices import RATE, save, say
 
 LONG = "the piece that I am thinking of is the one that you can see over there on the board"
 
@@ -123,7 +123,7 @@ def test_a_recogniser_far_behind_costs_no_audio_and_is_owned_up_to(microphone, s
     try:
         microphone.play(clip, wait=False)
         assert stuck.wait(60)
-        enough = len(game.recorded()[0]) + (HOPELESS_LAG_SECONDS + 0.5) * RATE
+        enough = len(game.recorded()[0]) + (recognition.HOPELESS_LAG_SECONDS + 0.5) * RATE
         wait_until(lambda: len(game.recorded()[0]) > enough, "the backlog to grow")
     finally:
         free.set()
@@ -132,6 +132,28 @@ def test_a_recogniser_far_behind_costs_no_audio_and_is_owned_up_to(microphone, s
     assert holds(game.recorded()[0], clip)
     microphone.play(say(0.3, "the red cross"), wait=False)
     game.until_heard("cross")
+
+
+def test_a_sound_files_last_words_wait_for_a_slow_recogniser(tmp_path, monkeypatch):
+    sound = save(tmp_path / "talk.wav", say(1, "the red cross"))
+    game = live.LiveGame(GameSetup(seed=4, input=sound, out=tmp_path), lambda: None)
+    begin = Moonshine.begin
+
+    def after_the_file(recogniser):
+        wait_until(lambda: game.state.notice, "the file's end")
+        wait_until(lambda: game.now() > game.state.notice.t + 0.5, "the game's patience to end")
+        return begin(recogniser)
+
+    monkeypatch.setattr(live, "_AFTER_FILE_SECONDS", 0.3)
+    monkeypatch.setattr(recognition, "HOPELESS_LAG_SECONDS", 600)
+    game.start()
+    try:
+        wait_until(lambda: game.state.round, "the first round", 60)
+        monkeypatch.setattr(Moonshine, "begin", after_the_file)
+        wait_until(lambda: game.state.input.source == "typed", "typing to take over", 60)
+    finally:
+        game.close()
+    assert "cross" in game.state.rounds[0].tokens
 
 
 def test_words_that_are_recognised_late_never_count_for_the_next_round(

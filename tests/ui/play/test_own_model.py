@@ -94,7 +94,9 @@ def test_a_model_without_its_figures_says_why_it_cannot_be_played(figures, tmp_p
     assert "holds no figures" in refusal("play", "--model", model)
 
 
-def test_a_korean_tangram_model_plays_by_voice(qtbot, opened, korean_model, tmp_path):  # noqa: F811
+def test_a_korean_tangram_model_plays_by_voice(qtbot, opened, korean_model, tmp_path, monkeypatch):  # noqa: F811
+    # This model is too large to keep up on a busy computer.
+    monkeypatch.setattr("pentogame.speech.recognition.HOPELESS_LAG_SECONDS", 600)
     model = trained(tmp_path, "ko", BOARDS["tangram"], {"A": "사람", "B": "학교"})
     assert "not for a pentomino board" in refusal("play", "--model", model, "--board", "pentomino")
     sound = save(tmp_path / "talk.wav", say_korean("안녕하세요 사람"))

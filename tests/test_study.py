@@ -18,7 +18,7 @@ from tests.support.command import pentogame
 from tests.support.experimenter import until, wait
 from tests.support.scenes import plain_description
 from tests.support.studies import write_study
-from tests.support.virtual_microphone import microphone  # noqa: F401
+from tests.support.virtual_microphone import microphone, wait_for_sound  # noqa: F401
 from tests.support.voices import say
 
 
@@ -104,7 +104,7 @@ def test_a_killed_study_resumes_and_trains_a_model_that_plays(qtbot, microphone,
     window.show()
     until(lambda: window.play_screen.board.picture)
     game = window.link.game
-    wait(0.5)
+    wait_for_sound(game.folder)
     clip = say(plain_description(taught))
     first = describe_and_answer(game, microphone, clip)
     assert first.belief[first.scene.ids.index(first.target)] > 1.5 / len(first.scene.ids)

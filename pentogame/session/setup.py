@@ -26,3 +26,5 @@ class GameSetup:
     adapt: bool = True
     out: Path | None = None
     record_audio: bool = True
+    swap_roles: bool = False
+    """The computer describes in every second round."""

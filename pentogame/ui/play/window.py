@@ -10,7 +10,7 @@ from pentogame.session.setup import GameSetup
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.link import GameLink
 from pentogame.ui.play.play_screen import PlayScreen
-from pentogame.ui.play.start_screen import StartScreen
+from pentogame.ui.start.start_screen import StartScreen
 from pentogame.ui.worker import Worker
 
 _SIZE = QSize(1240, 760)

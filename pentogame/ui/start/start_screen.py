@@ -12,9 +12,9 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
 from pentogame.session.model_boards import model_boards
 from pentogame.session.setup import GameSetup
-from pentogame.ui.play.board_chooser import BoardChooser
-from pentogame.ui.play.player_field import PlayerField
-from pentogame.ui.play.voice_setup import VoiceSetup
+from pentogame.ui.start.board_chooser import BoardChooser
+from pentogame.ui.start.player_field import PlayerField
+from pentogame.ui.start.voice_setup import VoiceSetup
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
 from pentogame.ui.widgets.figures import register_figures
 from pentogame.ui.widgets.logo import Logo

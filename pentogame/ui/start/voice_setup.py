@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.session.setup import GameSetup
 from pentogame.ui.play.microphone_field import MicrophoneField
-from pentogame.ui.play.model_download import ModelDownload
-from pentogame.ui.play.recogniser_field import RecogniserField
+from pentogame.ui.start.model_download import ModelDownload
+from pentogame.ui.start.recogniser_field import RecogniserField
 from pentogame.ui.widgets.parts import Card, Label, column, set_tone
 from pentogame.ui.worker import Worker
 

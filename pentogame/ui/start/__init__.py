@@ -1,0 +1,1 @@
+"""The start screen: the way into a game, a study and replay."""

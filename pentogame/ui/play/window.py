@@ -1,6 +1,9 @@
 """The game's window: it leads from the start screen through a game to the end screen."""
 
-from PySide6.QtCore import QSize
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
@@ -10,7 +13,9 @@ from pentogame.session.setup import GameSetup
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.link import GameLink
 from pentogame.ui.play.play_screen import PlayScreen
+from pentogame.ui.start.detour import QUIT, Detour, load_replay, load_study
 from pentogame.ui.start.start_screen import StartScreen
+from pentogame.ui.start.study_screen import StudyScreen
 from pentogame.ui.worker import Worker
 
 _SIZE = QSize(1240, 760)
@@ -18,6 +23,8 @@ _FRAME = QSize(16, 48)  # room for the title bar
 
 
 class GameWindow(QStackedWidget):
+    closed = Signal()
+
     def __init__(self, setup: GameSetup, start: bool = False) -> None:
         super().__init__()
         self.setup = setup
@@ -27,17 +34,28 @@ class GameWindow(QStackedWidget):
         self.start_screen = StartScreen(setup, self._worker)
         self.play_screen = PlayScreen()
         self.end_screen = EndScreen()
-        for screen in (self.start_screen, self.play_screen, self.end_screen):
+        self.study_screen = StudyScreen(self._worker)
+        self.detour = Detour(self, self._worker)
+        for screen in (self.start_screen, self.play_screen, self.end_screen, self.study_screen):
             self.addWidget(screen)
         self.start_screen.started.connect(self.start_game)
+        self.start_screen.study_wanted.connect(lambda: self.setCurrentWidget(self.study_screen))
+        self.start_screen.replay_wanted.connect(lambda: self._replay(setup.out))
+        self.study_screen.card.started.connect(self._run_study)
+        self.study_screen.back.connect(self._back_to_start)
+        self.detour.returning.connect(self._back_to_start)
+        self.currentChanged.connect(self.detour.cancel)
         self.play_screen.commanded.connect(self._send)
         self.play_screen.ended.connect(self.end_game)
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
         self.end_screen.back.connect(self._back_to_start)
         self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word)))
-        QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(self.close)
+        QShortcut(QKeySequence(QUIT), self).activated.connect(self.close)
         self.setWindowTitle("pentogame")
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        room = self.screen().availableSize() - _FRAME
+        if room.height() < self.minimumSizeHint().height():  # better cramped than off the display
+            self.setMinimumHeight(room.height())
+        self.resize(_SIZE.boundedTo(room))
         if start:
             self.start_game(setup)
 
@@ -57,11 +75,20 @@ class GameWindow(QStackedWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         """Out of sight first, then the game, then the threads: nothing outlives the window."""
         self.hide()
+        self.detour.shut_down()
         if self.link:
             self.link.close()
         self.start_screen.voice.shut_down()
         self._worker.finish()
         event.accept()
+        self.closed.emit()
+
+    def _run_study(self, path: Path) -> None:
+        self.detour.take(partial(load_study, path), self.study_screen.card.show_fault)
+
+    def _replay(self, path: Path | None) -> None:
+        failed = partial(self.start_screen.banner.announce, tone="bad")
+        self.detour.take(partial(load_replay, path), failed)
 
     def _back_to_start(self) -> None:
         if self.link:

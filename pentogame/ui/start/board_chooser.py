@@ -28,7 +28,7 @@ class _Tile(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(200, 170)
+        self.setMinimumSize(200, 120)
         self._preview = BoardPicture(board.deal(Random(_PREVIEW_SEED)))
 
     def sizeHint(self) -> QSize:

@@ -1,11 +1,11 @@
-"""The choices before a game. Every one has a default, so Enter is enough."""
+"""The choices before a game, and the ways to a study and to replay. Enter is enough to play."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES
@@ -13,7 +13,9 @@ from pentogame.scene.boards import BOARDS
 from pentogame.session.model_boards import model_boards
 from pentogame.session.setup import GameSetup
 from pentogame.ui.start.board_chooser import BoardChooser
+from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.player_field import PlayerField
+from pentogame.ui.start.scroller import Scroller
 from pentogame.ui.start.voice_setup import VoiceSetup
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
 from pentogame.ui.widgets.figures import register_figures
@@ -23,7 +25,6 @@ from pentogame.ui.widgets.parts import (
     Banner,
     Button,
     Card,
-    ElidedLabel,
     Label,
     column,
     field,
@@ -32,24 +33,30 @@ from pentogame.ui.widgets.parts import (
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 
-_LANGUAGES = {"en": "English", "de": "Deutsch"}
+LANGUAGES = {"en": "English", "de": "Deutsch"}
 _ROUNDS = {5, 10, 20, 30, 50, 100}
 _RESOLVERS = {"default": "Default", "bayes": "Bayesian (2009)", "wac": "Words as classifiers"}
 _RULES = (
     "In each round one piece is marked. Describe it in your own words, such as “the red cross at "
     "the top left”. When you pause, the computer picks a piece, or asks if it is unsure."
 )
+_RULES_IN_TURNS = (
+    "When a piece is marked, describe it in your own words, and the computer picks. In every "
+    "second round the computer describes a piece, and you click it."
+)
 
 
 def _language_name(code: str) -> str:
     language = QLocale(code).language()
     known = language != QLocale.Language.C
-    return _LANGUAGES.get(code, QLocale.languageToString(language) if known else code)
+    return LANGUAGES.get(code, QLocale.languageToString(language) if known else code)
 
 
 class StartScreen(QWidget):
     started = Signal(object)
     """With the GameSetup."""
+    study_wanted = Signal()
+    replay_wanted = Signal()
 
     def __init__(self, setup: GameSetup, worker: Worker) -> None:
         super().__init__()
@@ -63,7 +70,7 @@ class StartScreen(QWidget):
             register_figures(figures)
         self.boards = BoardChooser(boards, setup.board)
         own = {setup.language: _language_name(setup.language)}
-        self.language = Options(own if setup.model else _LANGUAGES, setup.language)
+        self.language = Options(own if setup.model else LANGUAGES, setup.language)
         self.player = PlayerField(setup.player, worker)
         file = {"file": "Sound file"} if isinstance(setup.input, Path) else {}
         chosen = "file" if isinstance(setup.input, Path) else setup.input
@@ -75,13 +82,19 @@ class StartScreen(QWidget):
         self.resolver.offer({n: _RESOLVERS.get(n, n) for n in RESOLVER_NAMES}, setup.resolver)
         self.adapt = Switch("Learn my words", setup.adapt)
         self.record_audio = Switch("Record audio", setup.record_audio)
+        self.swap_roles = Switch("Take turns with the computer", setup.swap_roles)
+        self.rules = Label(role="muted", wrap=True)
+        self.study = Entrance("Run a study", "Wizard of Oz", "Ctrl+T", self.study_wanted.emit)
+        self.replay = Entrance("Replay", "Watch a session again", "Ctrl+R", self.replay_wanted.emit)
         self.start = Button("Start the game", self._start, "primary", "Enter")
         self.start.setStyleSheet("min-height: 30px; font-size: 16px")
         self._lay_out()
         self.language.changed.connect(self._update_voice)
         self.input.changed.connect(self._update_voice)
         self.player.failed.connect(self.banner.announce)
+        self.swap_roles.toggled.connect(self._update_rules)
         self._update_voice()
+        self._update_rules()
 
     def _lay_out(self) -> None:
         game = row(field("Rounds", self.rounds), field("Resolver", self.resolver))
@@ -91,22 +104,21 @@ class StartScreen(QWidget):
         talk.setStretch(0, 2)
         talk.setStretch(1, len(self.input.buttons))
         switches = row(self.adapt, self.record_audio, STRETCH, gap=MARGIN)
-        form, scroller = QWidget(), QScrollArea(widgetResizable=True)
-        rules = Label(_RULES, "muted", wrap=True)
-        form.setLayout(column(self.player, talk, self.voice, game, switches, STRETCH, rules))
-        scroller.setWidget(form)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        choices = Card(column(scroller, self.start, grow=0))
+        turns = column(row(self.swap_roles, STRETCH), self.rules, gap=4)
+        form = column(self.player, talk, self.voice, game, switches, turns, STRETCH)
+        choices = Card(column(Scroller(form), self.start, grow=0))
         choices.setMinimumWidth(460)
-        tagline = ElidedLabel("Describe a piece, and watch it being found as you talk.", "muted")
+        tagline = Label("Describe a piece, and watch it being found.", "muted")
         top = row(Logo(52), column(Label("pentogame", "display"), tagline, gap=0), gap=14, grow=1)
-        body = row(column(top, self.boards, gap=GAP + 4, grow=1), choices, gap=GAP + 4)
+        entrances = row(self.study, self.replay, gap=GAP - 2)
+        body = row(column(top, self.boards, entrances, gap=GAP + 4, grow=1), choices, gap=GAP + 4)
         body.setStretch(0, 8)
         body.setStretch(1, 7)
         page = column(self.banner, body, grow=1)
         page.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(page)
+        self.setTabOrder(self.start, self.study)
+        self.setTabOrder(self.study, self.replay)
 
     @property
     def setup(self) -> GameSetup:
@@ -125,6 +137,7 @@ class StartScreen(QWidget):
             resolver=self.resolver.key,
             adapt=self.adapt.isChecked(),
             record_audio=self.record_audio.isChecked(),
+            swap_roles=self.swap_roles.isChecked(),
         )
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -140,6 +153,9 @@ class StartScreen(QWidget):
     def _start(self) -> None:
         if self.isVisible():
             self.started.emit(self.setup)
+
+    def _update_rules(self) -> None:
+        self.rules.setText(_RULES_IN_TURNS if self.swap_roles.isChecked() else _RULES)
 
     def _update_voice(self) -> None:
         self.voice.use(self.language.key, self.input.key)

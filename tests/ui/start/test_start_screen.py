@@ -3,45 +3,18 @@ import zipfile
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
-from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
-from pentogame.errors import InputError
 from pentogame.session import profiles
 from pentogame.session.setup import GameSetup
-from pentogame.speech import microphones, vosk_install
+from pentogame.speech import vosk_install
 from pentogame.speech.vosk_models import DOWNLOADS
 from pentogame.ui.play.window import GameWindow
 
 MODEL_FILES = ("am/final.mdl", "conf/mfcc.conf", "conf/model.conf", "graph/HCLG.fst")
-
-
-@pytest.fixture(autouse=True)
-def desk(monkeypatch, tmp_path):
-    """Stands in for the computer's microphones, and hides any speech models that it has."""
-
-    class Desk:
-        def __init__(self):
-            self.plugged, self.open = ["Headset", "Webcam"], []
-
-    class Meter:
-        level = 0.5
-
-        def __init__(self, name):
-            if not desk.plugged:
-                raise InputError("No microphone was found.")
-            self.close = partial(desk.open.remove, name)
-            desk.open.append(name)
-
-    desk = Desk()
-    monkeypatch.setattr(microphones, "list_microphones", lambda: desk.plugged)
-    monkeypatch.setattr(microphones, "LevelMeter", Meter)
-    monkeypatch.setattr(Path, "home", lambda: tmp_path)
-    monkeypatch.delenv("VOSK_MODEL_PATH", raising=False)
-    return desk
 
 
 @pytest.fixture
@@ -68,6 +41,7 @@ def test_every_given_value_is_kept(qtbot, shown, tmp_path):
         board="tangram-classic", language="sv", player="<i>Åsa</i> & co", rounds=7, seed=5,
         input=tmp_path / "talk.wav", microphone="Unplugged", engine="vosk", speech_model=tmp_path,
         resolver="wac", model=tmp_path / "model", adapt=False, out=tmp_path, record_audio=False,
+        swap_roles=True,
     )  # fmt: skip
     screen = shown(GameWindow(given)).start_screen
     qtbot.waitUntil(screen.voice.trouble.isVisible)
@@ -84,6 +58,24 @@ def test_choices_reach_the_setup(opened):
     assert screen.setup == chosen
 
 
+def test_the_rules_follow_the_switch_for_taking_turns(qtbot, opened):
+    screen = opened(swap_roles=True)
+    assert "you click" in screen.rules.text()
+    qtbot.keyClick(screen.swap_roles, Qt.Key.Key_Space)
+    assert "you click" not in screen.rules.text()
+    assert not screen.setup.swap_roles
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Tab, Qt.Key.Key_Backtab])
+def test_on_a_small_display_the_focused_control_is_in_view(qtbot, shown, key):
+    window = shown(GameWindow(GameSetup()))
+    window.setFixedSize(944, 492)
+    for _ in range(20):
+        qtbot.keyClick(QApplication.focusWidget(), key)
+        focused = QApplication.focusWidget()
+        assert focused.visibleRegion().boundingRect() == focused.rect()
+
+
 def test_the_keyboard_reaches_every_control_and_in_reading_order(qtbot, opened):
     screen, reached = opened(), []
     for _ in range(30):
@@ -94,6 +86,7 @@ def test_the_keyboard_reaches_every_control_and_in_reading_order(qtbot, opened):
     assert {c for c in controls if c.isVisible() and c not in grouped} <= set(reached)
     assert len({c.group() for c in grouped if c in reached}) == 3
     order = [screen.boards.tiles["pentomino"], screen.player.names, screen.rounds, screen.start]
+    order = [screen.study, screen.replay, *order]
     assert sorted(order, key=reached.index) == order
     screen.boards.tiles["pentomino"].setFocus()
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Down)

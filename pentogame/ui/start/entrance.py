@@ -1,0 +1,25 @@
+"""A button that leads to another part of the program."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from pentogame.ui.widgets.parts import STRETCH, Button, ElidedLabel, Label, column, row
+
+
+class Entrance(Button):
+    """Shows its name, what lies behind it, and its key."""
+
+    def __init__(self, name: str, summary: str, keys: str, action: Callable[[], object]) -> None:
+        super().__init__("", action)
+        self.setAccessibleName(name)
+        self.setAccessibleDescription(summary)
+        shortcut = QShortcut(QKeySequence(keys), self, autoRepeat=False)
+        shortcut.activated.connect(self.click)
+        key = Label(shortcut.key().toString(QKeySequence.SequenceFormat.NativeText), "small")
+        about = ElidedLabel(summary, "small")
+        about.setToolTip("")
+        lines = column(row(Label(name, "heading"), STRETCH, key), about, gap=0)
+        lines.setContentsMargins(14, 8, 14, 8)
+        self.setLayout(lines)
+        self.setStyleSheet("QPushButton { min-height: 40px }")

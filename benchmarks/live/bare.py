@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks.live.programmes import Programme
 from benchmarks.live.trace import Trace
-from pentogame.speech.moonshine_library import MODEL
-from pentogame.speech.samples import RATE
+from pentogame.speech.moonshine_network import MODEL
+from pentogame.speech.samples import RATE, Samples
 from pentogame.words.tokens import split_words
 
 _INTERVAL = 0.2
@@ -35,6 +35,12 @@ def hear_bare(programme: Programme) -> Trace:
         stream.stop()
         stream.close()
     return Trace(programme, shown, cpu)
+
+
+def bare_words(audio: Samples) -> tuple[str, ...]:
+    """What the library makes of a whole clip, with its own pause detection."""
+    lines = _transcriber().transcribe_without_streaming(audio.tolist(), RATE).lines
+    return tuple(split_words(" ".join(line.text for line in lines)))
 
 
 @cache

@@ -15,6 +15,7 @@ from pentogame.words.tokens import split_words, spoken
 from tests.support.voices import HELD_OUT, JOHN, LJSPEECH
 
 DESCRIPTIONS = Path(__file__).parents[2] / "tests" / "data" / "pentomino-descriptions.jsonl"
+TUNING_DESCRIPTIONS = Path(__file__).with_name("tuning-descriptions.jsonl")  # model-written
 TUNING_VOICES = (JOHN, LJSPEECH)
 VOICES = (*TUNING_VOICES, HELD_OUT)
 
@@ -32,8 +33,9 @@ class Case:
         return hesitant(spoken_clip(words, self.voice, random), random)
 
 
-def pentomino_cases(path: Path = DESCRIPTIONS, voices: tuple[str, ...] = VOICES) -> list[Case]:
-    """Each is a new player's first round, and the voices take turns."""
+def pentomino_cases(voices: tuple[str, ...] = VOICES, *, tuning: bool = False) -> list[Case]:
+    """Each is a new player's first round, and the voices take turns. Tuning has other texts."""
+    path, voices = (TUNING_DESCRIPTIONS, TUNING_VOICES) if tuning else (DESCRIPTIONS, voices)
     cases = []
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines()):
         given = json.loads(line)

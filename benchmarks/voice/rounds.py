@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -16,7 +15,7 @@ from pentogame.resolve.model import Model
 from pentogame.session.journal import Journal
 from pentogame.session.round_play import RoundPlay
 from pentogame.speech.listener import Listener
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.samples import Samples
 from pentogame.words.edits import apply_edits
 from pentogame.words.hearing import Hearing, Silence
@@ -62,10 +61,9 @@ def audio_of(case: Case, noisy: bool) -> Samples:
     return voices.with_noise(audio, 15, case.number) if noisy else audio
 
 
-def hear(case: Case, noisy: bool, *, partials: bool = True) -> Heard:
-    """Without partial results the final words are the same, for a fifth of the time."""
-    listener = Listener(_recogniser())
-    hearings = listener.feed(audio_of(case, noisy), hurry=not partials) + listener.finish()
+def hear(case: Case, noisy: bool, recogniser: Recogniser) -> Heard:
+    listener = Listener(recogniser)
+    hearings = listener.feed(audio_of(case, noisy)) + listener.finish()
     ticks = range(1, round(_PATIENCE / _SILENCE_EVERY))
     hearings += [Silence(listener.time + tick * _SILENCE_EVERY) for tick in ticks]
     return Heard(case, hearings, LEAD + case.clip.seconds)
@@ -137,8 +135,3 @@ def _journal(heard: Heard) -> tuple[Journal, list[float]]:
     journal = Journal(None, lambda: clock[0])
     journal.emit(ev.RoundStarted(round=1, scene=example.scene, target=example.target))
     return journal, clock
-
-
-@cache
-def _recogniser() -> Moonshine:
-    return Moonshine()

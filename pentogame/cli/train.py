@@ -45,7 +45,8 @@ def rebuild(
     from joblib import Parallel, delayed
 
     from pentogame.resolve.manifest import SHIPPED
-    from pentogame.shipped.recipes import RESTS_ON
+    from pentogame.shipped.recipes import RESTS_ON, expected_words
+    from pentogame.speech.expected import SHIPPED_COUNTS
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")
@@ -53,6 +54,7 @@ def rebuild(
         delayed(_rebuild)(language, family, corpora, out or SHIPPED, credits)
         for (language, family), credits in RESTS_ON.items()
     )
+    expected_words(corpora).save((out or SHIPPED) / SHIPPED_COUNTS.name)
 
 
 def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iterable[str]) -> None:

@@ -45,7 +45,7 @@ def highlight(beliefs: Array) -> list[Decision]:
     names = [str(column) for column in range(beliefs.shape[1])]
     decisions, shown = [], None
     for belief in beliefs.tolist():
-        shown = steady_hypothesis(dict(zip(names, belief, strict=True)), shown)
+        shown = steady_hypothesis(dict(zip(names, belief, strict=True)), shown, final=True)
         decisions.append(UNDECIDED if shown is None else frozenset({int(shown)}))
     return decisions
 

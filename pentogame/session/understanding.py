@@ -44,7 +44,11 @@ class Understanding:
     def update_highlight(self) -> None:
         current = self._journal.round
         belief = dict(zip(current.scene.ids, current.belief, strict=True))
-        piece = steady_hypothesis(belief, current.hypothesis) if spoken(current.tokens) else None
+        shown = current.hypothesis
+        if shown in current.ruled_out or shown in current.declined[-1:]:
+            shown = None
+        final = current.committed == len(current.steps)
+        piece = steady_hypothesis(belief, shown, final=final) if spoken(current.tokens) else None
         # What a wizard asks about is not the resolver's hypothesis.
         wizard = current.trial is not None and current.trial.listener == "wizard"
         if self._resolver:

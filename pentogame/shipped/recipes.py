@@ -13,6 +13,8 @@ from pentogame.shipped.games import simulated_rounds
 from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.mishearing import as_recognised
 from pentogame.shipped.speakers import Language
+from pentogame.speech.expected import Expected
+from pentogame.words.tokens import spoken
 
 _FOLDERS = {
     "take": "pentoref/TAKE_PENTOREF",
@@ -21,18 +23,20 @@ _FOLDERS = {
     "kth": "kth",
 }
 _SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
+_REPLIES = {"yes": 1500, "no": 1000, "skip": 400, "pause": 400, "continue": 400}
 
 _TAKE, _HAWKINS, _KILOGRAM, _KTH = (CORPORA[name].credit for name in _FOLDERS)
 _WRITTEN = "Model-written words for shape, size and place, spoken by simulated players"
+_MISHEARD = "How Moonshine mishears those words in synthetic speech (Piper: john, ljspeech)"
 _XKCD = "The xkcd colour survey (Randall Munroe, CC0), as matplotlib carries it"
 _XKCD_IN_GERMAN = f"{_XKCD}, with model-written German colour words"
 _GLOSSED = "through a model-labelled glossary"
 _KTH_USE = f"{_KTH}, for colour, size and place"
 
 RESTS_ON: dict[tuple[str, str], list[str]] = {
-    ("en", "pentomino"): [_WRITTEN, f"{_TAKE}, {_GLOSSED}", _KTH_USE, _XKCD],
+    ("en", "pentomino"): [_WRITTEN, f"{_TAKE}, {_GLOSSED}", _KTH_USE, _XKCD, _MISHEARD],
     ("de", "pentomino"): [_TAKE, _WRITTEN, _XKCD_IN_GERMAN],
-    ("en", "tangram"): [_HAWKINS, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD],
+    ("en", "tangram"): [_HAWKINS, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD, _MISHEARD],
     ("de", "tangram"): [
         f"{_HAWKINS}, {_GLOSSED}",
         f"{_KILOGRAM}, {_GLOSSED}",
@@ -81,3 +85,16 @@ def training_examples(
     if misheard and language == "en":
         simulated = as_recognised(simulated, language, Random("misheard"))
     return examples + simulated
+
+
+def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> Expected:
+    """What the built-in recogniser listens for: the English training text, and the replies."""
+    descriptions = [
+        spoken(example.tokens)
+        for family in _SIMULATED_ROUNDS
+        for example in training_examples(
+            "en", family, corpora, without_speakers=without_speakers, misheard=False
+        )
+    ]
+    replies = [reply.split() for reply, times in _REPLIES.items() for _ in range(times)]
+    return Expected.counted(descriptions + replies)

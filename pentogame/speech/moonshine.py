@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 
 from pentogame.errors import InputError
-from pentogame.speech.moonshine_library import SHORTEST, Library
+from pentogame.speech.expected import Expected
+from pentogame.speech.moonshine_network import SHORTEST, Network
+from pentogame.speech.moonshine_search import likeliest, search
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
 
@@ -26,12 +28,12 @@ class Moonshine:
 
     longest_stretch = 5.0
 
-    def __init__(self) -> None:
-        self._library = _shared_library()
+    def __init__(self, expected: Expected | None = None) -> None:
+        self._network, self._expected = _shared_network(), expected or Expected.shipped()
 
     def reload(self) -> None:
-        _shared_library.cache_clear()
-        self._library = _shared_library()
+        _shared_network.cache_clear()
+        self._network = _shared_network()
 
     def interval(self, seconds: float) -> float:
         return min(max(0.12, 0.12 * seconds), 0.31)
@@ -39,18 +41,20 @@ class Moonshine:
     def begin(self) -> "_Decoding":
         return _Decoding(self)
 
-    def transcribe(self, audio: Samples) -> list[str]:
+    def transcribe(self, audio: Samples, *, quickly: bool = False) -> list[str]:
         if len(audio) < SHORTEST or not audio.any():
             return []
-        text = self._library.text(audio * (0.5 / peak(audio)))
+        audio = audio * (0.5 / peak(audio))
+        network = self._network
+        text = likeliest(network, audio) if quickly else search(network, self._expected, audio)
         return plausible(split_words(text), len(audio) / RATE)
 
 
 @cache
-def _shared_library() -> Library:
+def _shared_network() -> Network:
     """One for all games, since each copy takes 150 MB."""
     try:
-        return Library()
+        return Network()
     except Exception as error:
         raise InputError(
             f"Moonshine could not be loaded ({error}). Install pentogame again, or use Vosk: "
@@ -64,23 +68,16 @@ class _Decoding:
     def __init__(self, model: Moonshine) -> None:
         self._model = model
         self._guess: list[str] = []
-        self._whole: tuple[int, list[str]] = 0, []
 
     def partial(self, audio: Samples) -> list[str]:
         joined = None
         if len(audio) > _LONGEST_TAIL + _WORTH_SAVING:
-            joined = continued(self._guess, self._model.transcribe(_tail(audio)))
-        self._guess = joined or self._hear_whole(audio)
+            joined = continued(self._guess, self._model.transcribe(_tail(audio), quickly=True))
+        self._guess = joined or self._model.transcribe(audio, quickly=True)
         return self._guess
 
     def final(self, audio: Samples) -> list[Token]:
-        return [Token(word) for word in self._hear_whole(audio)]
-
-    def _hear_whole(self, audio: Samples) -> list[str]:
-        # In a short stretch, the guess made as the voice stops is the final too.
-        if len(audio) != self._whole[0]:
-            self._whole = len(audio), self._model.transcribe(audio)
-        return self._whole[1]
+        return [Token(word) for word in self._model.transcribe(audio)]
 
 
 def _tail(audio: Samples) -> Samples:

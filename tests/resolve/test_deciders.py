@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.resolve import deciders
+from pentogame.resolve.highlight import steady_hypothesis
 
 BELIEFS = np.array([[0.34, 0.33, 0.33], [0.1, 0.7, 0.2], [0.6, 0.35, 0.05], [0.05, 0.05, 0.9]])
 
@@ -40,3 +41,10 @@ def test_no_decider_looks_ahead(name, seed):
     beliefs = np.random.default_rng(seed).dirichlet([0.5] * 5, 8)
     decide = deciders.decider_named(name)
     assert decide(beliefs[: seed % 8]) == decide(beliefs)[: seed % 8]
+
+
+def test_words_that_may_still_change_must_be_far_surer_to_move_the_highlight():
+    doubtful, sure = {"a": 0.2, "b": 0.8}, {"a": 0.02, "b": 0.98}
+    assert steady_hypothesis(doubtful, "a", final=False) == "a"
+    assert steady_hypothesis(doubtful, "a", final=True) == "b"
+    assert steady_hypothesis(sure, "a", final=False) == "b"

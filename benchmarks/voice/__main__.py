@@ -1,0 +1,18 @@
+"""python -m benchmarks.voice CORPORA [--soak MINUTES]    # Linux only, and on a quiet machine"""
+
+import argparse
+from pathlib import Path
+
+from benchmarks.live import report
+from benchmarks.voice import accuracy
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks.voice")
+parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
+parser.add_argument("--soak", type=float, default=60, metavar="MINUTES", help="0 leaves it out")
+parser.add_argument("--no-speed", action="store_true", help="leave out the rows in real time")
+parser.add_argument("--tuning", action="store_true", help="other texts, and no held-out voice")
+arguments = parser.parse_args()
+accuracy.print_report(arguments.corpora, tuning=arguments.tuning)
+if not arguments.no_speed and not arguments.tuning:
+    print()
+    report.print_report(arguments.corpora, arguments.soak)

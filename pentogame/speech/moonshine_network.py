@@ -1,0 +1,86 @@
+"""Runs Moonshine's encoder and decoder, from the files in its makers' package.
+
+Their own library gives only the likeliest token at each step, and the search needs the others.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import metadata
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pentogame.speech.samples import RATE, Samples
+
+MODEL = "tiny-en"
+SHORTEST = RATE // 8  # the encoder raises on much less
+START, END = 1, 2
+
+_EMPTY_CACHE = np.zeros((1, 8, 1, 36), np.float32)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the decoder attends to: the encoded sound, and the tokens that it has been given."""
+
+    arrays: dict[str, NDArray[np.generic]]
+    begun: bool = False
+
+
+class Network:
+    """Any thread may call it."""
+
+    def __init__(self) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # More threads only spin on a model this small, and starve the window.
+        options.intra_op_num_threads = 1
+        package = metadata.distribution("moonshine-voice")
+        folder = package.locate_file(f"moonshine_voice/assets/{MODEL}")
+        self._encoder, self._decoder = (
+            onnxruntime.InferenceSession(str(folder / name), options, ["CPUExecutionProvider"])
+            for name in ("encoder_model.ort", "decoder_model_merged.ort")
+        )
+        self._caches = [
+            output.name.replace("present", "past_key_values")
+            for output in self._decoder.get_outputs()[1:]
+        ]
+        self._pieces = _read_pieces((folder / "tokenizer.bin").read_bytes())
+
+    def encode(self, audio: Samples) -> Context:
+        mask = np.ones((1, len(audio)), np.int64)
+        (encoded,) = self._encoder.run(None, {"input_values": audio[None], "attention_mask": mask})
+        sound = {"encoder_hidden_states": encoded, "encoder_attention_mask": mask}
+        return Context(sound | dict.fromkeys(self._caches, _EMPTY_CACHE))
+
+    def step(self, context: Context, token: int) -> tuple[NDArray[np.float32], Context]:
+        """The logit of each token that may follow `token`, and the context for it."""
+        given = {
+            "input_ids": np.array([[token]], np.int64),
+            "use_cache_branch": np.array([context.begun]),
+        }
+        logits, *caches = self._decoder.run(None, context.arrays | given)
+        # The caches of the sound are made by the first step alone.
+        renewed = {
+            name: cache
+            for name, cache in zip(self._caches, caches, strict=True)
+            if not context.begun or ".decoder." in name
+        }
+        return logits[0, -1], Context(context.arrays | renewed, True)
+
+    def text(self, tokens: Sequence[int]) -> str:
+        pieces = (self._pieces[token] for token in tokens)
+        spelt = b"".join(b" " if p.startswith(b"<") and p.endswith(b">") else p for p in pieces)
+        return spelt.decode(errors="ignore").replace("▁", " ")
+
+
+def _read_pieces(table: bytes) -> list[bytes]:
+    """Each token's bytes follow their count, which in this model always fits in one byte."""
+    pieces, position = [], 0
+    while position < len(table):
+        end = position + 1 + table[position]
+        pieces.append(table[position + 1 : end])
+        position = end
+    return pieces

@@ -54,10 +54,12 @@ def training_examples(
     *,
     without_speakers: Collection[str] = (),
     misheard: bool = True,
+    glossed: bool = True,
 ) -> list[Example]:
     """One model's rounds, each speaker's in the order of play. The same on every call.
 
-    `without_speakers` names corpus speakers as their examples do, such as `take:r1`.
+    `without_speakers` names corpus speakers as their examples do, such as `take:r1`. Rounds
+    that are `misheard`, or `glossed` word by word, are good to learn from but not to repeat.
     """
     if (language, family) not in RESTS_ON:
         models = ", ".join("-".join(model) for model in RESTS_ON)
@@ -71,9 +73,9 @@ def training_examples(
     examples = corpus("kth") if language == "en" else []
     if language == "de":
         examples += posed(corpus("take"), random)
-    elif family == "pentomino":
+    elif family == "pentomino" and glossed:
         examples += Glossary("de", "en", random).translated(posed(corpus("take"), random))
-    if family == "tangram":
+    if family == "tangram" and (glossed or language == "en"):
         classic = set(TANGRAM_LETTERS)
         figures = [e for e in corpus("hawkins") + corpus("kilogram") if e.target in classic]
         if language == "de":

@@ -1,0 +1,55 @@
+"""What a word or a phrase is about, read from the resolver's weights."""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from pentogame.resolve.base import Array
+from pentogame.resolve.default.background import Background
+from pentogame.resolve.default.features import COLOUR, PLACE, POSE, SHAPE, SIZE
+from pentogame.resolve.default.units import own_units, word_units
+from pentogame.words.language import Phrase
+
+Topic = Literal["shape", "colour", "size", "place"]
+
+_ASPECTS: dict[Topic, list[int]] = {
+    "shape": [SHAPE, POSE],
+    "colour": [COLOUR],
+    "size": [SIZE],
+    "place": PLACE,
+}
+# The length of a word's weights at which it says something. "Please" has 0.5, and "big" 1.8.
+_TELLING = 0.75
+_RARE = 0.003
+
+
+class Senses:
+    def __init__(self, background: Background) -> None:
+        self.background = background
+        self._masks = {t: np.isin(background.space.aspects, a) for t, a in _ASPECTS.items()}
+        self.topics = cache(self._topics)
+
+    def _topics(self, word: str) -> tuple[Topic, ...]:
+        """The strongest first. "Corner" is about shape and place, and "please" about nothing."""
+        meaning = self.background.meaning(own_units(word))
+        strengths = {t: float(np.linalg.norm(meaning[mask])) for t, mask in self._masks.items()}
+        least = max(_TELLING, max(strengths.values()) / 2)
+        return tuple(
+            t for t in sorted(strengths, key=lambda t: -strengths[t]) if strengths[t] >= least
+        )
+
+    def topic(self, word: str) -> Topic | None:
+        return next(iter(self.topics(word)), None)
+
+    def is_rare(self, word: str) -> bool:
+        return self.background.frequency(f"word {word}") < _RARE
+
+    def is_known(self, word: str) -> bool:
+        return self.background.frequency(f"word {word}") > 0
+
+    def weights(self, words: Phrase, topic: Topic) -> Array:
+        """Over a piece's features, without what the words hint at by the way."""
+        units = [u for pair in zip(words, ("", *words), strict=False) for u in word_units(*pair)]
+        weights: Array = self.background.meaning(units) * self._masks[topic]
+        return weights

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QScreen, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -39,7 +39,7 @@ class Detour(QObject):
         self.window: QWidget | None = None
         self._home, self._worker = home, worker
         self._wanted: Callable[[], MakeWindow] | None = None
-        self._last_display: QScreen | None = None
+        self._last_place: QPoint | None = None  # no QScreen: PySide voids it with the window
         self._frozen = False
 
     def take(self, load: Callable[[], MakeWindow], failed: Callable[[str], object]) -> None:
@@ -77,7 +77,7 @@ class Detour(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close and self.window:
-            self._last_display = self.window.screen()
+            self._last_place = self.window.screen().geometry().center()
         return False
 
     def _open(self, make_window: MakeWindow, failed: Callable[[str], object]) -> None:
@@ -115,10 +115,9 @@ class Detour(QObject):
 
     def _show_home(self) -> None:
         # Where the console ended up: home's own display may have gone to the participant.
-        display, self._last_display = self._last_display, None
-        if display is None or display not in QGuiApplication.screens():
-            display = self._home.screen()
-        _bring(self._home, display)
+        place, self._last_place = self._last_place, None
+        display = QGuiApplication.screenAt(place) if place else None
+        _bring(self._home, display or self._home.screen())
         QGuiApplication.setQuitOnLastWindowClosed(True)
 
 

@@ -57,6 +57,7 @@ class StudyScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
+            self.banner.hide()
             (self.card.run if self.card.path else self.open).setFocus()
             self.card.check()
 

@@ -21,7 +21,7 @@ def block(language):
 
 
 @pytest.mark.parametrize("kept", [1, 0.9, 0.5])
-@pytest.mark.parametrize("folder", [demo_session(), SAMPLES / "study-log-1", SAMPLES / "log-1"])
+@pytest.mark.parametrize("folder", [demo_session(), *sorted(SAMPLES.glob("*log-1"))])
 def test_the_pages_reader_agrees_with_ours(folder, kept, tmp_path):
     content = (folder / LOG_NAME).read_bytes()
     (tmp_path / LOG_NAME).write_bytes(content[: round(len(content) * kept)])

@@ -34,6 +34,10 @@ def play(
     resolver: options.ResolverName = "default",
     model: options.ModelFolder = None,
     adapt: options.Adapt = True,
+    swap_roles: Annotated[
+        bool,
+        typer.Option("--swap-roles", help="Take turns: the computer describes every second piece."),
+    ] = False,
     audio: Annotated[bool, typer.Option(help="Record the audio beside the log.")] = True,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the session goes.")] = None,
     start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
@@ -70,6 +74,7 @@ def play(
         adapt=adapt,
         out=out,
         record_audio=audio,
+        swap_roles=swap_roles,
     )
     if problem := display_trial.result():
         raise InputError(problem)

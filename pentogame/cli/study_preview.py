@@ -32,6 +32,7 @@ def describe(file: StudyFile, list_number: int) -> dict[str, Any]:
                 "block": planned.block,
                 "board": planned.board,
                 "target": planned.target,
+                "describer": planned.describer,
                 "pieces": [
                     {key: value for key, value in asdict(piece).items() if value is not None}
                     for piece in planned.scene.pieces
@@ -69,9 +70,12 @@ def _table(*titles: str) -> Table:
 
 
 def _conditions(study: Study) -> Table:
-    table = _table("Name", "Listener", "Highlight", "Adapts", "Delay (s)", "Wrong picks")
+    table = _table(
+        "Name", "Listener", "Highlight", "Adapts", "Swaps roles", "Delay (s)", "Wrong picks"
+    )
     for condition in study.conditions:
-        switches = ("yes" if on else "no" for on in (condition.highlight, condition.adapt))
+        settings = condition.highlight, condition.adapt, condition.swap_roles
+        switches = ("yes" if on else "no" for on in settings)
         picks = str(condition.wrong_picks)
         table.add_row(condition.name, condition.listener, *switches, _delay(condition), picks)
     return table
@@ -99,6 +103,8 @@ def _lists(study: Study) -> Table:
 
 def _trials(study: Study, list_number: int) -> Table:
     table = _table("Trial", "Block", "Condition", "Board", "Target", "Delay (s)", "Wrong pick")
+    if study.swaps_roles:
+        table.add_column("Describer")
     for planned in schedule(study, list_number):
         trial = planned.trial
         table.add_row(
@@ -109,6 +115,7 @@ def _trials(study: Study, list_number: int) -> Table:
             _piece(planned.scene, planned.target),
             f"{trial.delay:.2f}" if trial.delay else "",
             _piece(planned.scene, trial.decoy) if trial.decoy else "",
+            *[planned.describer] * study.swaps_roles,
         )
     return table
 

@@ -14,6 +14,8 @@ LOG_FORMAT = 1
 DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is speaking."
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
+Partner = Literal["player", "computer"]
+Speaker = Literal["speaker", "listener", "computer"]
 
 
 class SessionStarted(BaseEvent):
@@ -36,6 +38,8 @@ class SessionStarted(BaseEvent):
     model: str | None = None
     """The model's name and a digest of its files."""
     adapt: bool = True
+    swap_roles: bool = False
+    """The computer describes in some of the rounds."""
     corpus: str | None = None
     credit: str | None = None
     """Who made an imported corpus, and on what terms."""
@@ -100,6 +104,8 @@ class RoundStarted(RoundEvent):
     type: Literal["round"] = "round"
     scene: Scene
     target: str
+    describer: Partner = "player"
+    """Where the computer describes, the player picks, and no word is the player's."""
     landmark: str | None = None
     """A corpus's own note of the piece that the speaker steered by. For training only."""
     label: str | None = None
@@ -112,8 +118,9 @@ class TokenAdded(RoundEvent):
 
     type: Literal["add"] = "add"
     token: Token
-    by: Literal["speaker", "listener"] = "speaker"
-    """A corpus of dialogues also holds the listener's words."""
+    by: Speaker = "speaker"
+    """A corpus of dialogues also holds the listener's words. The computer's are as it shows them,
+    capitals included, with one pause between instalments."""
 
 
 class TokenRevoked(RoundEvent):
@@ -128,6 +135,12 @@ class TokensCommitted(RoundEvent):
 
     type: Literal["commit"] = "commit"
     tokens: tuple[Token, ...]
+
+
+class SaidAll(RoundEvent):
+    """The computer has nothing to add to its description, unless a wrong pick gives it more."""
+
+    type: Literal["said-all"] = "said-all"
 
 
 class BeliefChanged(RoundEvent):
@@ -163,8 +176,8 @@ class Answered(RoundEvent):
 class Picked(RoundEvent):
     type: Literal["pick"] = "pick"
     piece: str
-    by: Literal["resolver", "wizard", "script", "listener"] = "resolver"
-    """`listener` is the person who picked in a corpus."""
+    by: Literal["resolver", "wizard", "script", "listener", "player"] = "resolver"
+    """`listener` is the person who picked in a corpus, and `player` in the computer's rounds."""
 
 
 class RoundEnded(RoundEvent):
@@ -185,6 +198,7 @@ Event = Annotated[
     | TokenAdded
     | TokenRevoked
     | TokensCommitted
+    | SaidAll
     | BeliefChanged
     | HypothesisChanged
     | Asked

@@ -10,7 +10,7 @@ from pentogame.game import study_events as se
 from pentogame.game.event_base import RoundEvent
 from pentogame.game.study_state import StudyState, advance_study
 from pentogame.scene.pieces import Scene
-from pentogame.words.tokens import Token
+from pentogame.words.tokens import Token, without_outer_pauses
 
 RIGHT_PICK = 1
 WRONG_PICK = -2
@@ -28,7 +28,7 @@ class Step:
     token: Token
     heard_at: float
     belief: Belief | None = None
-    by: str = "speaker"
+    by: ev.Speaker = "speaker"
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Round:
     landmark: str | None = None
     label: str | None = None
     trial: se.Trial | None = None
+    describer: ev.Partner = "player"
     prior: Belief | None = None
     steps: tuple[Step, ...] = ()
     committed: int = 0
@@ -53,10 +54,28 @@ class Round:
     outcome: str | None = None
     ended: float | None = None
     paused_for: float = 0.0
+    said_all: bool = False
+    """The computer has nothing to add to its description."""
 
     @property
     def tokens(self) -> list[str]:
         return [step.token.text for step in self.steps]
+
+    @property
+    def computer_describes(self) -> bool:
+        return self.describer == "computer"
+
+    @property
+    def player_tokens(self) -> tuple[str, ...]:
+        """All that may count as the player's language, without the silence around it."""
+        return () if self.computer_describes else without_outer_pauses(self.tokens)
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The pieces that the player may pick now: none until the computer has said a word."""
+        if not self.computer_describes or not self.steps or self.outcome:
+            return ()
+        return tuple(piece for piece in self.scene.ids if piece not in self.picks)
 
     @property
     def ruled_out(self) -> tuple[str, ...]:
@@ -140,7 +159,7 @@ def advance(state: GameState, event: ev.Event) -> GameState:
             return replace(state, time=t, end=event)
         case ev.RoundStarted():
             _check_piece(event.scene, event.target)
-            notes = event.landmark, event.label, event.trial
+            notes = event.landmark, event.label, event.trial, event.describer
             begun = Round(event.round, event.scene, event.target, t, *notes)
             return replace(state, time=t, earlier=state.rounds, round=begun)
     return replace(state, time=t, study=advance_study(state.study, event))
@@ -167,7 +186,12 @@ def _advance_round(current: Round, event: RoundEvent) -> Round:
     steps, done = current.steps, current.committed
     match event:
         case ev.TokenAdded():
-            return _with(current, steps=(*steps, Step(event.token, event.t, by=event.by)))
+            if (event.by == "computer") != current.computer_describes:
+                raise ValueError(f"its word is by the {event.by}, who does not describe here")
+            added = (*steps, Step(event.token, event.t, by=event.by))
+            return _with(current, steps=added, said_all=False)
+        case ev.SaidAll():
+            return replace(current, said_all=True)
         case ev.TokenRevoked():
             if len(steps) <= done:
                 raise ValueError("it revokes a token, but none is open")

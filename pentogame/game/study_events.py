@@ -43,6 +43,8 @@ class Trial(Frozen):
     listener: Literal["wizard", "resolver"] = "wizard"
     highlight: bool = False
     adapt: bool = True
+    swap_roles: bool = False
+    """Its condition has the computer describe in every second trial."""
     delay: float = 0.0
     """Seconds by which the listener's responses are held back."""
     decoy: str | None = None

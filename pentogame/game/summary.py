@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean, median
 
+from pentogame.game.events import Partner
 from pentogame.game.state import Belief, GameState, Round
 from pentogame.words.tokens import spoken
 
@@ -57,14 +58,17 @@ def _distance(old: float, new: float) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """Of the rounds that one partner described, since the two roles' figures do not mix."""
+
     rounds: tuple[Round, ...]
     """Those that were played out or skipped. One that the end of the game cut off says nothing."""
     score: int
+    """Of the whole game."""
 
     @classmethod
-    def of(cls, state: GameState) -> "Summary":
+    def of(cls, state: GameState, describer: Partner = "player") -> "Summary":
         played = (round for round in state.rounds if round.outcome not in (None, "interrupted"))
-        return cls(tuple(played), state.score)
+        return cls(tuple(round for round in played if round.describer == describer), state.score)
 
     @property
     def found(self) -> int:

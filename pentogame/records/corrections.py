@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
@@ -30,7 +29,7 @@ class Heard(Frozen):
 
     token: Token
     t: float
-    by: Literal["speaker", "listener"] = "speaker"
+    by: ev.Speaker = "speaker"
 
 
 class Source(Frozen):
@@ -69,15 +68,16 @@ def read_layer(log: Log, name: str) -> Layer:
         raise InputError(f"{path}: it corrects another session")
     if unknown := layer.rounds.keys() - {played.number for played in log.state.rounds}:
         raise InputError(f"{path}: it corrects round {min(unknown)}, which the log does not hold")
+    computers = {played.number for played in log.state.rounds if played.computer_describes}
+    for number, heard in layer.rounds.items():
+        if number in computers or any(each.by == "computer" for each in heard):
+            raise InputError(f"{path}, round {number}: the computer's words cannot be corrected")
     return layer
 
 
 def heard_in(played: Round) -> tuple[Heard, ...]:
     """A round's words and pauses, as a layer would hold them."""
-    return tuple(
-        Heard(token=s.token, t=s.heard_at, by="listener" if s.by == "listener" else "speaker")
-        for s in played.steps
-    )
+    return tuple(Heard(token=s.token, t=s.heard_at, by=s.by) for s in played.steps)
 
 
 def word_errors(log: Log, name: str) -> WordErrors:

@@ -13,7 +13,14 @@ from pentogame.records.corrections import Heard
 from pentogame.records.corrections_file import CorrectedFile
 from pentogame.records.export.layout import Mark
 from pentogame.records.export.parts import ms
-from pentogame.records.export.sheets import LISTENER_WORDS, PAUSES, ROUNDS, WORDS, Sheet
+from pentogame.records.export.sheets import (
+    COMPUTER_WORDS,
+    LISTENER_WORDS,
+    PAUSES,
+    ROUNDS,
+    WORDS,
+    Sheet,
+)
 from pentogame.words.tokens import Token, spread_over
 
 _NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
@@ -47,6 +54,8 @@ class _Spans:
 def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) -> Reading:
     """The sheet is what an export makes of this part, and tells what was left as it was."""
     spans = _round_spans(file, sheet) if exported else sheet.tiers[ROUNDS]
+    computers = _Spans(span for span in spans if span.round in sheet.computer_rounds)
+    spans = [span for span in spans if span.round not in sheet.computer_rounds]
     reading = Reading({span.round for span in spans})
     before = sheet.tiers[WORDS] + sheet.tiers.get(LISTENER_WORDS, [])
     was, rounds = _Spans(sheet.tiers[ROUNDS]), _Spans(spans)
@@ -54,7 +63,7 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
     strays = _Spans(w for w in before if was.round_of(w.middle, w.middle) != w.round)
     timed = {w.round for w in before if w.heard and w.heard.token.start is not None}
     offset = sheet.recording.first if sheet.recording else 0
-    outside = []
+    outside, out_of_turn = list[Interval](), list[Interval]()
     for by, intervals, known in _tiers(file, sheet, tier, reading):
         for interval in intervals:
             start, end = ms(interval.start), min(ms(interval.end), int(sheet.seconds * 1000))
@@ -64,7 +73,8 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
                 number = strays.round_of(at, at) or rounds.round_of(at, at)
                 number = number or rounds.round_of(start, end)
                 if number is None or number not in reading.rounds:
-                    outside.append(Interval(interval.start, interval.end, word.text))
+                    left_out = out_of_turn if computers.round_of(at, at) else outside
+                    left_out.append(Interval(interval.start, interval.end, word.text))
                     continue
                 if not (old or sheet.recording or number in timed) and exported and word.heard:
                     # With neither sound nor times to go by, a boundary measures nothing.
@@ -74,6 +84,11 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
         (w.round, w.heard) for w in before
     ]
     _warn(reading, "words that lie outside every round are left out", outside)
+    _warn(reading, "words in a round that the computer described are left out", out_of_turn)
+    shown = [word.text for word in sheet.tiers.get(COMPUTER_WORDS, [])]
+    kept = file.tier(COMPUTER_WORDS) if exported else None
+    if kept is not None and [interval.text for interval in kept] != shown:
+        reading.warnings.append(f"edits of the tier {COMPUTER_WORDS} are not read")
     if before and not reading.words:
         reading.warnings.append(f"the tier {tier} holds no word of any round")
     pauses = file.tier(PAUSES) if exported else None

@@ -14,7 +14,6 @@ from pentogame.game.state import Round
 from pentogame.records.ledger import STUDY_PREFIX
 from pentogame.records.log import Log, find_sessions, natural_order, read_log
 from pentogame.resolve.examples import Example
-from pentogame.words.tokens import without_outer_pauses
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class Examples:
     empty_rounds: int
     """Finished rounds that were left out because they hold no word."""
     left_out: Mapping[str, int] = field(default_factory=dict)
-    """A study's unfit trials, counted by what `why_left_out` says."""
+    """The computer's rounds and a study's unfit trials, counted by what `why_left_out` says."""
     unrecognised: int = 0
     """Of the empty rounds, those from a study's sessions that had no recogniser."""
 
@@ -46,7 +45,9 @@ def study_speaker(study: str, id: str, started: str | None) -> str:
 
 
 def why_left_out(log: Log, played: Round) -> str | None:
-    """Why a study's trial is unfit for training and evaluation, if it is."""
+    """Why a round is unfit for training and evaluation, if it is."""
+    if played.computer_describes:
+        return "described by the computer"
     if log.header.kind != "study":
         return None
     study = log.state.study
@@ -65,7 +66,7 @@ def examples_of(log: Log) -> list[Example]:
     return [
         Example(played.scene, heard, played.target, speaker=speaker, landmark=played.landmark)
         for played in _finished(log)
-        if (heard := without_outer_pauses(played.tokens))
+        if (heard := played.player_tokens)
     ]
 
 

@@ -18,7 +18,7 @@ class Health:
     rounds: int = 0
     """All that were begun."""
     words: int = 0
-    """In the rounds' last hypotheses, without pauses."""
+    """In the rounds' last hypotheses, without pauses and without the computer's own."""
     audio_seconds: float = 0.0
     cut_off: bool = False
     """The log has no end: a crash stopped it, or the game is still running."""
@@ -50,7 +50,7 @@ def examine(folder: Path) -> Health:
         str(folder),
         readable=True,
         rounds=len(rounds),
-        words=sum(len(spoken(played.tokens)) for played in rounds),
+        words=sum(len(spoken(played.player_tokens)) for played in rounds),
         audio_seconds=round(seconds, 3),
         cut_off=log.state.end is None,
         resumable=log.state.end is None and log.header.kind == "study",

@@ -1,15 +1,29 @@
-"""The resolver as it stands for one player: the background and the rounds learnt on top."""
+"""The resolver and the describer as they stand for one player, with the rounds learnt on top."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from pentogame.resolve.examples import Example
 from pentogame.resolve.lexicon import LearntWord, Lexicon
 from pentogame.resolve.model import Model
 
+if TYPE_CHECKING:
+    from pentogame.describe.describer import Describer
+
 
 class Adaptation:
-    def __init__(self, model: Model, rounds: Iterable[Example] = (), *, on: bool = True) -> None:
+    def __init__(
+        self,
+        model: Model,
+        rounds: Iterable[Example] = (),
+        *,
+        on: bool = True,
+        describer: "Describer | None" = None,
+    ) -> None:
+        """Only a game with swapped roles has a `describer`."""
+        self.describer = describer
+        self._pupil = describer if on else None
         self.resolver = model.resolver(adapt=on)
         self._background = model.resolver(adapt=False)
         self._relearn(list(rounds))
@@ -22,6 +36,8 @@ class Adaptation:
         self.rounds.append(example)
         self.resolver.learn(example)
         self._lexicon.review([example])
+        if self._pupil:
+            self._pupil.learn(example)
 
     def forget(self, word: str | None) -> None:
         """As if the word had never been said; with no word, as if nothing had."""
@@ -35,3 +51,7 @@ class Adaptation:
             self.resolver.learn(example)
         self._lexicon = Lexicon(self.resolver, self._background)
         self._lexicon.review(rounds)
+        if self._pupil:
+            self._pupil.forget()
+            for example in rounds:
+                self._pupil.learn(example)

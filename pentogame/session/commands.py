@@ -19,6 +19,14 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Pick:
+    """The piece that the player takes the computer to mean."""
+
+    round: int
+    piece: str
+
+
+@dataclass(frozen=True)
 class Skip:
     round: int
 
@@ -50,4 +58,4 @@ class Forget:
     word: str | None = None
 
 
-Command = Type | Answer | Skip | Pause | Resume | UseTyping | RecordAudio | Forget
+Command = Type | Answer | Pick | Skip | Pause | Resume | UseTyping | RecordAudio | Forget

@@ -128,6 +128,7 @@ class LiveGame:
                 resolver=setup.resolver,
                 model=stored.label,
                 adapt=setup.adapt,
+                swap_roles=setup.swap_roles,
             )
         )
         self._words.enter(self._journal, self.folder)

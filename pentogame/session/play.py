@@ -5,16 +5,16 @@ from random import Random
 
 from pentogame.game import events as ev
 from pentogame.game.replies import Intent, read_reply
-from pentogame.game.targets import target_order
+from pentogame.game.targets import swapped_target_order, target_order
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import Board, board_named
 from pentogame.session import commands
 from pentogame.session.adaptation import Adaptation
+from pentogame.session.computer_round import ComputerRound, reveal_seconds
 from pentogame.session.journal import Journal
 from pentogame.session.round_play import RoundPlay
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
-from pentogame.words.tokens import spoken, without_outer_pauses
 from pentogame.words.typed import Typing
 
 RESULT_SECONDS = 1.5
@@ -34,14 +34,16 @@ class Game:
         header = journal.state.session
         assert header and header.board and header.rounds
         self._journal, self._adaptation, self._on_learnt = journal, adaptation, on_learnt
-        self._rounds = header.rounds
+        self._rounds, self._swaps = header.rounds, header.swap_roles
         self._language = language_named(header.language)
         self._board = board or board_named(header.board)
         # Targets draw on a generator of their own, so that skipping does not change their order.
         self._moves = Random(header.seed)
         self._scene = self._board.deal(self._moves)
-        self._targets = target_order(self._scene.ids, Random(f"targets {header.seed}"))
+        order = swapped_target_order if self._swaps else target_order
+        self._targets = order(self._scene.ids, Random(f"targets {header.seed}"))
         self._next_round_at: float | None = None
+        self._play: RoundPlay | ComputerRound
         self._begin_round()
 
     def hear(self, hearing: Hearing) -> None:
@@ -53,11 +55,14 @@ class Game:
     def command(self, command: commands.Command) -> None:
         current = self._playing and getattr(command, "round", None) == self._journal.round.number
         match command:
-            case commands.Type() if current:
+            case commands.Type() if current and isinstance(self._play, RoundPlay):
                 line = self._typing.hear(command.text, command.final, self._journal.now())
                 self._obey(self._play.enter(line))
-            case commands.Answer() if current:
+            case commands.Answer() if current and isinstance(self._play, RoundPlay):
                 self._play.answer(command.yes)
+                self._obey(None)
+            case commands.Pick() if current and isinstance(self._play, ComputerRound):
+                self._play.pick(command.piece)
                 self._obey(None)
             case commands.Skip() if current:
                 self._obey("skip")
@@ -69,7 +74,9 @@ class Game:
                 self._forget(command.word)
 
     def tick(self) -> None:
-        """Go on to the next round once the result has been shown for long enough."""
+        """Let the computer speak, and go on once a result has been shown for long enough."""
+        if self._playing and isinstance(self._play, ComputerRound):
+            self._play.tick()
         state = self._journal.state
         if self._next_round_at is None or state.paused or state.end:
             return
@@ -117,8 +124,15 @@ class Game:
             self._scene = self._board.move(self._scene, last.target, self._moves)
         number = last.number + 1 if last else 1
         target = next(self._targets)
-        self._journal.emit(ev.RoundStarted(round=number, scene=self._scene, target=target))
-        self._play = RoundPlay(self._journal, self._adaptation.resolver, self._language)
+        who: ev.Partner = "computer" if self._swaps and number % 2 == 0 else "player"
+        self._journal.emit(
+            ev.RoundStarted(round=number, scene=self._scene, target=target, describer=who)
+        )
+        if who == "computer":
+            assert self._adaptation.describer
+            self._play = ComputerRound(self._journal, self._adaptation.describer, self._language)
+        else:
+            self._play = RoundPlay(self._journal, self._adaptation.resolver, self._language)
         self._typing = Typing()
 
     def _listen_for_commands(self, speech: Speech) -> None:
@@ -136,10 +150,9 @@ class Game:
             self.pause("player")
         current = self._journal.round
         if current.outcome:
-            self._next_round_at = self._journal.now() + RESULT_SECONDS
+            self._next_round_at = self._journal.now() + RESULT_SECONDS + reveal_seconds(current)
             # A skipped round teaches too: its words are the very ones that were not understood.
-            if spoken(current.tokens):
-                tokens = without_outer_pauses(current.tokens)
+            if tokens := current.player_tokens:
                 self._adaptation.learn(Example(current.scene, tokens, current.target))
                 self._on_learnt()
 
@@ -148,6 +161,6 @@ class Game:
             self._journal.emit(ev.Forgot(word=word))
         self._adaptation.forget(word)
         self._on_learnt()
-        if self._journal.round.outcome is None:
+        if self._journal.round.outcome is None and isinstance(self._play, RoundPlay):
             self._play.understanding.rethink()
             self._play.understanding.update_highlight()

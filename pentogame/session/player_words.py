@@ -24,7 +24,12 @@ class PlayerWords:
         except InputError as error:
             # The file is left as it is, in case it can be mended or a newer program wrote it.
             self._path, self._trouble = None, f"Your words are not loaded or saved. {error}"
-        self.adaptation = Adaptation(model, rounds, on=setup.adapt)
+        describer = None
+        if setup.swap_roles:
+            from pentogame.describe.stored import load_describer
+
+            describer = load_describer(family, setup.language, setup.model)
+        self.adaptation = Adaptation(model, rounds, on=setup.adapt, describer=describer)
 
     def enter(self, journal: Journal, folder: Path) -> None:
         """Keep a copy of what was known at the start, so that the beliefs can be reproduced."""

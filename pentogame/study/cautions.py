@@ -6,11 +6,19 @@ from pentogame.errors import InputError
 from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
 from pentogame.study.rules import families_without_model
+from pentogame.study.schedule import list_count, schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
+
+_SWAP_LABELS = ("pick", "pick_how", "pick_again", "said_all", "meant")
 
 
 def cautions(study: Study) -> Iterator[str]:
     yield from _about_texts(study)
+    if study.swaps_roles and not _shares_a_target(study):
+        yield (
+            "the computer never describes a piece that the participant has described in the same "
+            "block. Set trials.repeats to 2 or more, with at least three targets in a block"
+        )
     limit = study.trials.time_limit
     for condition in study.conditions:
         longest = condition.delay[1] if isinstance(condition.delay, tuple) else condition.delay
@@ -27,8 +35,20 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"no resolver model knows {family} pieces in this language: no suggestions for them"
 
 
+def _shares_a_target(study: Study) -> bool:
+    for number in range(1, list_count(study) + 1):
+        described = set()
+        for planned in schedule(study, number):
+            if planned.describer == "player":
+                described.add((planned.block, planned.target))
+            elif planned.block and (planned.block, planned.target) in described:
+                return True
+    return False
+
+
 def _about_texts(study: Study) -> Iterator[str]:
-    texts = study.texts.model_dump()
+    unused = () if study.swaps_roles else ("swap_roles", *_SWAP_LABELS)
+    texts = study.texts.model_dump(exclude=set(unused))
     if texts["consent"].startswith(("DRAFT", "ENTWURF")):
         yield "texts.consent is still the draft. Replace it before real participants come."
     if study.language in TEXT_LANGUAGES:
@@ -37,7 +57,9 @@ def _about_texts(study: Study) -> Iterator[str]:
         labels = []
     else:
         others = [default_texts(other) for other in TEXT_LANGUAGES]
-        labels = [f"labels.{key}" for key in interface_texts("en") if key not in study.labels]
+        labels = [
+            f"labels.{key}" for key in interface_texts("en") if key not in (*study.labels, *unused)
+        ]
     foreign = [f"texts.{key}" for key in texts if any(texts[key] == o[key] for o in others)]
     if foreign or labels:
         yield f"not yet in the language {study.language!r}: {', '.join(foreign + labels)}"

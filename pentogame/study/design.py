@@ -45,6 +45,8 @@ class Condition(_Section):
     listener: Annotated[Literal["wizard", "resolver"], choice("wizard", "resolver")] = "wizard"
     highlight: bool = False
     adapt: bool = True
+    swap_roles: bool = False
+    """The computer describes in every second trial, and the participant picks."""
     delay: Delay = 0.0
     """Seconds, or the range from which each trial's are drawn."""
     wrong_picks: Whole = Field(default=0, ge=0)
@@ -57,6 +59,8 @@ class Texts(_Section):
     consent_audio: Line
     sound_check: Text
     instructions: Text
+    swap_roles: Text
+    """Follows the instructions for a participant whose trials swap roles."""
     after_practice: Text
     debrief: Text
 
@@ -103,6 +107,10 @@ class Study(_Section):
     """In place of the fixed labels of the participant's window."""
     prompts: tuple[Prompt, ...] = ()
     questionnaire: tuple[Question, ...] = Field(default=(), max_length=100)
+
+    @property
+    def swaps_roles(self) -> bool:
+        return any(condition.swap_roles for condition in self.conditions)
 
     @property
     def resolver_listens(self) -> bool:

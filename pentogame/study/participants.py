@@ -16,7 +16,7 @@ from pentogame.study.file import StudyFile
 from pentogame.study.roster import ID_PATTERN, Participant, Status, read_roster, write_register
 from pentogame.study.schedule import list_count
 
-__all__ = ["Participant", "Status", "enrol", "open_lists", "participants", "unused_id"]
+__all__ = ["Participant", "Status", "check_id", "enrol", "open_lists", "participants", "unused_id"]
 
 SESSION_LOCK = ".lock"
 GONE: tuple[Status, ...] = ("dropout", "declined", "withdrawn")
@@ -59,14 +59,18 @@ def open_lists(file: StudyFile) -> list[Participant]:
     return unreplaced(participants(file))
 
 
+def check_id(file: StudyFile, id: str) -> None:
+    """Raises the InputError that `enrol` would for a malformed or used ID, and changes nothing."""
+    _check_unused(_find(participants(file), _checked(id)))
+
+
 def enrol(file: StudyFile, id: str, replaces: str | None = None) -> Participant:
     """Give a new ID its list and its folder, or find an unfinished session to resume."""
     id, replaces = _checked(id), (replaces or "").strip() or None
     with register_locked(file):
         everyone = participants(file)
         known = _find(everyone, id)
-        if known and known.status in _REFUSED:
-            raise InputError(f"{known.id} {_REFUSED[known.status]}. An ID is used only once.")
+        _check_unused(known)
         if known and replaces and replaces.casefold() != (known.replaces or "").casefold():
             if known.status == "unfinished":
                 raise InputError(f"{known.id} has already begun, and so cannot replace {replaces}.")
@@ -130,6 +134,11 @@ def _checked(id: str) -> str:
     if _WINDOWS_DEVICE.fullmatch(id):
         raise InputError(f"{id!r} cannot be an ID, since Windows allows no folder of that name.")
     return id
+
+
+def _check_unused(known: Participant | None) -> None:
+    if known and known.status in _REFUSED:
+        raise InputError(f"{known.id} {_REFUSED[known.status]}. An ID is used only once.")
 
 
 def _check_folder_is_free(data: Path, id: str) -> None:

@@ -42,7 +42,10 @@ class ConditionProgress(Frozen):
     participants: int
     """Who completed the study, with trials in this condition."""
     trials: int
+    computer: int = 0
+    """Those of the trials that the computer described."""
     found: int
+    """Of the others, which the participant described."""
     flagged: int
     usable: int
     """What `train` and `evaluate` take."""
@@ -103,8 +106,11 @@ def progress_line(progress: Progress) -> str:
 
 
 def condition_rows(progress: Progress) -> Rows:
-    return [("Condition", "Completed", "Trials", "Found", "Flagged", "Usable")] + [
-        (c.condition, *map(str, (c.participants, c.trials, c.found, c.flagged, c.usable)))
+    swapped = any(c.computer for c in progress.conditions)
+    figures = ("trials", *["computer"] * swapped, "found", "flagged", "usable")
+    headings: Rows = [("Condition", "Completed", *map(str.capitalize, figures))]
+    return headings + [
+        (c.condition, str(c.participants), *(str(getattr(c, name)) for name in figures))
         for c in progress.conditions
     ]
 

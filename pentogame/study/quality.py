@@ -22,8 +22,12 @@ class Flag(Frozen):
 class Quality(Frozen):
     practice_trials: int
     main_trials: int
-    """Those that were finished. The outcomes and the wizard's figures are of these."""
+    """Those that were finished, whoever described."""
     outcomes: dict[str, int]
+    """Of the main trials that the participant described, as are the words and wizard's figures."""
+    computer_outcomes: dict[str, int]
+    """Of those that the computer described."""
+    participant_wrong_picks: int
     without_words: int
     interruptions: int
     restarts: int
@@ -47,7 +51,9 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
     events = list(events)
     state = state_after(events)
     done = finished_trials(state)
-    main = {p.number: p for p in done if p.trial and not p.trial.practice}
+    counted = [p for p in done if p.trial and not p.trial.practice]
+    main = {p.number: p for p in counted if not p.computer_describes}
+    swapped = [p for p in counted if p.computer_describes]
     acts = [e for e in events if isinstance(e, se.WizardActed) and e.round in main]
     wrong = Counter(act.action for act in acts if act.piece != main[act.round].target)
     picks = [e for e in events if isinstance(e, ev.Picked) and e.round in main]
@@ -55,9 +61,11 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
     numbers = {p.number: p.trial.number for p in state.rounds if p.trial}
     after_speech, after_start = _response_times(main, acts, _pauses(events))
     return Quality(
-        practice_trials=len(done) - len(main),
-        main_trials=len(main),
-        outcomes=dict(Counter(str(played.outcome) for played in main.values()).most_common()),
+        practice_trials=len(done) - len(counted),
+        main_trials=len(counted),
+        outcomes=_outcomes(main.values()),
+        computer_outcomes=_outcomes(swapped),
+        participant_wrong_picks=sum(len(played.ruled_out) for played in swapped),
         without_words=sum(not spoken(played.tokens) for played in main.values()),
         interruptions=sum(played.outcome == "interrupted" for played in state.rounds),
         restarts=state.study.restarts,
@@ -80,6 +88,10 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
     )
 
 
+def _outcomes(rounds: Iterable[Round]) -> dict[str, int]:
+    return dict(Counter(str(played.outcome) for played in rounds).most_common())
+
+
 def finished_trials(state: GameState) -> list[Round]:
     return [p for p in state.rounds if p.trial and p.outcome not in (None, "interrupted")]
 
@@ -87,7 +99,10 @@ def finished_trials(state: GameState) -> list[Round]:
 def quality_lines(quality: Quality) -> list[tuple[str, str]]:
     """Labels and values. Flags and notes are the wizard's own text: show them as plain text."""
     q = quality
-    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in q.outcomes.items())
+    outcomes, swapped = (
+        ", ".join(f"{count} {outcome}" for outcome, count in each.items())
+        for each in (q.outcomes, q.computer_outcomes)
+    )
     dropouts = f"{q.audio_dropouts}, {q.audio_lost_seconds:.1f} s in all"
     lines = [
         ("Trials done", f"{q.main_trials} main, {q.practice_trials} practice"),
@@ -97,6 +112,12 @@ def quality_lines(quality: Quality) -> list[tuple[str, str]]:
         ("Restarts", str(q.restarts)),
         ("Audio dropouts", dropouts if q.audio_dropouts else "0"),
     ]
+    if swapped:
+        lines[1:2] = [
+            ("Participant described", outcomes or "none"),
+            ("Computer described", swapped),
+            ("Participant's wrong picks", str(q.participant_wrong_picks)),
+        ]
     if q.wizard_trials:
         errors = f"{q.wizard_errors}, of which {q.wizard_errors_confirmed} confirmed"
         lines.append(("Wizard errors", errors if q.wizard_errors else "0"))

@@ -11,7 +11,7 @@ from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.study.complaints import unknown_key
 from pentogame.study.design import Study
 from pentogame.study.lists import block_count
-from pentogame.study.schedule import families, study_boards
+from pentogame.study.schedule import described_trials, families, study_boards
 from pentogame.study.source import Fault, Key
 from pentogame.study.texts import interface_texts
 
@@ -33,6 +33,7 @@ def check_study(study: Study) -> None:
     _check_trials(study)
     _check_conditions(study)
     _check_models(study)
+    _check_describers(study)
     _check_files(study)
 
 
@@ -110,13 +111,19 @@ def _check_trials(study: Study) -> None:
 
 
 def _check_conditions(study: Study) -> None:
-    trials = study.trials.main // block_count(study) * len(study.boards)
     for index, condition in enumerate(study.conditions):
         if condition.highlight and condition.listener != "resolver":
             cause = 'it shows the resolver\'s guess, so it needs listener = "resolver"'
             raise Fault(("conditions", index, "highlight"), cause)
-        if condition.wrong_picks > trials:
+        if condition.swap_roles and condition.listener != "resolver":
+            cause = 'the computer describes only where it also listens: listener = "resolver"'
+            raise Fault(("conditions", index, "swap_roles"), cause)
+        if condition.swap_roles and study.trials.main < 2 * block_count(study):
+            cause = "a block has one trial, so the computer would get no turn. Raise trials.main"
+            raise Fault(("conditions", index, "swap_roles"), cause)
+        if condition.wrong_picks > (trials := described_trials(study, condition)):
             cause = f"it is {condition.wrong_picks}, and the condition has only {trials} trials"
+            cause += " that the participant describes" * condition.swap_roles
             raise Fault(("conditions", index, "wrong_picks"), cause)
 
 
@@ -138,6 +145,17 @@ def _check_models(study: Study) -> None:
             "Let a wizard listen first, run `pentogame train` on those sessions, and set "
             'model = "DIR"',
         )
+
+
+def _check_describers(study: Study) -> None:
+    if not study.swaps_roles:
+        return
+    from pentogame.describe.stored import load_describer
+
+    index = [condition.swap_roles for condition in study.conditions].index(True)
+    with _blaming("conditions", index, "swap_roles"):
+        for family in families(study):
+            load_describer(family, study.language, study.model)
 
 
 def families_without_model(study: Study) -> Iterator[str]:

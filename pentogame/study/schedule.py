@@ -1,10 +1,12 @@
 """A list's trials. They follow from the study file alone, whatever the participant does."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
+from pentogame.game.events import Partner
 from pentogame.game.study_events import Trial
 from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
@@ -12,7 +14,7 @@ from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.design import Condition, Study
 from pentogame.study.lists import block_count, blocks, drawn, list_count
 
-__all__ = ["PlannedTrial", "families", "list_count", "schedule", "study_boards"]
+__all__ = ["PlannedTrial", "described_trials", "families", "list_count", "schedule", "study_boards"]
 
 _USUAL_FIGURE_COUNT = 12
 
@@ -28,6 +30,7 @@ class PlannedTrial:
     board: str = ""
     block: int = 0
     """From 1; practice is 0."""
+    describer: Partner = "player"
 
 
 def study_boards(study: Study) -> dict[str, Board]:
@@ -41,6 +44,17 @@ def study_boards(study: Study) -> dict[str, Board]:
 
 def families(study: Study) -> tuple[str, ...]:
     return tuple(dict.fromkeys(board.family for board in study_boards(study).values()))
+
+
+def described_trials(study: Study, condition: Condition) -> int:
+    """How many of a condition's main trials the participant describes."""
+    size = study.trials.main // block_count(study)
+    return (math.ceil(size / 2) if condition.swap_roles else size) * len(study.boards)
+
+
+def _describer(condition: Condition, number: int) -> Partner:
+    """The participant begins each block, and the practice."""
+    return "computer" if condition.swap_roles and number % 2 else "player"
 
 
 def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
@@ -57,27 +71,34 @@ def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
             listener=first.condition.listener,
             highlight=first.condition.highlight,
             adapt=False,
+            swap_roles=first.condition.swap_roles,
             time_limit=limit,
         )
-        plan.append(PlannedTrial(trial, scene, target, first.board))
+        who = _describer(first.condition, len(plan))
+        plan.append(PlannedTrial(trial, scene, target, first.board, describer=who))
     for index, block in enumerate(order):
         condition, (place, part) = block.condition, divmod(index, len(boards))
         items = material[block.board][place]
-        spoilt = _spoilt(study, condition, place, len(items) * len(boards))
+        described = described_trials(study, condition)
+        spoilt = _spoilt(study, condition, place, described)
+        turns = itertools.count(part * described // len(boards))
         for number, (scene, target) in enumerate(items):
             key = (block.board, place, number)
-            wrong = part * len(items) + number in spoilt
+            who = _describer(condition, number)
+            responds = who == "player"  # only a listener's response can be delayed or spoilt
+            wrong = responds and next(turns) in spoilt
             trial = Trial(
                 number=len(plan) + 1,
                 condition=condition.name,
                 listener=condition.listener,
                 highlight=condition.highlight,
                 adapt=condition.adapt,
-                delay=_delay(condition, drawn(study, "delay", *key)),
+                swap_roles=condition.swap_roles,
+                delay=_delay(condition, drawn(study, "delay", *key)) if responds else 0.0,
                 decoy=_decoy(scene, target, drawn(study, "decoy", *key)) if wrong else None,
                 time_limit=limit,
             )
-            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1))
+            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1, who))
     return plan
 
 
@@ -90,6 +111,8 @@ def _material(study: Study, name: str, board: Board) -> list[list[_Item]]:
         scene = board.deal(random)
         before = dealt[-1][-1] if dealt else None
         targets = _targets(scene, size, study.trials.repeats or 1, before, random)
+        if study.swaps_roles:  # in all conditions, so that they still meet the same targets
+            targets = _changing_hands(targets, random)
         dealt.append(_items(board, scene, targets, random))
     return dealt
 
@@ -117,6 +140,22 @@ def _targets(
         lap = random.sample(chosen, len(chosen))
         order += lap[::-1] if lap[0] == order[-1] else lap
     return order[:count]
+
+
+def _changing_hands(targets: list[str], random: Random) -> list[str]:
+    """The laps reordered, so that each target falls to the other partner when it next comes up."""
+    size = len(set(targets))
+    if size < 3:
+        return targets  # two can only alternate, or one would come up twice running
+    order = targets[:size]
+    while len(order) < len(targets):
+        # Whoever describes next takes the other's targets of the last lap.
+        hands = [order[-size:][(size + 1 + turn) % 2 :: 2] for turn in (0, 1)]
+        first, second = (random.sample(hand, len(hand)) for hand in hands)
+        lap = order[-size:]
+        lap[::2], lap[1::2] = (first[::-1] if first[0] == order[-1] else first), second
+        order += lap
+    return order[: len(targets)]
 
 
 def _items(board: Board, scene: Scene, targets: Sequence[str], random: Random) -> list[_Item]:

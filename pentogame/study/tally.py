@@ -47,7 +47,8 @@ def _counted(log: Log, stamp: str) -> Tally:
         if played.trial and not played.trial.practice:
             conditions[played.trial.condition].update(
                 trials=1,
-                found=int(played.outcome == "found"),
+                computer=int(played.computer_describes),
+                found=int(played.outcome == "found" and not played.computer_describes),
                 flagged=int(bool(log.state.study.reasons(played.number))),
                 usable=int(not why_left_out(log, played) and bool(spoken(played.tokens))),
             )

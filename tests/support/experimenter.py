@@ -42,6 +42,12 @@ def click(widget):
     QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
 
 
+def centre_of(board, piece):
+    scene = board.picture.scene
+    path = piece_path(scene.family, scene.piece(piece), playing_area(board.square()))
+    return path.boundingRect().center().toPoint()
+
+
 class Experimenter:
     def __init__(self, window):
         self.window = window
@@ -109,10 +115,8 @@ class Experimenter:
         return next(key for key, each in self.console.board.keys.items() if each == piece)
 
     def click_piece(self, piece):
-        board, scene = self.console.board, self.round.scene
-        path = piece_path(scene.family, scene.piece(piece), playing_area(board.square()))
-        centre = path.boundingRect().center().toPoint()
-        QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=centre)
+        board = self.console.board
+        QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=centre_of(board, piece))
 
     def pick_target(self):
         press(self.key_of(self.round.target), "Return")

@@ -5,6 +5,7 @@ from pentogame.game import study_events as se
 from pentogame.records.log import LOG_NAME, read_log
 from pentogame.session.journal import Journal
 from pentogame.session.study import commands
+from pentogame.session.study.describers import Describers
 from pentogame.session.study.listeners import Listeners
 from pentogame.session.study.prompter import Prompter
 from pentogame.session.study.run import StudyRun
@@ -36,7 +37,9 @@ class Lab:
         prompter = Prompter(self.journal, self.study.prompts)
         listeners = Listeners({"pentomino": shipped()} if models is None else models)
         words = language_named(self.study.language)
-        self.trials = Trials(self.journal, schedule(self.study, 1), listeners, words, prompter)
+        plan = schedule(self.study, 1)
+        describers = Describers(self.study, plan)
+        self.trials = Trials(self.journal, plan, listeners, words, prompter, describers)
         self.run = StudyRun(self.journal, self.study, self.trials, prompter)
         self.send = self.run.command
 

@@ -80,7 +80,9 @@ def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]
             start = min(max(start, ms(heard.t) + delay - width), limit - left * width)
             end = start + width
         else:
-            start, end = ms(token.start), ms(token.end)
+            # The computer's words move with their round, since no sound ties them down.
+            moved = delay if played.computer_describes else 0
+            start, end = ms(token.start) + moved, ms(token.end) + moved
         yield Mark(start, end, token.text, played.number, heard)
         start, left = end, left - 1
 
@@ -88,6 +90,7 @@ def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]
 def _label(log: Log, played: Round) -> str:
     target, trial = played.scene.piece(played.target), played.trial
     facts = [f"target {target.id} ({target.shape})", played.outcome or "interrupted"]
+    facts += ["the computer describes"] * played.computer_describes
     if trial:
         facts += [f"trial {trial.number}", trial.condition, *["practice"] * trial.practice]
     facts += [f"flagged: {reason}" for reason in log.state.study.reasons(played.number)]

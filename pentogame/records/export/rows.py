@@ -10,7 +10,7 @@ from pentogame.records.export.actions import acts_of
 from pentogame.records.export.chosen import Chosen
 from pentogame.records.export.sheets import EXPORT_FORMAT
 from pentogame.records.log import Log
-from pentogame.words.tokens import PAUSE, without_outer_pauses
+from pentogame.words.tokens import PAUSE
 
 Row = dict[str, object]
 
@@ -51,7 +51,7 @@ def _session(session: Chosen) -> Row:
     inputs = (e.recogniser for e in session.log.events if isinstance(e, InputChosen))
     ended = bool(state.end and state.end.completed)
     return {
-        **_fields(header, "kind speaker language started board seed resolver model"),
+        **_fields(header, "kind speaker language started board seed resolver model swap_roles"),
         **_fields(header, "corpus credit program"),
         **_fields(header.study, "list replaces"),
         **_fields(state.study.consent, "share_audio"),
@@ -76,6 +76,7 @@ def _trial(log: Log, played: Round) -> Row:
         "practice": bool(trial and trial.practice),
         "resumed": bool(trial and trial.resumed),
         "adapt": trial.adapt if trial else None if log.header.corpus else log.header.adapt,
+        "swap_roles": trial.swap_roles if trial else log.header.swap_roles,
         "flagged": bool(reasons),
         "flag_reason": " | ".join(reasons),
     }
@@ -83,10 +84,10 @@ def _trial(log: Log, played: Round) -> Row:
 
 def _round(log: Log, played: Round) -> Row:
     target, outcome = played.scene.piece(played.target), played.outcome or "interrupted"
-    heard = without_outer_pauses(played.tokens)
-    words = [s.token.text for s in played.steps if s.by == "speaker" and s.token.text != PAUSE]
+    heard = played.player_tokens
+    words = [s.token.text for s in played.steps if s.by != "listener" and s.token.text != PAUSE]
     return {
-        **_fields(played, "label target first_try score hypothesis"),
+        **_fields(played, "label describer target first_try score hypothesis"),
         "speaker": log.header.speaker,
         "target_shape": target.shape,
         "target_color": target.color,
@@ -98,7 +99,7 @@ def _round(log: Log, played: Round) -> Row:
         "picks": len(played.picks),
         "wrong_picks": len(played.ruled_out),
         "words": len(words),
-        "pauses": heard.count(PAUSE),
+        "pauses": None if played.computer_describes else heard.count(PAUSE),
         "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
     }

@@ -20,6 +20,7 @@ RAW = "raw"
 ROUNDS, WORDS, LISTENER_WORDS, PAUSES, SESSION = (
     "rounds", "words", "listener words", "pauses", "session"
 )  # fmt: skip
+COMPUTER_WORDS = "computer words"
 MOMENT_MS = 250
 """ELAN has no points, so a moment is the start of a short interval."""
 
@@ -50,12 +51,15 @@ class Sheet:
     recording: Recording | None
     seconds: float
     tiers: dict[str, list[Mark]]
+    computer_rounds: frozenset[int] = frozenset()
+    """Those that the computer described, which no correction can change."""
 
 
 def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
     recordings = recordings_of(log)
     layout = lay_out(log, rigid=bool(recordings))
     moments = _listener_tiers(log, layout)
+    computers = frozenset(p.number for p in log.state.rounds if p.computer_describes)
     sheets = []
     for recording in (*recordings, None):
         tokens = [t for t in layout.tokens if recording_at(recordings, t.middle) is recording]
@@ -67,9 +71,10 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
         tiers = {
             ROUNDS: rounds,
             WORDS: [word for word in said if word.heard and word.heard.by == "speaker"],
-            LISTENER_WORDS: [word for word in said if word.heard and word.heard.by != "speaker"],
+            LISTENER_WORDS: [word for word in said if word.heard and word.heard.by == "listener"],
+            COMPUTER_WORDS: [word for word in said if word.round in computers],
             "estimated": [],
-            PAUSES: [token for token in tokens if token.text == PAUSE],
+            PAUSES: [t for t in tokens if t.text == PAUSE and t.round not in computers],
             **{
                 name: [m for m in marks if _on(m, recording, recordings)]
                 for name, marks in moments.items()
@@ -81,12 +86,13 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
         tiers = {name: fitted(marks, offset, length) for name, marks in tiers.items()}
         doubts = (_doubt(word, offset) for word in tiers[WORDS] + tiers[LISTENER_WORDS])
         tiers["estimated"] = fitted(filter(None, doubts), 0, length)
-        if not tiers[LISTENER_WORDS]:
-            del tiers[LISTENER_WORDS]
+        for optional in (LISTENER_WORDS, COMPUTER_WORDS):
+            if not tiers[optional]:
+                del tiers[optional]
         stamp = Stamp(EXPORT_FORMAT, session_key(log), recording.number if recording else 0, words)
         tiers[SESSION] = [Mark(0, length, str(stamp))]
         seconds = recording.seconds if recording else length / 1000
-        sheets.append(Sheet(stamp, recording, seconds, tiers))
+        sheets.append(Sheet(stamp, recording, seconds, tiers, computers))
     return sheets
 
 

@@ -95,6 +95,10 @@ class Meanings:
     def explain(self, state: GameState, step: int) -> Meaning:
         played = state.round
         assert played
+        if played.computer_describes:
+            raise InputError(
+                "The computer said this word. Meanings come only from the player's own rounds."
+            )
         word, family = played.steps[step].token.text, played.scene.family
         if (pupil := self._pupils.get(family)) is None:
             raise InputError(f"This model does not know {family} pieces.")
@@ -106,7 +110,7 @@ class Meanings:
             untaught, adapted = pupil.untaught, pupil.adapted
             taught = sum(example.scene.family == family for example in lessons[:count])
         said = [p for p in state.rounds if p.scene.family == family and word in p.tokens]
-        uses = said[-MOST_USES:]
+        uses = [p for p in said if not p.computer_describes][-MOST_USES:]
         before, after = (_sense(r, word, played.scene, uses) for r in (untaught, adapted))
         counted = None if isinstance(adapted, WacResolver) else len(uses)
         return Meaning(word, played, before, after, taught, counted, self._models.cautions)

@@ -24,7 +24,10 @@ _WORDS = ev.TokenAdded | ev.TokenRevoked | ev.TokensCommitted
 
 
 def rehear(log: Log, engine: str, progress: Progress) -> tuple[list[ev.Event], int]:
-    """Also gives the number of rounds that keep their words, being typed or not recorded."""
+    """Also gives the number of rounds that keep their words, being typed or not recorded.
+
+    The computer's rounds keep theirs too, uncounted: what was said in them was no description.
+    """
     if not log.state.audio:
         raise InputError("This session has no audio, so there is nothing to recognise again.")
     spans = [(a.start, a.start + wav_seconds(log.folder / a.file)) for a in log.state.audio]
@@ -38,7 +41,7 @@ def rehear(log: Log, engine: str, progress: Progress) -> tuple[list[ev.Event], i
     lasts = [*starts[1:], log.state.time]
     rounds = [
         RoundHearing(log, one, part, last, deaf)
-        if _recorded(one.started, one.ended or last, spans)
+        if not one.computer_describes and _recorded(one.started, one.ended or last, spans)
         else None
         for one, part, last in zip(played, parts[1:], lasts, strict=False)
     ]
@@ -59,7 +62,7 @@ def rehear(log: Log, engine: str, progress: Progress) -> tuple[list[ev.Event], i
             events += [part[0], *heapq.merge(heard.finish(), rest, key=lambda event: event.t)]
         else:
             events += part
-    return events, rounds.count(None)
+    return events, rounds.count(None) - sum(one.computer_describes for one in played)
 
 
 def _recorded(start: float, end: float, spans: list[tuple[float, float]]) -> bool:

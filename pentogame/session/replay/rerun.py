@@ -19,7 +19,10 @@ def rerun(
     lessons: Lessons,
     progress: Progress = lambda share: None,
 ) -> Iterator[ev.Event]:
-    """The same events with new beliefs and no highlights. Questions and picks stay as logged."""
+    """The same events with new beliefs and no highlights. Questions and picks stay as logged.
+
+    No resolver hears the rounds that the computer described.
+    """
     pupils = {family: Pupil(stored.model, family) for family, stored in models.items()}
     state = GameState()
     resolver: Resolver[Any] | None = None
@@ -30,7 +33,7 @@ def rerun(
         lessons.follow(state, event)
         state = advance(state, event)
         yield event
-        if (current := state.round) is None:
+        if (current := state.round) is None or current.computer_describes:
             continue
         if isinstance(event, ev.RoundStarted | ev.Forgot) and not current.outcome:
             if (pupil := pupils.get(current.scene.family)) is None:

@@ -10,7 +10,6 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
 from pentogame.session.player_words import PROFILE_COPY
 from pentogame.session.profiles import read_profile
-from pentogame.words.tokens import without_outer_pauses
 
 
 class Lessons:
@@ -46,7 +45,7 @@ class Lessons:
 
     def _catch_up(self, state: GameState, over: tuple[Round, ...]) -> None:
         for played in over[self._seen :]:
-            tokens = without_outer_pauses(played.tokens)
+            tokens = played.player_tokens
             unfit = played.outcome in (None, "interrupted") or state.study.reasons(played.number)
             if tokens and not unfit and self.adapts(played):
                 self.rounds.append(Example(played.scene, tokens, played.target))

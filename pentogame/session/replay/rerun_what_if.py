@@ -77,6 +77,8 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
         events, unheard = rehear(log, choices.engine, lambda share: progress(share * done))
         if unheard:
             cautions += (f"Rounds that are not wholly recorded keep their words: {unheard:,}.",)
+    if computers := sum(played.computer_describes for played in log.state.rounds):
+        cautions += (f"Rounds that the computer described are left out: {computers:,}.",)
     lessons = Lessons(log, choices.adapt)
     again = list(
         rerun(events, models.by_family, lessons, lambda s: progress(done + s * (1 - done)))

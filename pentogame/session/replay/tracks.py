@@ -87,6 +87,11 @@ def _mark(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
             return "This one?", "accent"
         case ev.Answered() if event.answer != "more":
             return (event.answer.capitalize(), "good" if event.answer == "yes" else "warn")
+        case ev.Picked(by="player") if played:
+            right = event.piece == played.target
+            return ("Player's right pick", "good") if right else ("Player's wrong pick", "bad")
+        case ev.SaidAll():
+            return "Nothing more to say", "muted"
         case ev.Picked() if played and event.piece == played.target:
             return "Right pick", "good"
         case ev.Picked():

@@ -41,6 +41,14 @@ class Act(Frozen):
     piece: str | None = None
 
 
+class Pick(Frozen):
+    """The participant's choice in a trial that the computer describes."""
+
+    type: Literal["pick"] = "pick"
+    round: int
+    piece: str
+
+
 class Undo(Frozen):
     """Take back the latest flag, note or action of the present round."""
 
@@ -93,6 +101,7 @@ Command = Annotated[
     | Consent
     | AnswerQuestion
     | Act
+    | Pick
     | Undo
     | Flag
     | Note

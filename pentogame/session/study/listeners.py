@@ -7,7 +7,14 @@ from pentogame.game.state import GameState, Round
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
-from pentogame.words.tokens import without_outer_pauses
+
+
+def lesson_of(state: GameState, played: Round) -> Example | None:
+    """What a trial that is over teaches about the participant's words, if anything."""
+    adapts = played.trial and played.trial.adapt and played.outcome != "interrupted"
+    if adapts and played.player_tokens and not state.study.reasons(played.number):
+        return Example(played.scene, played.player_tokens, played.target)
+    return None
 
 
 class Listeners:
@@ -27,13 +34,7 @@ class Listeners:
         """Learn from the rounds that are over. Only now can no undo reopen them."""
         rounds = state.rounds
         for played in rounds[self._rounds_seen :]:
-            if not state.study.reasons(played.number):
-                self._learn(played)
+            resolver = self._resolvers.get((played.scene.family, True))
+            if resolver and (lesson := lesson_of(state, played)):
+                resolver.learn(lesson)
         self._rounds_seen = len(rounds)
-
-    def _learn(self, played: Round) -> None:
-        resolver = self._resolvers.get((played.scene.family, True))
-        tokens = without_outer_pauses(played.tokens)
-        adapts = played.trial and played.trial.adapt and played.outcome != "interrupted"
-        if resolver and tokens and adapts:
-            resolver.learn(Example(played.scene, tokens, played.target))

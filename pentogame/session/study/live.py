@@ -10,6 +10,7 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.session.study import commands
+from pentogame.session.study.describers import Describers
 from pentogame.session.study.listeners import Listeners
 from pentogame.session.study.opening import load_models, lock_session, open_journal
 from pentogame.session.study.prompter import Prompter
@@ -99,7 +100,7 @@ class LiveStudy:
         prompter = Prompter(journal, study.prompts, sound.loudspeaker, sound.deafen)
         listeners = Listeners({family: stored.model for family, stored in models.items()})
         plan, language = schedule(study, participant.list), language_named(study.language)
-        self._trials = Trials(journal, plan, listeners, language, prompter)
+        self._trials = Trials(journal, plan, listeners, language, prompter, Describers(study, plan))
         self._run = StudyRun(journal, study, self._trials, prompter)
         closing.callback(self._run.stop)
 

@@ -78,13 +78,15 @@ def open_journal(
     info = se.StudyInfo(
         name=study.name, sha256=file.sha256, list=participant.list, replaces=participant.replaces
     )
+    plan = schedule(study, participant.list)
     header = ev.SessionStarted(
         kind="study",
         language=study.language,
         speaker=participant.id,
         started=started,
         seed=study.seed,
-        rounds=len(schedule(study, participant.list)),
+        rounds=len(plan),
+        swap_roles=any(planned.describer == "computer" for planned in plan),
         resolver=study.resolver if models else None,
         model=", ".join(model.label for model in models.values()) or None,
         study=info,

@@ -68,6 +68,11 @@ class StudyRun:
                     self._journal.emit(answer)
             case commands.Act() if self.running:
                 self._trials.act(command.round, command.action, command.piece)
+            case commands.Act(action="skip") if self._taken_back_in(command.round):
+                self._resume()
+                self._trials.act(command.round, "skip", None)
+            case commands.Pick() if self.running:
+                self._trials.pick(command.round, command.piece)
             case commands.Undo():
                 self._trials.undo()
             case commands.Flag() if 1 <= command.round <= len(state.rounds):
@@ -128,6 +133,12 @@ class StudyRun:
     @property
     def running(self) -> bool:
         return self.stage == "trials" and not self._journal.state.paused
+
+    def _taken_back_in(self, round: int) -> bool:
+        """With swapped roles the console has the keyboard only in a pause, and skips from there."""
+        current = self._journal.state.round
+        swapped = current and current.trial and current.trial.swap_roles
+        return bool(current and swapped and current.number == round and not current.outcome)
 
     def _resume(self) -> None:
         if self._journal.state.paused:

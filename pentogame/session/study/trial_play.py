@@ -1,18 +1,25 @@
-"""One trial: the wizard or the resolver listens, and the script delays or spoils the response."""
+"""One trial: the wizard or the resolver listens, and the script delays or spoils the response.
+
+Where the roles are swapped, the computer describes and the participant picks.
+"""
 
 from collections import deque
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.resolve.base import Resolver
+from pentogame.session.computer_round import ComputerRound
 from pentogame.session.journal import Journal
 from pentogame.session.round_play import RoundPlay
 from pentogame.session.understanding import Understanding
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import Language
 from pentogame.words.tokens import MAX_ROUND_TOKENS
+
+if TYPE_CHECKING:
+    from pentogame.describe.describer import Describer
 
 
 @dataclass(eq=False)
@@ -29,19 +36,25 @@ class Response:
 
 class TrialPlay:
     def __init__(
-        self, journal: Journal, resolver: Resolver[Any] | None, language: Language
+        self,
+        journal: Journal,
+        resolver: Resolver[Any] | None,
+        language: Language,
+        describer: "Describer | None" = None,
     ) -> None:
+        """Only a trial that the computer describes has a `describer`."""
         trial = journal.round.trial
         assert trial
         self._journal, self._trial, self._number = journal, trial, journal.round.number
         self._since = journal.round.started
         self._last_stretch: float | None = None
         self._pending: deque[Response] = deque()
-        self._machine: RoundPlay | None = None
-        if trial.listener == "resolver":
+        self._machine: RoundPlay | ComputerRound | None = None
+        if describer:
+            self._machine = ComputerRound(journal, describer, language)
+        elif trial.listener == "resolver":
             assert resolver
             self._machine = RoundPlay(journal, resolver, language, trial.delay, trial.decoy)
-            self._understanding = self._machine.understanding
         else:
             self._understanding = Understanding(journal, resolver)
 
@@ -82,6 +95,10 @@ class TrialPlay:
         self.tick()
         return response
 
+    def pick(self, piece: str) -> None:
+        if isinstance(self._machine, ComputerRound):
+            self._machine.pick(piece)
+
     def can_undo(self, response: Response) -> bool:
         if not response.shown:
             return response in self._pending
@@ -102,6 +119,8 @@ class TrialPlay:
         spent = now - current.started - current.paused_for
         if limit and spent >= limit and not current.outcome and not self._pending:
             self.end("timeout")
+        if isinstance(self._machine, ComputerRound):
+            self._machine.tick()
 
     def interrupt(self) -> None:
         """Keep the words so far, and ignore the rest of the speech that is under way."""

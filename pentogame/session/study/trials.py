@@ -5,7 +5,9 @@ from typing import Literal
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
+from pentogame.session.computer_round import reveal_seconds
 from pentogame.session.journal import Journal
+from pentogame.session.study.describers import Describers
 from pentogame.session.study.listeners import Listeners
 from pentogame.session.study.prompter import Prompter
 from pentogame.session.study.trial_play import Response, TrialPlay
@@ -26,9 +28,10 @@ class Trials:
         listeners: Listeners,
         language: Language,
         prompter: Prompter,
+        describers: Describers,
     ) -> None:
         self._journal, self._plan, self._listeners = journal, plan, listeners
-        self._language, self._prompter = language, prompter
+        self._language, self._prompter, self._describers = language, prompter, describers
         self._play: TrialPlay | None = None
         self._undoable: list[Undoable] = []
         self._responses_seen = (0, 0)
@@ -46,7 +49,8 @@ class Trials:
         current = self._journal.state.round
         if self._play is None or current is None:
             return True
-        return current.ended is not None and self._journal.now() >= current.ended + FEEDBACK_SECONDS
+        feedback = FEEDBACK_SECONDS + reveal_seconds(current)
+        return current.ended is not None and self._journal.now() >= current.ended + feedback
 
     @property
     def undoable(self) -> str | None:
@@ -62,17 +66,20 @@ class Trials:
         planned, last = self.upcoming, self._journal.state.round
         assert planned
         self._listeners.catch_up(self._journal.state)
+        self._describers.catch_up(self._journal.state)
         resumed = last is not None and last.outcome == "interrupted"
         self._journal.emit(
             ev.RoundStarted(
                 round=last.number + 1 if last else 1,
                 scene=planned.scene,
                 target=planned.target,
+                describer=planned.describer,
                 trial=planned.trial.model_copy(update={"resumed": resumed}),
             )
         )
         resolver = self._listeners.for_trial(planned.scene.family, planned.trial.adapt)
-        self._play = TrialPlay(self._journal, resolver, self._language)
+        describer = self._describers.for_trial(planned)
+        self._play = TrialPlay(self._journal, resolver, self._language, describer)
         self._responses_seen = (0, 0)
 
     def leave(self) -> None:
@@ -98,6 +105,10 @@ class Trials:
             if response := self._play.act(action, piece):
                 self._undoable.append(response)
             self._voice_response()
+
+    def pick(self, round: int, piece: str) -> None:
+        if self._play and round == self._journal.round.number:
+            self._play.pick(piece)
 
     def remark(self, event: se.Flagged | se.Noted) -> None:
         self._journal.emit(event)
@@ -129,6 +140,8 @@ class Trials:
         """The same prompts whoever listens, so that the conditions sound alike."""
         (questions, picks), current = self._responses_seen, self._journal.round
         self._responses_seen = self._responses()
+        if current.computer_describes:
+            return  # the prompts are a listener's
         if len(current.picks) > picks:
             self._prompter.say_at("found" if current.outcome == "found" else "wrong")
         elif current.questions > questions:

@@ -8,10 +8,12 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from pentogame.game.events import Partner
 from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState
 from pentogame.game.summary import CURVE_WINDOW, Summary
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompts import signed
+from pentogame.ui.widgets.controls import Options
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import STRETCH, Button, Card, ElidedLabel, Label, column, row
 from pentogame.ui.widgets.plots import RoundsPlot
@@ -19,6 +21,8 @@ from pentogame.ui.widgets.theme import GAP, MARGIN
 
 if TYPE_CHECKING:
     from pentogame.resolve.lexicon import LearntWord
+
+_ROLES: dict[Partner, str] = {"player": "You described", "computer": "The computer described"}
 
 
 class Figure(Card):
@@ -34,10 +38,15 @@ class Figure(Card):
 class EndScreen(QWidget):
     again = Signal()
     back = Signal()
+    replay_wanted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._folder: Path | None = None
+        self._summaries: dict[str, Summary] = {}
+        self.roles = Options({str(role): title for role, title in _ROLES.items()}, "player")
+        self.roles.changed.connect(self._show_role)
+        self._by_round = Label(role="small")
         self.title = ElidedLabel(role="title")
         self.play_again = Button("Play again", self.again.emit, "primary", "Enter")
         self.to_start = Button("Back to start", self.back.emit, tip="Esc")
@@ -52,6 +61,8 @@ class EndScreen(QWidget):
         self.learnt.hint.setText("No words of your own this time.")
         self.saved = ElidedLabel(role="muted")
         self._open = Button("Open folder", self._open_folder, "quiet")
+        self.replay = Button("Replay this game", self.replay_wanted.emit, tip="Ctrl+R")
+        self.replay.setShortcut("Ctrl+R")
         self._lay_out()
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.back)
 
@@ -59,39 +70,55 @@ class EndScreen(QWidget):
         figures = row()
         for figure in (self.accuracy, self.time, self.words, self.score):
             figures.addWidget(figure, 1)
-        curves = column(
-            row(Label("Learning curve", "heading"), STRETCH, Label("By round", "small")), gap=4
-        )
+        curves = column(row(Label("Learning curve", "heading"), STRETCH, self._by_round), gap=4)
         for plot in (self.accuracy_curve, self.time_curve, self.words_curve):
             curves.addWidget(Label(plot.accessibleName(), "small"))
             curves.addWidget(plot, 1)
         middle = row()
         middle.addWidget(Card(curves), 2)
         middle.addWidget(self.learnt, 1)
-        top = row(Logo(30), self.title, row(self.to_start, self.play_again, gap=8), grow=1)
-        page = column(top, figures, middle, row(self.saved, self._open, STRETCH), grow=2)
+        ways_on = row(self.to_start, self.replay, self.play_again, gap=8)
+        top = row(Logo(30), self.title, ways_on, grow=1)
+        below = row(self.saved, self._open, STRETCH)
+        page = column(top, row(self.roles, STRETCH), figures, middle, below, grow=3)
         page.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(page)
 
     def show_game(
         self, state: GameState, learnt: Sequence["LearntWord"], folder: Path | None
     ) -> None:
-        summary = Summary.of(state)
+        self._summaries = {role: Summary.of(state, role) for role in _ROLES}
+        both = self._summaries.values()
+        found, played = sum(each.found for each in both), sum(len(each.rounds) for each in both)
+        self.title.setText(f"Together you found {found} of {played}")
+        for role, title in _ROLES.items():
+            summary = self._summaries[role]
+            self.roles.buttons[role].setText(
+                f"{title}: {summary.found} of {len(summary.rounds)} found"
+            )
+        self.roles.buttons["player"].setChecked(True)
+        self.roles.setVisible(bool(self._summaries["computer"].rounds))
+        self._show_role()
+        self.learnt.show_words(learnt)
+        self._folder = folder
+        self.saved.setText(f"Saved in {folder}" if folder else "")
+        self._open.setVisible(folder is not None)
+
+    def _show_role(self) -> None:
+        """The figures and curves are of one partner's descriptions at a time."""
+        summary, swapped = self._summaries[self.roles.key], not self.roles.isHidden()
         played = len(summary.rounds)
-        self.title.setText(f"Together you found {summary.found} of {played}")
+        whose = "your" if self.roles.key == "player" else "the computer’s"
+        self._by_round.setText(f"By {whose} turns" if swapped else "By round")
         right = f"{summary.first_tries} of {played} right first time"
         self.accuracy.state(summary.accuracy, "{:.0%}", right)
         self.time.state(summary.median_seconds, "{:.1f} s", "Median of the rounds found")
         self.words.state(summary.median_words, "{:g}", "Median of the rounds found")
         rule = f"{signed(RIGHT_PICK)} a right pick, {signed(WRONG_PICK)} a wrong one"
-        self.score.state(summary.score, "{}", rule)
+        self.score.state(summary.score, "{}", f"Both roles: {rule}" if swapped else rule)
         self.accuracy_curve.show_values(summary.accuracy_curve)
         self.time_curve.show_values(summary.seconds_curve)
         self.words_curve.show_values(summary.words_curve)
-        self.learnt.show_words(learnt)
-        self._folder = folder
-        self.saved.setText(f"Saved in {folder}" if folder else "")
-        self._open.setVisible(folder is not None)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.play_again.setFocus()

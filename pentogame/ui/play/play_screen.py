@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from pentogame.game.state import GameState
+from pentogame.game.state import GameState, Round
 from pentogame.session import commands
 from pentogame.session.setup import GameSetup
 from pentogame.ui.play.header import Header
@@ -15,7 +15,8 @@ from pentogame.ui.play.input_bar import InputBar
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompt_bar import PromptBar
 from pentogame.ui.play.prompts import phrases_in, prompt_for
-from pentogame.ui.widgets.board import BoardView
+from pentogame.ui.widgets.board_picking import PickingBoard
+from pentogame.ui.widgets.description import DescriptionView
 from pentogame.ui.widgets.parts import STRETCH, Banner, Card, Label, column, row
 from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.theme import GAP, MARGIN
@@ -37,9 +38,9 @@ class PlayScreen(QWidget):
         super().__init__()
         self._state, self._phrases = GameState(), phrases_in("en")
         self.header = Header(skip=self._skip, pause=self._toggle_pause, end=self.ended.emit)
-        self.board, self.banner, self.prompt = BoardView(), Banner(), PromptBar()
+        self.board, self.banner, self.prompt = PickingBoard(), Banner(), PromptBar()
         self.transcript, self.text_box, self.input_bar = TranscriptView(), QLineEdit(), InputBar()
-        self.plot, self.learnt = BeliefPlot(), LearntPanel()
+        self.plot, self.learnt, self.description = BeliefPlot(), LearntPanel(), DescriptionView()
         self.text_box.setAccessibleName("Your description")
         self.text_box.setPlaceholderText("Its colour, shape or place, or a name of your own")
         self.text_box.setMaxLength(MAX_TYPED_CHARACTERS)
@@ -50,6 +51,7 @@ class PlayScreen(QWidget):
         self.input_bar.audio_switched.connect(
             lambda on: self.commanded.emit(commands.RecordAudio(on))
         )
+        self.board.picked.connect(lambda *pick: self.commanded.emit(commands.Pick(*pick)))
         self.learnt.forgot.connect(self._forget)
         self.text_box.textEdited.connect(lambda: self._type(final=False))
         self.text_box.returnPressed.connect(lambda: self._type(final=True))
@@ -68,8 +70,11 @@ class PlayScreen(QWidget):
         shading = "Green spoke for the target, red against"
         heard = titled("Heard", shading, self.transcript, self.text_box)
         belief = titled("Belief", "Thick: the target. Thin: its rivals", self.plot)
-        side = column(self.prompt, self.banner, heard, belief, self.learnt, self.input_bar)
-        for card, share in ((heard, 4), (belief, 5), (self.learnt, 4)):
+        said = titled("The computer describes", "Wait, and it says more", self.description)
+        said.hide()
+        self._players_cards, self._computers_card = (heard, belief), said
+        side = column(self.prompt, self.banner, heard, belief, said, self.learnt, self.input_bar)
+        for card, share in ((heard, 4), (belief, 5), (said, 9), (self.learnt, 4)):
             side.setStretchFactor(card, share)
         page = column(self.header, row(self.board, side, gap=GAP + 4, grow=1), grow=1)
         page.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN - 4)
@@ -94,12 +99,12 @@ class PlayScreen(QWidget):
         else:
             prompt = prompt_for(state, self._phrases)
             self.board.cover(prompt.title, prompt.detail)
+        self.board.offer(None if state.paused else round)
         if state.notice and state.notice != before.notice:
             self.banner.announce(state.notice.message)
         self.header.show_state(state)
         self.prompt.show_state(state, self._phrases)
-        self.transcript.show_round(round, "Your words appear here." if round else "")
-        self.plot.show_round(round)
+        self._show_words(round)
         self.learnt.show_words(learnt)
         self.input_bar.show_input(state.input)
         self.text_box.setVisible(self._typed)
@@ -121,12 +126,15 @@ class PlayScreen(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keys that no focused control has taken."""
         key, keys = event.key(), Qt.Key
-        if event.isAutoRepeat() or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return
+        if self.board.take_key(event) or event.isAutoRepeat():
             return
         if key == keys.Key_Escape:
             self._answer(False)
         elif self._typed and not self._state.paused:
-            if not self.text_box.hasFocus() and event.text().isprintable() and event.text():
+            printable = event.text().isprintable() and event.text()
+            if printable and not self.text_box.hasFocus() and not self._picking:
                 self.text_box.setFocus()
                 self.text_box.event(event)
         elif key in (keys.Key_Space, keys.Key_P):
@@ -145,8 +153,25 @@ class PlayScreen(QWidget):
         round = self._state.round
         return round is not None and not round.outcome and not self._state.paused
 
+    @property
+    def _picking(self) -> bool:
+        return self._state.round is not None and self._state.round.computer_describes
+
+    def _show_words(self, round: Round | None) -> None:
+        """In the computer's round the belief's plot goes too, since it singles out the target."""
+        if round and self._picking:
+            self.description.show_round(round)
+            round = None
+        self.transcript.show_round(round, "Your words appear here." if round else "")
+        self.plot.show_round(round)
+        cards = dict.fromkeys(self._players_cards, not self._picking)
+        cards[self._computers_card] = self._picking
+        for card in sorted(cards, key=cards.__getitem__):  # hidden first, or the window would grow
+            card.setVisible(cards[card])
+
     def _take_keyboard(self) -> None:
-        (self.text_box if self._typed and not self._state.paused else self).setFocus()
+        typing = self._typed and not self._state.paused and not self._picking
+        (self.text_box if typing else self).setFocus()
 
     def _type(self, final: bool) -> None:
         if self._state.round and self._playing:

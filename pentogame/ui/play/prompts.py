@@ -48,10 +48,29 @@ def prompt_for(state: GameState, phrases: Phrases) -> Prompt:
         spoken = source == "mic" and phrases.understood
         how = f"Say “{phrases.resume}”, or press Space." if spoken else "Press Space."
         return Prompt("Paused", f"The clock has stopped. {how}")
-    return _round_prompt(state.round, phrases, source)
+    if state.round.computer_describes and state.round.outcome != "found":
+        return _picking_prompt(state.round)
+    swapping = bool(state.session and state.session.swap_roles)
+    return _round_prompt(state.round, phrases, source, swapping)
 
 
-def _round_prompt(round: Round, phrases: Phrases, source: str) -> Prompt:
+def _picking_prompt(round: Round) -> Prompt:
+    if round.outcome:
+        title = "Skipped" if round.outcome == "skipped" else "Round over"
+        return Prompt(title, "The computer meant the marked piece.")
+    if round.said_all:
+        return Prompt("That is all it can say", "Pick a piece, or skip this round.", "warn")
+    if round.ruled_out:
+        points = signed(WRONG_PICK * len(round.ruled_out))
+        return Prompt(
+            "That was the wrong piece", f"{points} points. Read on, and pick again.", "bad"
+        )
+    return Prompt(
+        "The computer’s turn", "Click its piece, or use the arrow keys and Enter.", "accent"
+    )
+
+
+def _round_prompt(round: Round, phrases: Phrases, source: str, swapping: bool) -> Prompt:
     typed = source == "typed"
     if round.outcome == "found":
         return Prompt("Found it", f"{signed(RIGHT_PICK)} point, in {round.seconds:.1f} s", "good")
@@ -71,4 +90,5 @@ def _round_prompt(round: Round, phrases: Phrases, source: str) -> Prompt:
     how = "Just talk."
     if phrases.understood:
         how += f" You can also say “{phrases.skip}” or “{phrases.pause}”."
-    return Prompt("Describe the target", "Type, then press Enter." if typed else how)
+    title = "Your turn: describe the target" if swapping else "Describe the target"
+    return Prompt(title, "Type, then press Enter." if typed else how)

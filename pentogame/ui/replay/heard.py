@@ -95,8 +95,10 @@ class HeardCard(Card):
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)
-        self.words.show_round(played, "Nothing heard yet" if played else "")
-        self.plot.setVisible(recording.believed)
+        computers = played is not None and played.computer_describes
+        waiting = "Nothing said yet" if computers else "Nothing heard yet"
+        self.words.show_round(played, waiting if played else "")
+        self.plot.setVisible(recording.believed and not computers)
         self.plot.show_round(played)
         first = recording.round_starts[recording.round_index(count)] if played else count
         gone = [
@@ -107,5 +109,6 @@ class HeardCard(Card):
         self.taken_back.setText(f"Taken back: {', '.join(gone[-_MOST_TAKEN_BACK:])}" * bool(gone))
         reasons = recording.log.state.study.reasons(played.number) if played else ()
         remarks = [f"Condition: {played.trial.condition}"] if played and played.trial else []
+        remarks += ["The computer’s words, not the player’s"] * computers
         self.remarks.setText(" · ".join([*remarks, *(f"Flagged: {why}" for why in reasons)]))
         self.remarks.setVisible(bool(self.remarks.text()))

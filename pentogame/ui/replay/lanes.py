@@ -125,7 +125,8 @@ class Lanes:
         self._painter.fillRect(box, with_alpha(QColor(colour), 0.16 if box.width() > 8 else 0.7))
         if (box := box.intersected(lane)).width() > 20:
             outcome = f" · {played.outcome or 'unfinished'}" if box.width() > 100 else ""
-            self._text(box, f"{played.number}{outcome}", colour)
+            who = " · computer" if played.computer_describes and box.width() > 160 else ""
+            self._text(box, f"{played.number}{who}{outcome}", colour)
 
     def _sound(self, lane: QRectF) -> None:
         if not self.opened.sound:
@@ -177,8 +178,8 @@ class Lanes:
                 line = QRectF(box.left(), box.center().y() - 1, max(box.width() - 2, 1), 2)
                 painter.fillRect(line, QColor(theme.edge))
                 continue
-            listener = word.by == "listener"
-            wash = theme.bad_wash if word.revoked else theme.line if listener else theme.accent_wash
+            other = word.by != "speaker"
+            wash = theme.bad_wash if word.revoked else theme.line if other else theme.accent_wash
             style = Qt.PenStyle.DotLine if word.token.estimated else Qt.PenStyle.SolidLine
             painter.setPen(QPen(QColor(theme.edge), 1, style))
             painter.setBrush(QColor(wash))

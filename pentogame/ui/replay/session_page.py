@@ -14,7 +14,15 @@ from pentogame.ui.replay.saving import ask_for_picture, save_picture
 from pentogame.ui.replay.stage import Stage
 from pentogame.ui.replay.wording import date_text, kind_text
 from pentogame.ui.widgets.controls import Dropdown
-from pentogame.ui.widgets.parts import Banner, Button, ElidedLabel, column, plain_tooltip, row
+from pentogame.ui.widgets.parts import (
+    Banner,
+    Button,
+    ElidedLabel,
+    column,
+    plain_tooltip,
+    row,
+    set_tone,
+)
 from pentogame.ui.widgets.theme import GAP
 from pentogame.ui.worker import Worker
 
@@ -31,6 +39,8 @@ class SessionPage(QWidget):
         self.stage, self.banner = Stage(), Banner()
         self.title, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
         self.title.setMaximumWidth(380)
+        self.note = ElidedLabel(role="muted")
+        set_tone(self.note, "warn")
         self.errors = ElidedLabel(role="muted")
         self.layer = Dropdown("Words")
         self.layer.setMinimumContentsLength(13)
@@ -38,7 +48,9 @@ class SessionPage(QWidget):
         self._save = Button("Save view…", self._offer_parts, tip="As PNG or SVG (Ctrl+S)")
         back = Button("‹ Sessions", self.left.emit, tip="Esc")
         parts = self.title, self.facts, self.stage.note, self.errors, self.layer, self._save
-        layout = column(row(back, *parts, grow=2), self.banner, self.stage, gap=10, grow=2)
+        layout = column(
+            row(back, *parts, grow=2), self.note, self.banner, self.stage, gap=10, grow=3
+        )
         layout.setContentsMargins(GAP, 10, GAP, GAP)
         self.setLayout(layout)
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._offer_parts)
@@ -52,6 +64,8 @@ class SessionPage(QWidget):
         facts = (kind_text(header), header.speaker, date_text(header), header.resolver, cut)
         self.facts.setText(" · ".join(filter(None, facts)))
         self.facts.setToolTip(plain_tooltip(f"{self.facts.text()}\n{header.credit or ''}".strip()))
+        self.note.setText(" ".join((header.note or "").split()))
+        self.note.setVisible(bool(self.note.text()))
         self.layer.offer({RAW_LAYER: "Words as logged"} | {n: n for n in opened.layers}, RAW_LAYER)
         self.layer.setVisible(bool(opened.layers))
         self.banner.hide()

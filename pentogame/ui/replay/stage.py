@@ -196,7 +196,7 @@ class Stage(QWidget):
 def _picture(played: Round, recording: Recording) -> BoardPicture:
     """With no shares where none were logged, as in a corpus or after a corrected word."""
     logged = played.steps[-1].belief if played.steps else played.prior or recording.believed
-    picture = BoardPicture.of(played)
+    picture = replace(BoardPicture.of(played), target=played.target)
     return picture if logged else replace(picture, belief=None)
 
 

@@ -75,6 +75,8 @@ class WhatIfPanel(QWidget):
             self.decision.setText("")
             if self.result is None:
                 self.board.cover("What if…")
+            elif state.round and state.round.computer_describes:
+                self.board.cover("Left out", "The computer described this round.")
             else:
                 self.board.cover("No model" if state.round else "No round yet")
             return

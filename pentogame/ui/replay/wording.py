@@ -38,6 +38,8 @@ def word_tip(word: Word) -> str:
         parts.append(f"{about}{token.start:.2f} to {token.end:.2f} s")
     if word.by == "listener":
         parts.append("said by the listener")
+    if word.by == "computer":
+        parts.append("by the computer")
     if word.revoked:
         parts.append("taken back")
     return ", ".join(parts)
@@ -58,4 +60,5 @@ def happening(state: GameState) -> tuple[str, str]:
         return "Picked the target", "good"
     if played.question:
         return "“This one?”", "accent"
-    return ("Describing, after a wrong pick", "bad") if played.ruled_out else ("Describing", "")
+    doing = "The computer describes" if played.computer_describes else "Describing"
+    return (f"{doing}, after a wrong pick", "bad") if played.ruled_out else (doing, "")

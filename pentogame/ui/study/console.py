@@ -13,7 +13,7 @@ from pentogame.session.study import commands
 from pentogame.session.study.wire import Mirror
 from pentogame.study.design import Study
 from pentogame.ui.study.console_header import ConsoleHeader
-from pentogame.ui.study.following import REFRESH_MS, catch_up
+from pentogame.ui.study.following import REFRESH_MS, catch_up, participant_picks
 from pentogame.ui.study.gauge_bar import GaugeBar
 from pentogame.ui.study.happenings import held_back, recent, situation
 from pentogame.ui.study.keyed_board import KeyedBoard, piece_keys
@@ -31,14 +31,14 @@ _NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full
 
 class Console(QWidget):
     changed = Signal()
-    """The stage has changed, or the session has failed."""
+    """The stage has changed, or who needs the keyboard, or the session has failed."""
     hand_over_again = Signal()
 
     def __init__(self, study: Study, exchange: Callable[[str], str]) -> None:
         super().__init__()
         self.mirror = mirror = Mirror(exchange)
         self._shown: GameState | None = None
-        self._announced: tuple[se.Stage | None, str | None] = (None, None)
+        self._announced: tuple[se.Stage | None, str | None, bool] = (None, None, False)
         self._notice: ev.Notice | None = None
         self.header = ConsoleHeader(mirror.send)
         self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
@@ -65,8 +65,9 @@ class Console(QWidget):
         self._main.addWidget(self.stage)
         self._main.addWidget(self.board)
         self._situation = Card(column(self.status, self.advice, gap=2))
+        self._whose_words = Label("Heard", "heading")
         texts = row(
-            Card(column(Label("Heard", "heading"), self.heard, gap=4, grow=1)),
+            Card(column(self._whose_words, self.heard, gap=4, grow=1)),
             Card(column(Label("Recent actions", "heading"), self.recent, gap=4, grow=1)),
             gap=8,
         )
@@ -88,7 +89,8 @@ class Console(QWidget):
         self.gauges.show_gauges(mirror.gauges, mirror.state)
         self.controls.show_undo(mirror.gauges.undo)
         self.header.show_monitor(mirror.gauges.monitor)
-        news = (mirror.state.study.stage if is_open else None, mirror.failure)
+        stage = mirror.state.study.stage if is_open else None
+        news = (stage, mirror.failure, is_open and participant_picks(mirror.state))
         if news != self._announced:
             self._announced = news
             self.changed.emit()
@@ -138,6 +140,8 @@ class Console(QWidget):
             self.advice.setText(advice)
             set_tone(self._situation, tone)
         words = spoken(round.tokens) if round and in_trials else []
+        computers = bool(in_trials and round and round.computer_describes)
+        self._whose_words.setText("The computer says" if computers else "Heard")
         self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
         self.recent.setText("\n".join(recent(state, self.mirror.events, _RECENT_LINES)))
         if state.notice and state.notice is not self._notice:

@@ -7,6 +7,7 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.state import GameState
 from pentogame.ui.study.keyed_board import piece_keys
+from pentogame.ui.study.participant import CHORD
 
 _ACTED = {"select": "Selected", "confirm": "Confirmed", "retry": "Retried", "skip": "Skipped"}
 _ENDED = {"found": "Found", "timeout": "Time ran out", "interrupted": "Interrupted"}
@@ -45,6 +46,10 @@ def situation(state: GameState, held: Sequence[se.WizardActed]) -> tuple[str, st
     if round.outcome:
         tone = "good" if round.outcome == "found" else ""
         return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
+    if round.trial.swap_roles:
+        who = "The computer" if round.computer_describes else "The participant"
+        how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
+        return f"{who} describes", how, ""
     scripted = bool(round.picks) and round.picks[-1] == round.trial.decoy
     if round.trial.listener == "resolver":
         detail = "Its wrong pick was scripted." if scripted else "You can skip, pause and flag."
@@ -84,6 +89,9 @@ def _describe(state: GameState, event: ev.Event) -> str | None:
             return f"{_ACTED[event.action]} {key}".strip()
         case ev.Picked(by="script"):
             return "The script picked a wrong piece"
+        case ev.Picked(by="player"):
+            right = event.piece == state.rounds[event.round - 1].target
+            return f"The participant picked {'rightly' if right else 'wrongly'}"
         case ev.Picked(by="resolver"):
             return "The resolver picked"
         case ev.RoundEnded(outcome="timeout" | "interrupted"):

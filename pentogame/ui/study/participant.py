@@ -29,7 +29,8 @@ class ParticipantWindow(QStackedWidget):
         self._study, self._labels = study, labels
         self._shown: GameState | None = None
         self._dismissed, self._type_size = False, 0
-        self.passage, self.trial = Passage(), TrialView(labels)
+        self.passage = Passage()
+        self.trial = TrialView(labels, study.trials.practice, self.mirror.send)
         self.consent = ConsentForm(study.texts, labels, self.mirror.send)
         self.questionnaire: Questionnaire | None = None
         for page in (self.passage, self.trial, self.consent):
@@ -119,7 +120,9 @@ class ParticipantWindow(QStackedWidget):
             case "sound-check":
                 self._say(labels["sound_check_title"], texts.sound_check.strip() + said)
             case "instructions":
-                self._say(labels["instructions_title"], texts.instructions.strip() + said)
+                swaps = bool(state.session and state.session.swap_roles)
+                text = texts.instructions.strip() + f"\n\n{texts.swap_roles.strip()}" * swaps
+                self._say(labels["instructions_title"], text + said)
             case "break":
                 self._say(labels["break_title"], texts.after_practice.strip() + said)
             case "trials" if state.paused:

@@ -19,6 +19,10 @@ _HANDOVER = (
     "The console disappears, and the participant gets the keyboard and the pointer. {}\n\n"
     f"To take them back, press {CHORD}. The participant’s screen never mentions this."
 )
+_SWAPPING = (
+    "\n\nWhere the roles are swapped, the participant needs the keyboard and the pointer within "
+    f"reach. {CHORD} pauses and takes them back."
+)
 _STEPS = {
     "before-consent": Step(
         "Hand over for consent",
@@ -80,7 +84,8 @@ class StageCard(Card):
         stage, consent = state.study.stage, state.study.consent
         step = _STEPS.get(stage or "", _WAITING)
         self.title.setText(step.title)
-        self.text.setText(step.text)
+        swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
+        self.text.setText(step.text + _SWAPPING * swaps)
         self.go_on.setText(f"{step.button}  ·  Enter")
         self.go_on.setVisible(bool(step.button))
         self.skip.setVisible(stage == "questionnaire")

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
@@ -19,7 +19,8 @@ from pentogame.study.quality import quality_of
 from pentogame.study.texts import labels
 from pentogame.ui.study.console import Console
 from pentogame.ui.study.displays import displays, move_off, participants_display
-from pentogame.ui.study.participant import ParticipantWindow
+from pentogame.ui.study.following import participant_picks
+from pentogame.ui.study.participant import CHORD, ParticipantWindow
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
 from pentogame.ui.widgets.figures import register_figures
@@ -51,6 +52,9 @@ class StudyWindow(QStackedWidget):
         assert isinstance(app, QGuiApplication)
         for change in (app.screenAdded, app.screenRemoved):
             change.connect(self._displays_changed, Qt.ConnectionType.QueuedConnection)
+        # A click on the locked console brings the keyboard here, and the chord must still work.
+        self._unlock = QShortcut(QKeySequence(CHORD), self, autoRepeat=False, enabled=False)
+        self._unlock.activated.connect(self._chord)
         self.setWindowTitle("pentogame console")
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         self._back_to_setup(participant)
@@ -110,8 +114,18 @@ class StudyWindow(QStackedWidget):
             self._close_session()
             self._count_progress()
             self._take_back()
-        elif self.isHidden():
+        elif participant_picks(mirror.state):
+            self._lend_input()
+        elif self.isHidden() or not self.console.isEnabled():
             self._take_back()
+
+    def _lend_input(self) -> None:
+        """The console stays in view, but locked against the participant's keys and clicks."""
+        assert self.participant and self.console
+        self.console.remarks.put_away()
+        self.console.setEnabled(False)
+        self._unlock.setEnabled(True)
+        self.participant.give_input(True)
 
     def _hand_over(self) -> None:
         assert self.participant and self.console
@@ -120,9 +134,13 @@ class StudyWindow(QStackedWidget):
         self.hide()
 
     def _take_back(self) -> None:
+        lent = self._unlock.isEnabled()
+        self._unlock.setEnabled(False)
+        if self.console:
+            self.console.setEnabled(True)
         if self.participant:
             self.participant.give_input(False)
-        if self.isHidden():
+        if self.isHidden() or lent:
             self.show()
             QCursor.setPos(self.screen(), self.geometry().center())
         self.raise_()
@@ -135,6 +153,8 @@ class StudyWindow(QStackedWidget):
         stage = self.console.mirror.state.study.stage
         if stage in ("after-consent", "debrief"):
             self.console.mirror.send(Leave(stage=stage))
+        elif participant_picks(self.console.mirror.state):
+            self.console.mirror.send(Pause(on=True))
         else:
             self._take_back()
 

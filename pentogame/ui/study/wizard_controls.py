@@ -98,7 +98,8 @@ class WizardControls:
             button.setEnabled(wizards and self.selected() is not None)
         for button in self.prompts:
             button.setEnabled(state.study.stage in RECORDED_STAGES)
-        self.skip.setEnabled(open_trial)
+        swapped = bool(in_trials and round and round.trial and round.trial.swap_roles)
+        self.skip.setEnabled(open_trial or bool(swapped and round and not round.outcome))
         self.flag.setEnabled(round is not None)
         self.pause.setEnabled(in_trials)
         self.pause.retitle("Go on" if state.paused else "Pause")

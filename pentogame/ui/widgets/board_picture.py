@@ -51,7 +51,12 @@ class BoardPicture:
 
     @classmethod
     def of(cls, round: Round, *, target: bool = True, beliefs: bool = True) -> "BoardPicture":
-        """Without `beliefs`, the hypothesis is hidden too, as it would give them away."""
+        """Without `beliefs`, the hypothesis is hidden too, as it would give them away.
+
+        A round that the computer describes has no beliefs, and no target until it is over.
+        """
+        if round.computer_describes:
+            target, beliefs = target and round.outcome is not None, False
         guessing = beliefs and not round.outcome
         return cls(
             round.scene,

@@ -27,6 +27,7 @@ class Chip:
     telling: Telling
     committed: bool
     pauses: int = 0
+    by_computer: bool = False
 
 
 def shade(telling: Telling, theme: Theme) -> QColor:
@@ -148,7 +149,7 @@ def _chips(round: Round, told: list[Telling]) -> list[Chip]:
         indices = list(run)
         places += [(indices[0], len(indices))] if is_pause else [(index, 0) for index in indices]
     return [
-        Chip(tokens[index], told[index], index < round.committed, pauses)
+        Chip(tokens[index], told[index], index < round.committed, pauses, round.computer_describes)
         for index, pauses in places[-_LATEST_CHIPS:]
     ]
 
@@ -159,6 +160,8 @@ def _look(chips: list[Chip]) -> list[Chip | int]:
 
 
 def _explain(chip: Chip) -> str:
+    if chip.by_computer:
+        return "The computer waited" if chip.pauses else f"The computer said “{chip.text}”"
     if chip.pauses:
         return f"A pause of {chip.pauses * PAUSE_SECONDS:.1f} s"
     telling = chip.telling

@@ -21,6 +21,7 @@ from pentogame.words.tokens import Token
 from tests.records.played import SAMPLE, session
 from tests.support.figures import write_figures
 from tests.support.replays import eventful_study
+from tests.support.swapping import SWAPPED_SAMPLE
 
 DEMO = locations.demo_session()
 
@@ -52,6 +53,22 @@ def damaged(folder):
     lines = (folder / LOG_NAME).read_bytes().splitlines(keepends=True)
     (folder / LOG_NAME).write_bytes(b"".join([*lines[:6], b"{oops\n", *lines[6:]]))
     return folder
+
+
+def test_the_headers_note_shows(window_on):
+    note = window_on(DEMO).page.note
+    assert note.isVisible() and note.text() == ev.DEMO_NOTE
+
+
+def test_the_computers_round_shows_its_target_and_words_and_no_belief(window_on, press, qtbot):
+    stage = window_on(SWAPPED_SAMPLE).page.stage
+    press("Home", "Down", "Down", "Right", "Right")
+    played = stage.player.state.round
+    assert stage.heard.doing.text() == "The computer describes"
+    assert [chip.text for chip in stage.heard.words.chips] == played.tokens != []
+    assert (stage.board.picture.target, stage.board.picture.belief) == (played.target, None)
+    press("E")
+    qtbot.waitUntil(lambda: "The computer said" in stage.side.meaning.message.text())
 
 
 def test_the_keys_move_the_board_and_the_words_together(window_on, press):

@@ -15,4 +15,4 @@ def test_an_id_that_is_malformed_or_used_is_refused(tmp_path):
     path = write_study(tmp_path)
     take_part(read_study(path), "P001")
     assert "cannot be an ID" in refusal("wizard", path, "--participant", "../Ann Lee")
-    assert "P001 is taken (completed)" in refusal("wizard", path, "--participant", "p001")
+    assert "P001 has completed the study" in refusal("wizard", path, "--participant", "p001")

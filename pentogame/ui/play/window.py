@@ -49,6 +49,7 @@ class GameWindow(QStackedWidget):
         self.play_screen.ended.connect(self.end_game)
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
         self.end_screen.back.connect(self._back_to_start)
+        self.end_screen.replay_wanted.connect(self._replay_last_game)
         self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word)))
         QShortcut(QKeySequence(QUIT), self).activated.connect(self.close)
         self.setWindowTitle("pentogame")
@@ -87,8 +88,17 @@ class GameWindow(QStackedWidget):
         self.detour.take(partial(load_study, path), self.study_screen.card.show_fault)
 
     def _replay(self, path: Path | None) -> None:
-        failed = partial(self.start_screen.banner.announce, tone="bad")
-        self.detour.take(partial(load_replay, path), failed)
+        self.detour.take(partial(load_replay, path), self._show_failure)
+
+    def _replay_last_game(self) -> None:
+        assert self.link and self.link.game
+        self.link.close()  # first, so that its files are whole
+        self.end_screen.learnt.allow_forgetting(False)
+        self._replay(self.link.game.folder)
+
+    def _show_failure(self, message: str) -> None:
+        self.start_screen.banner.announce(message, "bad")
+        self._back_to_start()
 
     def _back_to_start(self) -> None:
         if self.link:

@@ -1,5 +1,6 @@
 """From the start screen into a study or replay and back, by keyboard."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,19 @@ def test_replay_lists_this_games_folder_and_closing_it_comes_back(home, desk, tm
     press("Ctrl+W")
     until(lambda: home.start_screen.start.hasFocus() and desk.open == ["Webcam"])
     until(lambda: set(threading.enumerate()) <= threads)
+
+
+def test_the_end_screen_replays_the_game_just_played(home):
+    home.start_game(GameSetup(input="typed", rounds=1, out=home.setup.out))
+    until(lambda: home.play_screen.header.round.text().startswith("Round 1 "))
+    press("Ctrl+S")
+    until(home.end_screen.isVisible)
+    press("Ctrl+R")
+    replay = other_window(home)
+    until(replay.page.isVisible)
+    assert home.link.game.folder.name in replay.browser.banner.message.text()
+    replay.close()
+    until(home.start_screen.isVisible)
 
 
 def test_quitting_in_replay_quits_it_all(qtbot, home):
@@ -164,21 +178,28 @@ def experimenter():
         home.start_screen.replay.click()
         yield from wait_for(lambda: home.detour.window)
         if visit == 1:
+            home.detour.window.move(2000, 0)
+            yield from wait_for(lambda: home.detour.window.screen().name() == "right")
             home.detour.window.close()
             yield from wait_for(home.isVisible)
+            assert home.x() >= 2000, "it comes back on the display that was last in use"
     home.closed.connect(lambda: print("closed", home.detour.window))
     signal.raise_signal(signal.SIGTERM)
 
-app, steps = QApplication([]), experimenter()
+app = QApplication(["test", "-platform", "offscreen:configfile=displays.json"])
+steps = experimenter()
 sys.excepthook = lambda *fault: (sys.__excepthook__(*fault), app.exit(1))
 timer = QTimer(interval=10, timeout=lambda: next(steps, None))
 timer.start()
-sys.exit(run_game(GameSetup(input="typed", out=Path(sys.argv[1])), False))
+sys.exit(run_game(GameSetup(input="typed", out=Path()), False))
 """
 
 
 def test_the_program_outlives_a_replay_and_a_signal_ends_it_during_the_next(tmp_path):
-    command = [sys.executable, "-c", PROGRAM, str(tmp_path)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    size = {"y": 0, "width": 2000, "height": 1000}
+    screens = [{"name": "left", "x": 0} | size, {"name": "right", "x": 2000} | size]
+    (tmp_path / "displays.json").write_text(json.dumps({"screens": screens}))
+    command = [sys.executable, "-c", PROGRAM]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout[:11]) == (0, "closed None"), done.stderr
     assert "Traceback" not in done.stderr

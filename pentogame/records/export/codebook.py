@@ -79,7 +79,7 @@ TABLES: dict[str, dict[str, str]] = {
         "position": "integer: From 1 in the round, counting pauses. Taken-back words have no row",
         "word": "text: In lower case, the computer's as shown, or <sil> for a pause. Never "
         "missing: 'null' is a word",
-        "is_pause": "logical: 333 ms of silence, or the whole wait between the computer's instalments",
+        "is_pause": "logical: 333 ms of silence, or the computer's wait between instalments",
         "by": "text: speaker; computer in the rounds that it described; in a corpus of dialogues "
         "also listener",
         "start": f"seconds: When it began, {_CLOCK}; empty for typed words",

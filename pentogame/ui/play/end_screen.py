@@ -115,7 +115,7 @@ class EndScreen(QWidget):
         self.time.state(summary.median_seconds, "{:.1f} s", "Median of the rounds found")
         self.words.state(summary.median_words, "{:g}", "Median of the rounds found")
         rule = f"{signed(RIGHT_PICK)} a right pick, {signed(WRONG_PICK)} a wrong one"
-        self.score.state(summary.score, "{}", f"Both roles: {rule}" if swapped else rule)
+        self.score.state(summary.score, "{}", "Of both roles together" if swapped else rule)
         self.accuracy_curve.show_values(summary.accuracy_curve)
         self.time_curve.show_values(summary.seconds_curve)
         self.words_curve.show_values(summary.words_curve)

@@ -63,16 +63,17 @@ class PlayScreen(QWidget):
             QShortcut(QKeySequence(keys), self, autoRepeat=False).activated.connect(action)
 
     def _lay_out(self) -> None:
-        def titled(title: str, key: str, *parts: QWidget) -> Card:
-            top = row(Label(title, "heading"), STRETCH, Label(key, "small"))
+        def titled(title: str, key: Label, *parts: QWidget) -> Card:
+            top = row(Label(title, "heading"), STRETCH, key)
             return Card(column(top, *parts, gap=8, grow=1))
 
-        shading = "Green spoke for the target, red against"
+        shading = Label("Green spoke for the target, red against", "small")
         heard = titled("Heard", shading, self.transcript, self.text_box)
-        belief = titled("Belief", "Thick: the target. Thin: its rivals", self.plot)
-        said = titled("The computer describes", "Wait, and it says more", self.description)
+        belief = titled("Belief", Label("Thick: the target. Thin: its rivals", "small"), self.plot)
+        self._more = Label("It says more if you wait", "small")
+        said = titled("The computer describes", self._more, self.description)
         said.hide()
-        self._players_cards, self._computers_card = (heard, belief), said
+        self._players_cards, self._computers_card = (heard, belief, self.learnt), said
         side = column(self.prompt, self.banner, heard, belief, said, self.learnt, self.input_bar)
         for card, share in ((heard, 4), (belief, 5), (said, 9), (self.learnt, 4)):
             side.setStretchFactor(card, share)
@@ -158,9 +159,10 @@ class PlayScreen(QWidget):
         return self._state.round is not None and self._state.round.computer_describes
 
     def _show_words(self, round: Round | None) -> None:
-        """In the computer's round the belief's plot goes too, since it singles out the target."""
+        """The belief's plot would give the computer's target away, and so would a learnt word."""
         if round and self._picking:
             self.description.show_round(round)
+            self._more.setVisible(not (round.outcome or round.said_all))
             round = None
         self.transcript.show_round(round, "Your words appear here." if round else "")
         self.plot.show_round(round)

@@ -60,5 +60,6 @@ def happening(state: GameState) -> tuple[str, str]:
         return "Picked the target", "good"
     if played.question:
         return "“This one?”", "accent"
-    doing = "The computer describes" if played.computer_describes else "Describing"
-    return (f"{doing}, after a wrong pick", "bad") if played.ruled_out else (doing, "")
+    if played.computer_describes:
+        return "The computer describes", "bad" if played.ruled_out else ""
+    return ("Describing, after a wrong pick", "bad") if played.ruled_out else ("Describing", "")

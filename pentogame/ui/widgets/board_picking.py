@@ -103,12 +103,12 @@ class PickingBoard(BoardView):
         scene, area, unit = frame.scene, playing_area(self.square()), self.square().width() / 100
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for id, line, wash in ((self.hovered, 0.2, 0.1), (self.marked, 0.6, 0.06)):
+            # Outlines only: a tint would change the very colour that is being described.
+            for id, line, alpha in ((self.hovered, 0.35, 0.55), (self.marked, 0.6, 1.0)):
                 if id in scene.ids:
                     box = piece_path(scene.family, scene.piece(id), area).boundingRect()
                     pad = 1.5 * unit
-                    painter.setPen(round_pen(GUESS, line * unit))
-                    painter.setBrush(with_alpha(GUESS, wash))
+                    painter.setPen(round_pen(with_alpha(GUESS, alpha), line * unit))
                     painter.drawRoundedRect(box.adjusted(-pad, -pad, pad, pad), pad, pad)
 
     def _hover(self, piece: str | None) -> None:

@@ -21,7 +21,7 @@ class DescriptionView(QWidget):
         """With a `theme` it keeps to that one, whatever the system's."""
         super().__init__()
         self.instalments: list[str] = []
-        self.type_size = 34
+        self.type_size = 38
         self._theme = theme
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(60)

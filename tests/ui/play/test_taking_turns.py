@@ -38,6 +38,7 @@ def test_nothing_but_the_words_gives_the_target_away_until_the_round_is_over(scr
         if played and played.computer_describes and not played.outcome:
             assert screen.board.picture == BoardPicture(played.scene, ruled_out=played.ruled_out)
             assert screen.description.isVisible() and not screen.plot.isVisible()
+            assert not screen.learnt.isVisible()
             assert (screen.board.marked, screen.plot.lines) == (None, [])
     assert (played.outcome, screen.board.picture.target) == ("skipped", played.target)
 

@@ -118,7 +118,7 @@ def test_a_lost_microphone_is_explained_to_the_wizard_alone(lab, microphone, tmp
 
 
 def test_a_trial_looks_the_same_whoever_listens_unless_it_highlights(shown):
-    view = shown(TrialView(interface_texts("en")))
+    view = shown(TrialView(interface_texts("en"), 0, lambda command: None))
     view.board.animated = False
     beliefs = (1.0, *[0.0] * (len(SCENE.ids) - 1))
     round = Round(1, SCENE, "blue-T", 0.0, prior=beliefs, hypothesis="red-X")

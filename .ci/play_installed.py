@@ -10,8 +10,8 @@ from pentogame import locations
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.commands import Type
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.commands import Type
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 
 

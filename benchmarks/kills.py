@@ -21,10 +21,10 @@ import numpy as np
 
 from pentogame.records.health import examine
 from pentogame.records.log import read_log, sessions_below
-from pentogame.session import commands
-from pentogame.session.live import LiveGame
-from pentogame.session.profiles import read_profile
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.live import LiveGame
+from pentogame.session.play.profiles import read_profile
+from pentogame.session.play.setup import GameSetup
 from pentogame.session.study import commands as wizard
 from pentogame.session.study.live import LiveStudy
 from pentogame.session.study.setup import StudySetup
@@ -41,7 +41,7 @@ ORIGIN, SHOWN = range(2)
 # Forked from a process that has done the slow imports.
 victims = multiprocessing.get_context("forkserver")
 victims.set_forkserver_preload(
-    [f"pentogame.session.{module}" for module in ("live", "play", "study.live")] + ["pytest"]
+    [f"pentogame.session.{module}" for module in ("play.live", "study.live")] + ["pytest"]
 )
 
 

@@ -10,7 +10,7 @@ from pentogame.game import events as ev
 from pentogame.game.targets import target_order
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.command import pentogame, start_pentogame
 from tests.support.virtual_microphone import microphone, wait_for_sound, wait_until  # noqa: F401

@@ -11,8 +11,8 @@ from random import Random
 from pentogame.game.targets import target_order
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.commands import Answer
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.commands import Answer
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.command import pentogame
 from tests.support.experimenter import until, wait

@@ -14,7 +14,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt, QTimer
 
 from pentogame.cli.main import main
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play import app
 from pentogame.ui.play.window import GameWindow
 

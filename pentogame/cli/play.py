@@ -52,8 +52,8 @@ def play(
 
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
-    from pentogame.session.model_boards import model_boards
-    from pentogame.session.setup import GameSetup
+    from pentogame.session.play.model_boards import model_boards
+    from pentogame.session.play.setup import GameSetup
 
     known, _ = model_boards(model)
     boards = known | BOARDS

@@ -10,8 +10,8 @@ from pentogame.game.state import advance
 from pentogame.game.summary import Summary
 from pentogame.game.targets import swapped_target_order
 from pentogame.scene.boards import BOARDS
-from pentogame.session import commands
 from pentogame.session.computer_round import PATIENCE_SECONDS
+from pentogame.session.play import commands
 from pentogame.words.tokens import PAUSE, Token
 from tests.support.swapping import SwappedGame
 

@@ -12,10 +12,10 @@ import soundfile
 
 from benchmarks.kills import victims
 from pentogame.records.log import LOG_NAME, read_log, sessions_below
-from pentogame.session import commands
-from pentogame.session.live import LiveGame
-from pentogame.session.profiles import profile_path, read_profile
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.live import LiveGame
+from pentogame.session.play.profiles import profile_path, read_profile
+from pentogame.session.play.setup import GameSetup
 from tests.support.command import pentogame
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import wait_until
@@ -24,8 +24,8 @@ from tests.support.voices import require, say
 WHY_NOTHING_OPENS = """
 import sys
 from pathlib import Path
-from pentogame.session.live import LiveGame
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.live import LiveGame
+from pentogame.session.play.setup import GameSetup
 from pentogame.session.study.live import LiveStudy
 from pentogame.session.study.setup import StudySetup
 from pentogame.session.study.wire import Mirror

@@ -7,8 +7,9 @@ import scipy.signal
 import soundfile
 
 from pentogame.records.log import read_log
-from pentogame.session import commands, live, play
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands, live
+from pentogame.session.play import run as play
+from pentogame.session.play.setup import GameSetup
 from pentogame.speech import recognition
 from pentogame.speech.moonshine import Moonshine
 from pentogame.speech.samples import Converter

@@ -7,9 +7,9 @@ import pytest
 import scipy.signal
 
 from pentogame.game import events as ev
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.play import Game
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.run import Game
 from pentogame.speech.listener import hear_file
 from pentogame.speech.microphones import list_microphones
 from pentogame.speech.moonshine import Moonshine

@@ -11,10 +11,10 @@ import numpy as np
 
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
-from pentogame.session import commands
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.play import Game
+from pentogame.session.play import commands
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.run import Game
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.listener import Listener
 from pentogame.speech.voice_detector import FRAME

@@ -4,8 +4,8 @@ import soundfile
 
 from pentogame.game import events as ev
 from pentogame.records.log import read_log
-from pentogame.session.live import LiveGame
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.live import LiveGame
+from pentogame.session.play.setup import GameSetup
 from tests.support.virtual_microphone import wait_for_sound, wait_until
 
 

@@ -4,11 +4,11 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import read_log
 from pentogame.resolve.examples import Example
-from pentogame.session import commands
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.play import Game
-from pentogame.session.profiles import write_profile
+from pentogame.session.play import commands
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.profiles import write_profile
+from pentogame.session.play.run import Game
 from pentogame.session.study import commands as wizard
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import Token, spread_over

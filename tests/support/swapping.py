@@ -6,10 +6,10 @@ from pentogame.describe.stored import load_describer
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
 from pentogame.scene.boards import BOARDS
-from pentogame.session import commands
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.play import Game
+from pentogame.session.play import commands
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.run import Game
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import split_words, spoken, spread_over
 from tests.support.scenes import plain_description

@@ -8,8 +8,8 @@ from pentogame.game.study_events import Restarted
 from pentogame.records.log import Log
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
-from pentogame.session.player_words import PROFILE_COPY
-from pentogame.session.profiles import read_profile
+from pentogame.session.play.player_words import PROFILE_COPY
+from pentogame.session.play.profiles import read_profile
 
 
 class Lessons:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication
 
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.application import run_window
 from pentogame.ui.play.window import GameWindow
 

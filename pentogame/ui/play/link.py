@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pentogame.session.commands import Command
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.commands import Command
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.worker import Worker
 
 if TYPE_CHECKING:
-    from pentogame.session.live import LiveGame
+    from pentogame.session.play.live import LiveGame
 
 
 class GameLink:
@@ -42,7 +42,7 @@ class GameLink:
             self._worker.run(self._close, lambda _: then(), fail)
 
     def _open(self, setup: GameSetup) -> None:
-        from pentogame.session.live import LiveGame  # slow to import, so not before the window
+        from pentogame.session.play.live import LiveGame  # slow to import, so not before the window
 
         self.game = LiveGame(setup, self._announce)
         self.game.start()

@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.game.state import GameState, Round
-from pentogame.session import commands
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.header import Header
 from pentogame.ui.play.input_bar import InputBar
 from pentogame.ui.play.learnt_panel import LearntPanel

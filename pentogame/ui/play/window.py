@@ -8,8 +8,8 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.game.summary import Summary
-from pentogame.session.commands import Command, Forget
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.commands import Command, Forget
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.link import GameLink
 from pentogame.ui.play.play_screen import PlayScreen

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from pentogame.session.profiles import forget_player, list_players
+from pentogame.session.play.profiles import forget_player, list_players
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.parts import ConfirmButton, field
 from pentogame.ui.worker import Worker

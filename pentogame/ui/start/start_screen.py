@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
-from pentogame.session.model_boards import model_boards
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.model_boards import model_boards
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.start.board_chooser import BoardChooser
 from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.player_field import PlayerField

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.microphone_field import MicrophoneField
 from pentogame.ui.start.model_download import ModelDownload
 from pentogame.ui.start.recogniser_field import RecogniserField

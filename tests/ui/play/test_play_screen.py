@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from pentogame.game import events as ev
 from pentogame.resolve.lexicon import LearntWord
-from pentogame.session import commands
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.play_screen import PlayScreen
 from tests.ui.streams import Stream
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import Qt
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session import commands
-from pentogame.session.profiles import profile_path, read_profile
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.profiles import profile_path, read_profile
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.play.window import GameWindow
 from pentogame.ui.widgets.board_picking import central_piece, piece_towards
@@ -80,7 +80,7 @@ def test_the_arrow_keys_reach_every_piece(board):
 
 
 def test_a_game_by_keyboard_alone_keeps_the_roles_apart(shown, tmp_path, monkeypatch):
-    monkeypatch.setattr("pentogame.session.play.RESULT_SECONDS", 0.1)
+    monkeypatch.setattr("pentogame.session.play.run.RESULT_SECONDS", 0.1)
     choices = {"input": "typed", "player": "Ada", "seed": 3, "resolver": "wac"}
     window = shown(GameWindow(GameSetup(rounds=2, swap_roles=True, out=tmp_path, **choices), True))
     screen, end = window.play_screen, window.end_screen

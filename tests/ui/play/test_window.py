@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from pentogame.records.log import read_log
 from pentogame.scene.boards import PALETTE
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 
 PATIENCE_MS = 30_000
@@ -150,7 +150,7 @@ def test_without_a_speech_model_it_says_why_and_takes_typing(playing, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_closes_the_game_cleanly(qtbot, tmp_path, number):
     program = (
-        "import sys; from pathlib import Path; from pentogame.session.setup import GameSetup;"
+        "import sys; from pathlib import Path; from pentogame.session.play.setup import GameSetup;"
         "from pentogame.ui.play.app import run_game;"
         "sys.exit(run_game(GameSetup(input='typed', out=Path(sys.argv[1])), True))"
     )

@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
 
-from pentogame.session import profiles
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import profiles
+from pentogame.session.play.setup import GameSetup
 from pentogame.speech import vosk_install
 from pentogame.speech.vosk_models import DOWNLOADS
 from pentogame.ui.play.window import GameWindow

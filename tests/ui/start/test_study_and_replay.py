@@ -11,7 +11,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from pentogame import locations
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.study.file import read_study
 from pentogame.ui.play.window import GameWindow
 from tests.support.experimenter import press, type_text, until
@@ -165,7 +165,7 @@ import signal, sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.app import run_game
 
 def experimenter():

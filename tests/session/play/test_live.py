@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from pentogame.records.log import read_log
-from pentogame.session import commands
-from pentogame.session.live import LiveGame
-from pentogame.session.profiles import forget_player, list_players, profile_path
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.live import LiveGame
+from pentogame.session.play.profiles import forget_player, list_players, profile_path
+from pentogame.session.play.setup import GameSetup
 from tests.support.scenes import plain_description
 from tests.support.virtual_microphone import wait_until
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.game.events import Notice
 from pentogame.resolve.model import Model
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.profiles import profile_path, read_profile, write_profile
-from pentogame.session.setup import GameSetup
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.profiles import profile_path, read_profile, write_profile
+from pentogame.session.play.setup import GameSetup
 
 PROFILE_COPY = "player.json"
 

@@ -8,10 +8,10 @@ from pentogame.game.replies import Intent, read_reply
 from pentogame.game.targets import swapped_target_order, target_order
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import Board, board_named
-from pentogame.session import commands
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.computer_round import ComputerRound, reveal_seconds
 from pentogame.session.journal import Journal
+from pentogame.session.play import commands
+from pentogame.session.play.adaptation import Adaptation
 from pentogame.session.round_play import RoundPlay
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named

@@ -4,10 +4,10 @@ import pytest
 
 from pentogame.game import events as ev
 from pentogame.records.log import read_log
-from pentogame.session import commands
-from pentogame.session.adaptation import Adaptation
 from pentogame.session.journal import Journal
-from pentogame.session.play import Game
+from pentogame.session.play import commands
+from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.run import Game
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import PAUSE, Token, split_words, spoken
 from tests.support.scenes import plain_description, shipped

@@ -15,9 +15,9 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.state import GameState
 from pentogame.records.log import new_session_folder
-from pentogame.session import commands
 from pentogame.session.journal import Journal
-from pentogame.session.setup import GameSetup
+from pentogame.session.play import commands
+from pentogame.session.play.setup import GameSetup
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.status import EarStatus
 from pentogame.words.hearing import Gap, Hearing, Silence, Speech
@@ -99,9 +99,9 @@ class LiveGame:
         from pentogame.locations import recordings_folder
         from pentogame.resolve.stored import load_model
         from pentogame.scene.boards import board_named
-        from pentogame.session.model_boards import model_boards
-        from pentogame.session.play import Game
-        from pentogame.session.player_words import PlayerWords
+        from pentogame.session.play.model_boards import model_boards
+        from pentogame.session.play.player_words import PlayerWords
+        from pentogame.session.play.run import Game
         from pentogame.storage import file_name_part
 
         setup, started = self._setup, datetime.now().astimezone()

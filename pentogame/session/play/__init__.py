@@ -1,0 +1,1 @@
+"""A game that one player starts for themselves."""

@@ -16,10 +16,10 @@ from pentogame.locations import demo_session
 from pentogame.records.corrections import read_layer, with_newest_layer
 from pentogame.records.log import Log, read_log
 from pentogame.records.timing import have_word_times
-from pentogame.session.replay.meaning import Meanings
-from pentogame.session.replay.rehear import rehear
-from pentogame.session.replay.rerun_lessons import Lessons
-from pentogame.session.replay.rerun_what_if import Choices, what_if
+from pentogame.session.replay.what_if.lessons import Lessons
+from pentogame.session.replay.what_if.meaning import Meanings
+from pentogame.session.replay.what_if.rehear import rehear
+from pentogame.session.replay.what_if.run import Choices, what_if
 from pentogame.words.tokens import spoken
 from tests.support.command import pentogame, refusal
 from tests.support.recorded import Praat, exported

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QBoxLayout, QGridLayout, QProgressBa
 
 from pentogame.game.state import GameState
 from pentogame.records.log import Log
-from pentogame.session.replay.rerun_what_if import WhatIf, what_if
+from pentogame.session.replay.what_if.run import WhatIf, what_if
 from pentogame.ui.replay.what_if_choices import ChoiceFields
 from pentogame.ui.widgets.board import BoardView
 from pentogame.ui.widgets.board_picture import BoardPicture

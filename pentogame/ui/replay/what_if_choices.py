@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QWidget
 
 from pentogame.records.log import Log
 from pentogame.resolve.registry import RESOLVER_NAMES
-from pentogame.session.replay.rerun_models import logged_resolver
-from pentogame.session.replay.rerun_what_if import Choices
+from pentogame.session.replay.what_if.models import logged_resolver
+from pentogame.session.replay.what_if.run import Choices
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.parts import Label, column
 

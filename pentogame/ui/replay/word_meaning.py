@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from pentogame.game.state import GameState
 from pentogame.records.log import Log
 from pentogame.resolve.registry import RESOLVER_NAMES
-from pentogame.session.replay.meaning import Meaning, Meanings
-from pentogame.session.replay.rerun_models import logged_resolver
+from pentogame.session.replay.what_if.meaning import Meaning, Meanings
+from pentogame.session.replay.what_if.models import logged_resolver
 from pentogame.ui.replay.what_if_choices import ModelField, named
 from pentogame.ui.replay.word_meaning_bars import ScoreBars
 from pentogame.ui.widgets.controls import Dropdown

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from pentogame.session.replay.meaning import Meaning
+from pentogame.session.replay.what_if.meaning import Meaning
 from pentogame.ui.widgets.pieces import paint_thumbnail, sized_font
 from pentogame.ui.widgets.theme import theme_of
 

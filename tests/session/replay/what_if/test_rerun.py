@@ -14,9 +14,9 @@ from pentogame.records.log import Log, read_log
 from pentogame.resolve.manifest import SHIPPED, read_manifest
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.resolve.stored import StoredModel
-from pentogame.session.replay.rerun import rerun
-from pentogame.session.replay.rerun_lessons import Lessons
-from pentogame.session.replay.rerun_what_if import Choices, what_if
+from pentogame.session.replay.what_if.lessons import Lessons
+from pentogame.session.replay.what_if.rerun import rerun
+from pentogame.session.replay.what_if.run import Choices, what_if
 from tests.support.histories import GAME_MOVES, STUDY_MOVES, played_game, played_study
 from tests.support.scenes import shipped
 

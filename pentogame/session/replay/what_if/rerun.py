@@ -7,7 +7,7 @@ from pentogame.game import events as ev
 from pentogame.game.state import GameState, advance
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.stored import StoredModel
-from pentogame.session.replay.rerun_lessons import Lessons, Pupil
+from pentogame.session.replay.what_if.lessons import Lessons, Pupil
 
 Progress = Callable[[float], None]
 """Is told the share that is done. It may raise, to cancel."""

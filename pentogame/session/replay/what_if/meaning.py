@@ -16,8 +16,8 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
 from pentogame.resolve.wac.resolver import WacResolver
 from pentogame.scene.pieces import Scene
-from pentogame.session.replay.rerun_lessons import Lessons, Pupil
-from pentogame.session.replay.rerun_models import models_for
+from pentogame.session.replay.what_if.lessons import Lessons, Pupil
+from pentogame.session.replay.what_if.models import models_for
 
 MOST_USES = 20
 _BOOKMARKS = 10

@@ -8,8 +8,8 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
-from pentogame.session.replay.rehear_round import Deafness, RoundHearing, deaf_spells
-from pentogame.session.replay.rerun import Progress
+from pentogame.session.replay.what_if.rehear_round import Deafness, RoundHearing, deaf_spells
+from pentogame.session.replay.what_if.rerun import Progress
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.listener import Listener
 from pentogame.speech.recogniser import Recogniser

@@ -9,7 +9,7 @@ from pentogame.game import study_events as se
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import Log, read_log
-from pentogame.session.replay.rehear import rehear
+from pentogame.session.replay.what_if.rehear import rehear
 from pentogame.words.tokens import spoken
 from tests.support.histories import played_game
 

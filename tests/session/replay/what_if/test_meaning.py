@@ -8,7 +8,7 @@ from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import read_log
 from pentogame.resolve.registry import RESOLVER_NAMES
-from pentogame.session.replay.meaning import Meanings
+from pentogame.session.replay.what_if.meaning import Meanings
 from tests.support.histories import played_game
 
 

@@ -11,10 +11,10 @@ from pentogame.game.state import GameState, Round, advance, state_after
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import Log
 from pentogame.resolve.deciders import decider_named
-from pentogame.session.replay.rerun import Progress, rerun
-from pentogame.session.replay.rerun_lessons import Lessons
-from pentogame.session.replay.rerun_models import models_for
-from pentogame.session.replay.rerun_scores import Metrics, has_beliefs, metrics_of
+from pentogame.session.replay.what_if.lessons import Lessons
+from pentogame.session.replay.what_if.models import models_for
+from pentogame.session.replay.what_if.rerun import Progress, rerun
+from pentogame.session.replay.what_if.scores import Metrics, has_beliefs, metrics_of
 from pentogame.words.tokens import spoken
 
 _RECOGNISING_SHARE = 0.95
@@ -71,7 +71,7 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
     models = models_for(log, choices.resolver, choices.model)
     events, cautions, done = log.events, models.cautions, 0.0
     if choices.engine:
-        from pentogame.session.replay.rehear import rehear
+        from pentogame.session.replay.what_if.rehear import rehear
 
         done = _RECOGNISING_SHARE
         events, unheard = rehear(log, choices.engine, lambda share: progress(share * done))

@@ -1,0 +1,1 @@
+"""Going over a recorded session again, with a resolver or a recogniser."""

@@ -5,8 +5,8 @@ import shutil
 from pentogame.locations import demo_session
 from pentogame.records.examples import read_examples
 from pentogame.records.log import read_log
-from tests.records.played import SAMPLE
 from tests.support.command import pentogame
+from tests.support.played import SAMPLE
 
 
 def test_it_is_small_marked_and_has_something_of_everything():

@@ -13,7 +13,7 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
-from pentogame.records.corrections import read_layer, with_newest_layer
+from pentogame.records.corrections.layers import read_layer, with_newest_layer
 from pentogame.records.log import Log, read_log
 from pentogame.records.timing import have_word_times
 from pentogame.session.replay.what_if.lessons import Lessons

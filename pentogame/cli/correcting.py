@@ -8,14 +8,14 @@ from pentogame.cli.options import warn
 from pentogame.cli.sessions import progress
 from pentogame.cli.words import counted
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import find_files
-from pentogame.records.corrections import Layer, session_key, word_errors
-from pentogame.records.corrections_file import PATTERNS, CorrectedFile
-from pentogame.records.corrections_intake import next_layer, reverted_rounds, save_layer, sheet_for
-from pentogame.records.corrections_words import Reading, read_words
+from pentogame.records.corrections.file import PATTERNS, CorrectedFile
+from pentogame.records.corrections.intake import next_layer, reverted_rounds, save_layer, sheet_for
+from pentogame.records.corrections.layers import Layer, session_key, word_errors
+from pentogame.records.corrections.word_errors import WordErrors
+from pentogame.records.corrections.words import Reading, read_words
 from pentogame.records.export.sheets import SESSION, WORDS
+from pentogame.records.files import find_files
 from pentogame.records.log import Log, find_sessions, read_log
-from pentogame.records.word_errors import WordErrors
 
 
 def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:

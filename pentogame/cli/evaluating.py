@@ -18,7 +18,7 @@ from pentogame.evaluate.parallel import Progress
 from pentogame.evaluate.settings import Settings
 from pentogame.evaluate.stored import as_csv, as_json
 from pentogame.evaluate.summary import Summary
-from pentogame.records.corrections import layers_of, with_newest_layer
+from pentogame.records.corrections.layers import layers_of, with_newest_layer
 from pentogame.records.examples import Examples
 from pentogame.records.ledger import note_product
 from pentogame.records.log import find_sessions, read_log

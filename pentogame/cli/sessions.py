@@ -12,10 +12,10 @@ from rich.progress import track
 from pentogame.cli.options import warn
 from pentogame.cli.words import counted
 from pentogame.errors import InputError
-from pentogame.records.corrections import layers_of, with_layer, word_errors
+from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
+from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import Examples, gather_examples
 from pentogame.records.log import Log, find_sessions, read_log
-from pentogame.records.word_errors import WordErrors
 
 Item = TypeVar("Item")
 

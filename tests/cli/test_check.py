@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from pentogame.cli.check import check
 from pentogame.errors import InputError
-from tests.records.played import SAMPLE, session
+from tests.support.played import SAMPLE, session
 
 
 def run(*arguments):

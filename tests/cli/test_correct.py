@@ -7,12 +7,12 @@ import pytest
 from parselmouth.praat import call
 from pympi.Elan import Eaf
 
-from pentogame.records.corrections import layers_of, with_newest_layer, word_errors
+from pentogame.records.corrections.layers import layers_of, with_newest_layer, word_errors
+from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.log import read_log
-from pentogame.records.word_errors import WordErrors
 from pentogame.words.tokens import Token
-from tests.records.played import SAMPLE, session
 from tests.support.command import pentogame, refusal
+from tests.support.played import SAMPLE, session
 from tests.support.recorded import Praat, exported, recorded
 
 SAMPLES = Path(__file__).parents[1] / "samples"

@@ -13,9 +13,9 @@ from pentogame.records.examples import examples_of, speaker_of
 from pentogame.records.ledger import products
 from pentogame.records.log import read_log
 from pentogame.session.study import commands
-from tests.records.played import SAMPLE, session
 from tests.support.command import pentogame, refusal
 from tests.support.lab import Lab
+from tests.support.played import SAMPLE, session
 from tests.support.recorded import ODD_TEXT, Praat, exported, recorded
 from tests.support.studies import write_study
 

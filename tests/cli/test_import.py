@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from pentogame.cli.importing import import_corpus
 from pentogame.errors import InputError
 from pentogame.records.log import find_sessions
-from tests.records import native
+from tests.support import native
 
 
 def run(corpus, source, out):

@@ -1,6 +1,6 @@
 from pentogame.records.log import LOG_NAME
-from tests.records.played import session
 from tests.support.command import refusal, start_pentogame
+from tests.support.played import session
 
 
 def test_a_folder_without_sessions_is_refused(tmp_path):

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from pentogame.resolve.registry import RESOLVER_NAMES
-from tests.records.played import session
 from tests.support.command import pentogame, refusal
 from tests.support.made_up import made_up_rounds, write_sessions
+from tests.support.played import session
 
 
 @pytest.fixture(scope="module")

@@ -7,19 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.game import events as ev
-from pentogame.records.corpora.textgrids import read_textgrid
-from pentogame.records.corrections import Heard, with_layer
-from pentogame.records.corrections_file import CorrectedFile
-from pentogame.records.corrections_intake import next_layer, save_layer
-from pentogame.records.corrections_pauses import with_pauses
-from pentogame.records.corrections_words import read_words
+from pentogame.records.corrections.file import CorrectedFile
+from pentogame.records.corrections.intake import next_layer, save_layer
+from pentogame.records.corrections.layers import Heard, with_layer
+from pentogame.records.corrections.pauses import with_pauses
+from pentogame.records.corrections.word_errors import count_errors
+from pentogame.records.corrections.words import read_words
 from pentogame.records.export.elan import read_eaf
 from pentogame.records.export.praat import textgrid_bytes
 from pentogame.records.export.sheets import sheets_of
 from pentogame.records.log import read_log, write_log
-from pentogame.records.word_errors import count_errors
+from pentogame.records.textgrids import read_textgrid
 from pentogame.words.tokens import Token, spoken
-from tests.records.played import SCENE
+from tests.support.played import SCENE
 
 LETTERS = st.text("abc", max_size=8)
 SECONDS = st.sampled_from([0, 0.0004, 0.1, 0.5, 2])

@@ -5,7 +5,7 @@ import pytest
 from pentogame.errors import InputError
 from pentogame.records.examples import examples_of, read_examples
 from pentogame.records.log import read_log
-from tests.records.played import SAMPLE, session
+from tests.support.played import SAMPLE, session
 
 
 def test_an_example_holds_the_last_hypothesis():

@@ -11,7 +11,7 @@ from pentogame.records.log import (
     new_session_folder,
     read_log,
 )
-from tests.records.played import SAMPLE, session
+from tests.support.played import SAMPLE, session
 
 WHOLE = (SAMPLE / LOG_NAME).read_bytes()
 LINES = WHOLE.splitlines(keepends=True)

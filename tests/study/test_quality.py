@@ -5,8 +5,8 @@ from pentogame.study.participants import enrol
 from pentogame.study.progress import progress_of
 from pentogame.study.quality import Flag, quality_lines, quality_of
 from pentogame.words.tokens import Token
-from tests.records.played import SCENE
 from tests.support.lab import Lab
+from tests.support.played import SCENE
 from tests.support.studies import write_study
 
 

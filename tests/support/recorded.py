@@ -9,8 +9,8 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import write_log
 from pentogame.words.tokens import Token, pauses_between
-from tests.records.played import SCENE
 from tests.support.command import pentogame
+from tests.support.played import SCENE
 
 ODD_TEXT = 'Say "which"\n<one> & =1+1 ö'
 

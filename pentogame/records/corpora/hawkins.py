@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.figures import CLASSIC, CLASSIC_SCENE
-from pentogame.records.corpora.files import find_files
 from pentogame.records.corpora.rounds import (
     CorpusRound,
     CorpusSession,
@@ -17,6 +16,7 @@ from pentogame.records.corpora.rounds import (
     UnusableRoundError,
 )
 from pentogame.records.corpora.tables import Row, read_table
+from pentogame.records.files import find_files
 from pentogame.words.tokens import Token, split_words
 
 COLUMNS = ("gameid", "trialNum", "role", "msgTime", "contents", "intendedObj", "clickedObj", "time")

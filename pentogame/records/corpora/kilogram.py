@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.figures import CLASSIC, CLASSIC_SCENE, figure_scene
-from pentogame.records.corpora.files import find_files, read_text
 from pentogame.records.corpora.rounds import CorpusRound, CorpusSession, Said, SessionReader
+from pentogame.records.files import find_files, read_text
 from pentogame.scene.pieces import Scene
 from pentogame.storage import first_complaint
 from pentogame.words.tokens import Token, split_words

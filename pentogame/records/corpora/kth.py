@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import find_files
 from pentogame.records.corpora.rounds import (
     CorpusRound,
     CorpusSession,
@@ -20,7 +19,8 @@ from pentogame.records.corpora.rounds import (
     with_pauses,
 )
 from pentogame.records.corpora.tables import Row, read_table
-from pentogame.records.corpora.transcripts import spoken_words
+from pentogame.records.files import find_files
+from pentogame.records.transcripts import spoken_words
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.words.tokens import spread_over
 

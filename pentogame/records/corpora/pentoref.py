@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import find_files, read_bytes, read_text
 from pentogame.records.corpora.rounds import (
     CorpusRound,
     CorpusSession,
@@ -22,7 +21,8 @@ from pentogame.records.corpora.rounds import (
     in_reading_order,
     with_pauses,
 )
-from pentogame.records.corpora.textgrids import Interval, read_tiers, within
+from pentogame.records.files import find_files, read_bytes, read_text
+from pentogame.records.textgrids import Interval, read_tiers, within
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.words.tokens import Token
 

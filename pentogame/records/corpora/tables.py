@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import read_text
+from pentogame.records.files import read_text
 
 MAX_LINES_ABOVE_HEADER = 20
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.export.parts import Recording
 from pentogame.records.log import Log
-from pentogame.records.word_errors import WordErrors
 
 
 @dataclass(frozen=True)

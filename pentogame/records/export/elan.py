@@ -7,9 +7,9 @@ from urllib.parse import quote
 from xml.etree import ElementTree as xml
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import read_text
-from pentogame.records.corpora.textgrids import Interval, Tier
 from pentogame.records.export.sheets import Sheet
+from pentogame.records.files import read_text
+from pentogame.records.textgrids import Interval, Tier
 
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import regex
 
 from pentogame.errors import InputError
-from pentogame.records.corrections import layers_of, with_layer, word_errors
+from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.examples import speaker_of
 from pentogame.records.export.chosen import Chosen, may_export, may_share_audio
 from pentogame.records.export.elan import eaf_bytes

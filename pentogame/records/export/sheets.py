@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
-from pentogame.records.corrections import session_key
+from pentogame.records.corrections.layers import session_key
 from pentogame.records.export.actions import acts_of
 from pentogame.records.export.layout import Layout, Mark, fitted, lay_out
 from pentogame.records.export.parts import Recording, ms, recording_at, recordings_of

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corrections import layers_of, with_layer, word_errors
-from pentogame.records.word_errors import WordErrors
+from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
+from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.scene.figures import Figures, figures_in
 from pentogame.session.replay.recording import Recording
 from pentogame.session.replay.soundtrack import Soundtrack

@@ -8,7 +8,7 @@ import pytest
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.catalogue import corpus_examples, read_corpus
-from tests.records.native import HAWKINS, MAKERS
+from tests.support.native import HAWKINS, MAKERS
 
 HEADER, *ROWS = HAWKINS.splitlines(keepends=True)
 

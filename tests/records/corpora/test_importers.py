@@ -4,7 +4,7 @@ from pentogame.records.corpora.catalogue import corpus_examples, read_corpus
 from pentogame.records.corpora.saving import save_logs
 from pentogame.records.examples import read_examples
 from pentogame.scene.pieces import Piece
-from tests.records.native import MAKERS
+from tests.support.native import MAKERS
 
 SIL = "<sil>"
 

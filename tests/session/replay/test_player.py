@@ -11,7 +11,7 @@ from pentogame.session.replay.opening import open_session
 from pentogame.session.replay.player import SPEEDS, Player
 from pentogame.session.replay.recording import Recording
 from pentogame.session.replay.tracks import round_track
-from tests.records.played import SAMPLE, session
+from tests.support.played import SAMPLE, session
 from tests.support.replays import eventful_study
 
 

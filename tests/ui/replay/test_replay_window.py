@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from pentogame import locations
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.records.corrections import LAYERS_FOLDER, Heard, Layer, session_key
+from pentogame.records.corrections.layers import LAYERS_FOLDER, Heard, Layer, session_key
 from pentogame.records.log import LOG_NAME, read_log, write_log
 from pentogame.scene.figures import figures_in
 from pentogame.scene.pieces import Piece, Scene
@@ -18,8 +18,8 @@ from pentogame.speech import loudspeaker
 from pentogame.ui.replay.session_page import PARTS
 from pentogame.ui.replay.window import ReplayWindow
 from pentogame.words.tokens import Token
-from tests.records.played import SAMPLE, session
 from tests.support.figures import write_figures
+from tests.support.played import SAMPLE, session
 from tests.support.replays import eventful_study
 from tests.support.swapping import SWAPPED_SAMPLE
 

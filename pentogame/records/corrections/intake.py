@@ -8,11 +8,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from pentogame.errors import InputError
-from pentogame.records import corrections
-from pentogame.records.corrections import Heard, Layer, Source, heard_in, layers_of, with_layer
-from pentogame.records.corrections_file import CorrectedFile
-from pentogame.records.corrections_pauses import unheard_stretches, with_pauses
-from pentogame.records.corrections_words import Reading
+from pentogame.records.corrections import layers as corrections
+from pentogame.records.corrections.file import CorrectedFile
+from pentogame.records.corrections.layers import (
+    Heard,
+    Layer,
+    Source,
+    heard_in,
+    layers_of,
+    with_layer,
+)
+from pentogame.records.corrections.pauses import unheard_stretches, with_pauses
+from pentogame.records.corrections.words import Reading
 from pentogame.records.export.layout import Mark, lay_out
 from pentogame.records.export.parts import recording_at, recordings_of
 from pentogame.records.export.sheets import Sheet, sheets_of

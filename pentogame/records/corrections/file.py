@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import read_bytes
-from pentogame.records.corpora.textgrids import Interval, Tier, labelled, read_textgrid
-from pentogame.records.corrections import Source
+from pentogame.records.corrections.layers import Source
 from pentogame.records.export.elan import read_eaf
 from pentogame.records.export.sheets import EXPORT_FORMAT, SESSION, Stamp
+from pentogame.records.files import read_bytes
+from pentogame.records.textgrids import Interval, Tier, labelled, read_textgrid
 from pentogame.storage import check_format
 
 PATTERNS = ("*.TextGrid", "*.eaf")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.files import read_bytes, read_text
+from pentogame.records.files import read_bytes, read_text
 
 MAX_SECONDS = 1e10
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pentogame.game import events as ev
-from pentogame.records.corrections import Heard
+from pentogame.records.corrections.layers import Heard
 from pentogame.records.log import Log
 from pentogame.words.tokens import PAUSE, pauses_between
 

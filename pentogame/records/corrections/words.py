@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
-from pentogame.records.corpora.textgrids import Interval
-from pentogame.records.corpora.transcripts import spoken_words
-from pentogame.records.corrections import Heard
-from pentogame.records.corrections_file import CorrectedFile
+from pentogame.records.corrections.file import CorrectedFile
+from pentogame.records.corrections.layers import Heard
 from pentogame.records.export.layout import Mark
 from pentogame.records.export.parts import ms
 from pentogame.records.export.sheets import (
@@ -21,6 +19,8 @@ from pentogame.records.export.sheets import (
     WORDS,
     Sheet,
 )
+from pentogame.records.textgrids import Interval
+from pentogame.records.transcripts import spoken_words
 from pentogame.words.tokens import Token, spread_over
 
 _NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")

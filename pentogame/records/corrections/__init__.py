@@ -1,0 +1,1 @@
+"""Transcripts that were corrected in Praat or ELAN."""

@@ -11,9 +11,9 @@ from pentogame.cli.options import warn
 from pentogame.errors import InputError
 
 if TYPE_CHECKING:
-    from pentogame.study.file import StudyFile
-    from pentogame.study.progress import Rows
-    from pentogame.study.withdrawal import Withdrawal
+    from pentogame.study.file.reading import StudyFile
+    from pentogame.study.participants.progress import Rows
+    from pentogame.study.participants.withdrawal import Withdrawal
 
 StudyPath = Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")]
 
@@ -27,8 +27,8 @@ def progress(
 ) -> None:
     """Show a study's progress by condition, list and participant."""
     from pentogame.cli import sessions
-    from pentogame.study import progress as report
-    from pentogame.study.file import read_study
+    from pentogame.study.file.reading import read_study
+    from pentogame.study.participants import progress as report
 
     file = read_study(study)
     if participant is not None:
@@ -55,8 +55,8 @@ def withdraw(
     """Remove a participant's data, and name what must be rebuilt."""
     from rich.filesize import decimal
 
-    from pentogame.study import withdrawal
-    from pentogame.study.file import read_study
+    from pentogame.study.file.reading import read_study
+    from pentogame.study.participants import withdrawal
 
     file = read_study(study)
     plan = withdrawal.plan_withdrawal(file, id)
@@ -95,9 +95,9 @@ def _name_stale(plan: "Withdrawal") -> None:
 
 def _show_quality(file: "StudyFile", id: str, as_json: bool) -> None:
     from pentogame.records.log import read_log
-    from pentogame.study.participants import participant_named, participants
-    from pentogame.study.progress import PROGRESS_FORMAT
-    from pentogame.study.quality import quality_lines, quality_of
+    from pentogame.study.participants.enrolment import participant_named, participants
+    from pentogame.study.participants.progress import PROGRESS_FORMAT
+    from pentogame.study.participants.quality import quality_lines, quality_of
 
     person = participant_named(participants(file), id)
     has_log = person.status != "withdrawn" and person.began

@@ -26,7 +26,7 @@ def new(
     ] = "en",
 ) -> None:
     """Write a commented study file that runs as it is."""
-    from pentogame.study.template import write_example
+    from pentogame.study.file.template import write_example
     from pentogame.study.texts import TEXT_LANGUAGES
 
     path = write_example(folder, one_of("--language", language, TEXT_LANGUAGES))
@@ -46,8 +46,8 @@ def preview(
 ) -> None:
     """Check a study file, and show its lists and one list's trials."""
     from pentogame.cli.study_preview import describe, print_preview
-    from pentogame.study.cautions import cautions
-    from pentogame.study.file import read_study
+    from pentogame.study.file.cautions import cautions
+    from pentogame.study.file.reading import read_study
     from pentogame.study.schedule import list_count
 
     file = read_study(path)

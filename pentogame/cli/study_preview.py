@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from pentogame.scene.boards import PALETTE
 from pentogame.scene.pieces import Scene
 from pentogame.study.design import Condition, Study
-from pentogame.study.file import StudyFile
+from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import block_count, blocks, list_count
 from pentogame.study.schedule import schedule
 

@@ -16,8 +16,8 @@ def wizard(
     ] = None,
 ) -> None:
     """Run a Wizard-of-Oz study, with a window for the participant and a console for you."""
-    from pentogame.study.file import read_study
-    from pentogame.study.participants import check_id
+    from pentogame.study.file.reading import read_study
+    from pentogame.study.participants.enrolment import check_id
     from pentogame.ui.display import display_problem
 
     file = read_study(study)

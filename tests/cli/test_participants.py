@@ -9,8 +9,8 @@ from filelock import FileLock
 from pentogame.errors import InputError
 from pentogame.records.examples import read_examples
 from pentogame.records.ledger import note_product, products
-from pentogame.study.file import read_study
-from pentogame.study.participants import enrol, participants
+from pentogame.study.file.reading import read_study
+from pentogame.study.participants.enrolment import enrol, participants
 from tests.support.command import pentogame, refusal
 from tests.support.studies import write_study
 from tests.support.taking_part import take_part

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import default_texts, interface_texts
 from tests.support.command import pentogame, refusal

@@ -8,7 +8,7 @@ import pytest
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
 from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Trials
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import default_texts, interface_texts, labels
 from tests.support.studies import write_study

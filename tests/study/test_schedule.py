@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pentogame.scene.boards import BOARDS
 from pentogame.study.design import Study
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from pentogame.study.lists import blocks
 from pentogame.study.schedule import families, list_count, schedule
 from pentogame.study.texts import default_texts

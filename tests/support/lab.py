@@ -10,7 +10,7 @@ from pentogame.session.study.listeners import Listeners
 from pentogame.session.study.prompter import Prompter
 from pentogame.session.study.run import StudyRun
 from pentogame.session.study.trials import Trials
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.language import language_named

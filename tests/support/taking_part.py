@@ -5,7 +5,7 @@ from itertools import count
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import write_log
-from pentogame.study.participants import enrol
+from pentogame.study.participants.enrolment import enrol
 from pentogame.study.schedule import schedule
 from pentogame.words.tokens import Token
 

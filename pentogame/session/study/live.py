@@ -21,8 +21,8 @@ from pentogame.session.study.trials import Trials
 from pentogame.session.study.wire import Gauges, Reply, Request
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.status import EarStatus
-from pentogame.study.file import read_study
-from pentogame.study.participants import enrol
+from pentogame.study.file.reading import read_study
+from pentogame.study.participants.enrolment import enrol
 from pentogame.study.schedule import schedule
 from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 from pentogame.words.language import language_named

@@ -18,8 +18,8 @@ from pentogame.session.journal import Journal
 from pentogame.speech.clock import SessionClock
 from pentogame.storage import replace_file
 from pentogame.study.design import Study
-from pentogame.study.file import StudyFile
-from pentogame.study.participants import Participant
+from pentogame.study.file.reading import StudyFile
+from pentogame.study.participants.enrolment import Participant
 from pentogame.study.schedule import families, schedule
 from pentogame.version import __version__
 

@@ -33,8 +33,8 @@ class _Findings:
 
 
 def _examine(path: Path) -> _Findings:
-    from pentogame.study.cautions import cautions  # slow to import, so not before the window
-    from pentogame.study.file import read_study
+    from pentogame.study.file.cautions import cautions  # slow to import, so not before the window
+    from pentogame.study.file.reading import read_study
 
     file = read_study(path)
     return _Findings(file.study.name, file.data, list(cautions(file.study)))

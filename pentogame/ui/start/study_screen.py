@@ -24,7 +24,9 @@ _ABOUT = (
 
 
 def _write_example(folder: Path, language: str) -> Path:
-    from pentogame.study.template import write_example  # slow to import, so not before the window
+    from pentogame.study.file.template import (
+        write_example,  # slow to import, so not before the window
+    )
 
     return write_example(folder, language)
 

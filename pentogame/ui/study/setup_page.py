@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.session.study.setup import StudySetup
-from pentogame.study.file import StudyFile
-from pentogame.study.participants import Participant, participants, unreplaced, unused_id
+from pentogame.study.file.reading import StudyFile
+from pentogame.study.participants.enrolment import Participant, participants, unreplaced, unused_id
 from pentogame.ui.play.microphone_field import MicrophoneField
 from pentogame.ui.study.displays import displays, participants_display
 from pentogame.ui.study.tables import ReportCard

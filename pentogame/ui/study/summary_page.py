@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from pentogame.game.state import GameState
-from pentogame.study.quality import Quality, quality_lines
+from pentogame.study.participants.quality import Quality, quality_lines
 from pentogame.ui.study.tables import ReportCard, table
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import STRETCH, Button, Label, column, row

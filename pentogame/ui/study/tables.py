@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from pentogame.study.progress import (
+from pentogame.study.participants.progress import (
     Progress,
     condition_rows,
     list_rows,

@@ -13,9 +13,9 @@ from pentogame.scene.figures import read_figures
 from pentogame.session.study.commands import Leave, Pause
 from pentogame.session.study.live import LiveStudy
 from pentogame.session.study.setup import StudySetup
-from pentogame.study.file import StudyFile, read_study
-from pentogame.study.progress import progress_of
-from pentogame.study.quality import quality_of
+from pentogame.study.file.reading import StudyFile, read_study
+from pentogame.study.participants.progress import progress_of
+from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
 from pentogame.ui.study.console import Console
 from pentogame.ui.study.displays import displays, move_off, participants_display

@@ -8,11 +8,11 @@ from pentogame.errors import InputError
 from pentogame.game import study_events as se
 from pentogame.records.examples import read_examples
 from pentogame.session.study import commands
-from pentogame.study.cautions import cautions
-from pentogame.study.file import read_study
-from pentogame.study.quality import quality_lines, quality_of
+from pentogame.study.file.cautions import cautions
+from pentogame.study.file.reading import read_study
+from pentogame.study.participants.quality import quality_lines, quality_of
+from pentogame.study.participants.tally import tally_of
 from pentogame.study.schedule import schedule
-from pentogame.study.tally import tally_of
 from pentogame.words.tokens import spoken
 from tests.support.lab import Lab
 from tests.support.studies import write_study

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog
 
 from pentogame import locations
 from pentogame.session.play.setup import GameSetup
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from pentogame.ui.play.window import GameWindow
 from tests.support.experimenter import press, type_text, until
 from tests.support.studies import write_study
@@ -173,7 +173,7 @@ def experimenter():
     def wait_for(condition):
         while not condition():
             yield
-    assert not {"pentogame.ui.replay.window", "pentogame.study.file"} & set(sys.modules)
+    assert not {"pentogame.ui.replay.window", "pentogame.study.file.reading"} & set(sys.modules)
     for visit in (1, 2):
         home.start_screen.replay.click()
         yield from wait_for(lambda: home.detour.window)

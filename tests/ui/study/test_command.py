@@ -1,6 +1,6 @@
 """`pentogame wizard` refuses bad input before a window opens."""
 
-from pentogame.study.file import read_study
+from pentogame.study.file.reading import read_study
 from tests.support.command import refusal
 from tests.support.studies import write_study
 from tests.support.taking_part import take_part

@@ -6,10 +6,16 @@ from typing import get_args
 
 from pentogame.errors import InputError
 from pentogame.game.event_base import Frozen
-from pentogame.study.file import StudyFile
-from pentogame.study.participants import GONE, Participant, Status, participants, unreplaced
+from pentogame.study.file.reading import StudyFile
+from pentogame.study.participants.enrolment import (
+    GONE,
+    Participant,
+    Status,
+    participants,
+    unreplaced,
+)
+from pentogame.study.participants.tally import Tally, tally_of
 from pentogame.study.schedule import list_count
-from pentogame.study.tally import Tally, tally_of
 
 PROGRESS_FORMAT = 1
 

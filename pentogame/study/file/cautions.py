@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pentogame.errors import InputError
 from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
-from pentogame.study.rules import families_without_model
+from pentogame.study.file.rules import families_without_model
 from pentogame.study.schedule import list_count, schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
 

@@ -10,7 +10,7 @@ from pentogame.errors import InputError
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import LOG_NAME, Log, read_log
 from pentogame.storage import read_record
-from pentogame.study.quality import finished_trials
+from pentogame.study.participants.quality import finished_trials
 from pentogame.words.tokens import spoken
 
 TALLY_FORMAT = 1

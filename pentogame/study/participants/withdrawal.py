@@ -14,8 +14,8 @@ from pentogame.records.glance import glance
 from pentogame.records.ledger import STUDY_PREFIX, Kind, products
 from pentogame.records.log import sessions_below
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
-from pentogame.study.file import StudyFile
-from pentogame.study.participants import (
+from pentogame.study.file.reading import StudyFile
+from pentogame.study.participants.enrolment import (
     SESSION_LOCK,
     Participant,
     is_running,
@@ -23,7 +23,7 @@ from pentogame.study.participants import (
     participants,
     register_locked,
 )
-from pentogame.study.roster import folders_of, write_register
+from pentogame.study.participants.roster import folders_of, write_register
 
 
 @dataclass(frozen=True)

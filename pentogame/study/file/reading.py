@@ -12,10 +12,10 @@ from pentogame.errors import InputError
 from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.speech.vosk_models import language_code
 from pentogame.storage import check_format
-from pentogame.study.complaints import first_fault
 from pentogame.study.design import STUDY_FORMAT, Study
-from pentogame.study.rules import check_study
-from pentogame.study.source import Fault, read_source
+from pentogame.study.file.complaints import first_fault
+from pentogame.study.file.rules import check_study
+from pentogame.study.file.source import Fault, read_source
 from pentogame.study.texts import default_texts
 
 

@@ -1,9 +1,9 @@
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
-from pentogame.study.file import read_study
-from pentogame.study.participants import enrol
-from pentogame.study.progress import progress_of
-from pentogame.study.quality import Flag, quality_lines, quality_of
+from pentogame.study.file.reading import read_study
+from pentogame.study.participants.enrolment import enrol
+from pentogame.study.participants.progress import progress_of
+from pentogame.study.participants.quality import Flag, quality_lines, quality_of
 from pentogame.words.tokens import Token
 from tests.support.lab import Lab
 from tests.support.played import SCENE

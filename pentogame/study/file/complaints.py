@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ValidationError
 
 from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Trials
-from pentogame.study.source import Fault, Key
+from pentogame.study.file.source import Fault, Key
 from pentogame.study.values import nearest
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pentogame.errors import InputError
-from pentogame.study.file import read_study
-from pentogame.study.participants import enrol, open_lists, participants, unused_id
-from pentogame.study.progress import progress_of
-from pentogame.study.withdrawal import withdraw
+from pentogame.study.file.reading import read_study
+from pentogame.study.participants.enrolment import enrol, open_lists, participants, unused_id
+from pentogame.study.participants.progress import progress_of
+from pentogame.study.participants.withdrawal import withdraw
 from tests.support.studies import write_study
 from tests.support.taking_part import take_part
 

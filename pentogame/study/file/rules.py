@@ -8,11 +8,11 @@ from string import Formatter
 from pentogame.errors import InputError
 from pentogame.resolve.manifest import model_folder, read_manifest
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
-from pentogame.study.complaints import unknown_key
 from pentogame.study.design import Study
+from pentogame.study.file.complaints import unknown_key
+from pentogame.study.file.source import Fault, Key
 from pentogame.study.lists import block_count
 from pentogame.study.schedule import described_trials, families, study_boards
-from pentogame.study.source import Fault, Key
 from pentogame.study.texts import interface_texts
 
 

@@ -12,8 +12,14 @@ from filelock import FileLock, Timeout
 
 from pentogame.errors import InputError
 from pentogame.records.log import LOG_NAME
-from pentogame.study.file import StudyFile
-from pentogame.study.roster import ID_PATTERN, Participant, Status, read_roster, write_register
+from pentogame.study.file.reading import StudyFile
+from pentogame.study.participants.roster import (
+    ID_PATTERN,
+    Participant,
+    Status,
+    read_roster,
+    write_register,
+)
 from pentogame.study.schedule import list_count
 
 __all__ = ["Participant", "Status", "check_id", "enrol", "open_lists", "participants", "unused_id"]

@@ -1,0 +1,1 @@
+"""Who takes part, how far they have come, and their withdrawal."""

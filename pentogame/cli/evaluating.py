@@ -11,12 +11,12 @@ from rich.console import Console
 from pentogame.cli.options import warn
 from pentogame.cli.sessions import examples_in
 from pentogame.errors import InputError
-from pentogame.evaluate.console import print_summary
 from pentogame.evaluate.findings import Finding
 from pentogame.evaluate.folds import folds_of, shared_speakers
+from pentogame.evaluate.output.console import print_summary
+from pentogame.evaluate.output.stored import as_csv, as_json
 from pentogame.evaluate.parallel import Progress
 from pentogame.evaluate.settings import Settings
-from pentogame.evaluate.stored import as_csv, as_json
 from pentogame.evaluate.summary import Summary
 from pentogame.records.corrections.layers import layers_of, with_newest_layer
 from pentogame.records.examples import Examples
@@ -57,7 +57,7 @@ def run(
     with _progress_bar() as progress:
         results = settings.run(folds, jobs=jobs, progress=progress)
         if paper == "2009":
-            from pentogame.evaluate import paper2009
+            from pentogame.evaluate.paper2009 import analysis as paper2009
 
             logs = map(read_log, find_sessions(test or sessions))
             timed = have_word_times(map(with_newest_layer, logs) if corrected else logs)
@@ -87,7 +87,7 @@ def show(summary: Summary, wants_json: bool, csv: Path | None, report: Path | No
         if csv:
             _write(csv, as_csv(summary))
         if report:
-            from pentogame.evaluate.report import as_html
+            from pentogame.evaluate.output.report import as_html
 
             _write(report, as_html(summary))
 

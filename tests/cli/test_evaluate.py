@@ -127,7 +127,7 @@ def test_a_narrow_terminal_continues_a_table_and_cuts_no_figure(sessions, monkey
     arguments = ("evaluate", sessions, "--paper", 2009, "--jobs", 1)
     wide = pentogame(*arguments).out
     monkeypatch.setenv("COLUMNS", "60")
-    monkeypatch.setattr("pentogame.evaluate.console._in_terminal", lambda: True)
+    monkeypatch.setattr("pentogame.evaluate.output.console._in_terminal", lambda: True)
     narrow = pentogame(*arguments).out
     assert max(map(len, narrow.splitlines())) <= 60
     assert sorted(re.findall(r"\d\.\d{3}", narrow)) == sorted(re.findall(r"\d\.\d{3}", wide))

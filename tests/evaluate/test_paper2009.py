@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from pentogame.evaluate.paper2009.silences import belief_changes, silence_rates
 from pentogame.evaluate.results import scored
-from pentogame.evaluate.silences import belief_changes, silence_rates
 from pentogame.resolve.examples import Example
 from tests.support.scenes import SCENE
 

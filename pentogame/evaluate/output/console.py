@@ -8,7 +8,7 @@ from rich import table as rich_table
 from rich.console import Console
 
 from pentogame.evaluate.findings import Table, figure_columns, shown
-from pentogame.evaluate.overview import headline, method, overview
+from pentogame.evaluate.output.overview import headline, method, overview
 from pentogame.evaluate.summary import Summary
 
 _PROSE_WIDTH = 88

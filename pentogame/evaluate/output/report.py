@@ -4,9 +4,9 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from pentogame.evaluate.charts import svg_of
 from pentogame.evaluate.findings import Cell, Finding, Plot, Table, figure_columns, shown
-from pentogame.evaluate.overview import headline, method, overview
+from pentogame.evaluate.output.charts import svg_of
+from pentogame.evaluate.output.overview import headline, method, overview
 from pentogame.evaluate.summary import Summary
 from pentogame.version import __version__
 

@@ -1,0 +1,1 @@
+"""The experiments of Schlangen, Baumann and Atterer (2009), on any sessions."""

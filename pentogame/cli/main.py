@@ -6,16 +6,17 @@ from typing import Annotated
 
 import typer
 
-from pentogame.cli import models, study
+from pentogame.cli import models
 from pentogame.cli.check import check
-from pentogame.cli.correct import correct
+from pentogame.cli.correct.command import correct
 from pentogame.cli.doctor import doctor
-from pentogame.cli.evaluate import evaluate
+from pentogame.cli.evaluate.command import evaluate
 from pentogame.cli.export import export
 from pentogame.cli.importing import import_corpus
 from pentogame.cli.play import play
 from pentogame.cli.replay import replay
 from pentogame.cli.resolve import resolve
+from pentogame.cli.study import command as study
 from pentogame.cli.train import rebuild, train
 from pentogame.cli.wizard import wizard
 from pentogame.errors import InputError

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from pentogame.cli.options import one_of, warn
-from pentogame.cli.participants import progress, withdraw
+from pentogame.cli.study.participants import progress, withdraw
 from pentogame.errors import InputError
 
 app = typer.Typer(
@@ -45,7 +45,7 @@ def preview(
     as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
 ) -> None:
     """Check a study file, and show its lists and one list's trials."""
-    from pentogame.cli.study_preview import describe, print_preview
+    from pentogame.cli.study.preview import describe, print_preview
     from pentogame.study.file.cautions import cautions
     from pentogame.study.file.reading import read_study
     from pentogame.study.schedule import list_count

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pentogame.cli import options
-from pentogame.cli.evaluate_flags import Flags, check_outputs, check_sides
+from pentogame.cli.evaluate.flags import Flags, check_outputs, check_sides
 from pentogame.cli.words import Words, wants_corrected
 
 
@@ -71,7 +71,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure a resolver, by folds of speakers or on a test set."""
-    from pentogame.cli.evaluating import run, show
+    from pentogame.cli.evaluate.running import run, show
 
     flags = Flags(
         resolver, adapt, weight, hesitations, shape_only, prior, decider, threshold, interleave

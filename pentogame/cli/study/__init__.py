@@ -1,0 +1,1 @@
+"""`pentogame study` and its commands."""

@@ -1,14 +1,14 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import pentogame
+from tests.support.paths import ROOT
 from tests.support.talk import corpus, logged, rounds_of
 
-PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 FOLLOWING, PLUGGING_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 EXAMPLES = rounds_of("ann") + rounds_of("bo")
 

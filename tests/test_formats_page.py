@@ -1,7 +1,6 @@
 """docs/formats.md says enough to read a log without pentogame."""
 
 import re
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -10,8 +9,8 @@ from pentogame.game.events import Event
 from pentogame.game.study_events import StudyInfo, Trial
 from pentogame.locations import demo_session
 from pentogame.records.log import LOG_NAME, read_log
+from tests.support.paths import ROOT, SAMPLES
 
-ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
 SAMPLES = ROOT / "tests" / "samples"
 

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 from pentogame.game.targets import target_order
@@ -16,6 +15,7 @@ from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.command import pentogame
 from tests.support.experimenter import until, wait
+from tests.support.paths import ROOT
 from tests.support.scenes import plain_description
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import microphone, wait_for_sound  # noqa: F401
@@ -25,7 +25,7 @@ from tests.support.voices import say
 def run_wizard(study, microphone, stop_at, stop_signal):  # noqa: F811
     with subprocess.Popen(
         [sys.executable, "-m", "tests.support.pilot", study],
-        cwd=Path(__file__).parents[1],
+        cwd=ROOT,
         env=os.environ | {"QT_QPA_PLATFORM": "offscreen:configfile=tests/data/two-screens.json"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -12,10 +12,10 @@ from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.log import read_log
 from pentogame.words.tokens import Token
 from tests.support.command import pentogame, refusal
+from tests.support.paths import SAMPLES
 from tests.support.played import SAMPLE, session
 from tests.support.recorded import Praat, exported, recorded
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 RAW = ["the bread <sil> <sil> cross", "blue tea"]
 
 

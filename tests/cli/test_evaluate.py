@@ -3,17 +3,16 @@ import csv
 import json
 import re
 from dataclasses import replace
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from pentogame.evaluate.findings import Table
 from tests.support.command import pentogame, refusal
+from tests.support.paths import SAMPLES
 from tests.support.scenes import SCENE
 from tests.support.talk import corpus, logged, rounds_of
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 BAYES = ("--resolver", "bayes", "--jobs", 1)
 
 

@@ -2,7 +2,6 @@ import csv
 import json
 import shutil
 import tracemalloc
-from pathlib import Path
 
 import pandas
 import parselmouth
@@ -15,11 +14,10 @@ from pentogame.records.log import read_log
 from pentogame.session.study import commands
 from tests.support.command import pentogame, refusal
 from tests.support.lab import Lab
+from tests.support.paths import SAMPLES
 from tests.support.played import SAMPLE, session
 from tests.support.recorded import ODD_TEXT, Praat, exported, recorded
 from tests.support.studies import write_study
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def table(folder, name):

@@ -4,13 +4,13 @@ Do not study their errors. If you have, replace them with new ones.
 """
 
 import json
-from pathlib import Path
 from random import Random
 
 from pentogame.scene.boards import BOARDS
+from tests.support.paths import ROOT
 from tests.support.scenes import best_after, shipped
 
-DESCRIPTIONS = Path(__file__).parents[1] / "data" / "pentomino-descriptions.jsonl"
+DESCRIPTIONS = ROOT / "tests" / "data" / "pentomino-descriptions.jsonl"
 
 
 def test_nine_in_ten_find_their_piece():

@@ -13,9 +13,9 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.manifest import MODEL_FORMAT
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.resolve.stored import load_model
+from tests.support.paths import SAMPLES
 from tests.support.scenes import SCENE, best_after
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 each_resolver = pytest.mark.parametrize("name", RESOLVER_NAMES)
 
 

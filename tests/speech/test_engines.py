@@ -1,5 +1,4 @@
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -7,9 +6,10 @@ from pentogame.errors import InputError
 from pentogame.speech import engines
 from pentogame.speech.engines import choose_engine, remember_engine
 from pentogame.speech.vosk_models import models_folder
+from tests.support.paths import SAMPLES
 from tests.support.speech_models import FILES, model_shell, zipped_shell
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "engines-1.json"
+SAMPLE = SAMPLES / "engines-1.json"
 
 
 @pytest.fixture(autouse=True)

@@ -2,7 +2,8 @@
 
 import subprocess
 import sys
-from pathlib import Path
+
+from tests.support.paths import ROOT
 
 # The loop needs a stale value on the thread's stack. The first stream leaves one there, if no other
 # thread ends after its own.
@@ -31,7 +32,7 @@ listen().close()
 def test_a_server_that_dies_before_the_first_block_hangs_neither_closing_nor_exit(microphone):
     with subprocess.Popen(
         [sys.executable, "-c", DIES_AS_IT_OPENS],
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

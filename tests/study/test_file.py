@@ -11,9 +11,10 @@ from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Tr
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import default_texts, interface_texts, labels
+from tests.support.paths import SAMPLES
 from tests.support.studies import write_study
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "study-1.toml"
+SAMPLE = SAMPLES / "study-1.toml"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 
 

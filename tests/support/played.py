@@ -1,13 +1,12 @@
 """Short sessions as the game would log them."""
 
-from pathlib import Path
-
 from pentogame.game import events as ev
 from pentogame.records.log import write_log
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.words.tokens import Token
+from tests.support.paths import SAMPLES
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "log-1"
+SAMPLE = SAMPLES / "log-1"
 SCENE = Scene(
     "pentomino", (Piece("p1", "X", "#e02424", 0.2, 0.2), Piece("p2", "T", "#1f4fe0", 0.7, 0.6))
 )

@@ -1,7 +1,5 @@
 """Games with swapped roles, with the shipped models, on a clock that the test moves."""
 
-from pathlib import Path
-
 from pentogame.describe.stored import load_describer
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
@@ -12,9 +10,10 @@ from pentogame.session.play.adaptation import Adaptation
 from pentogame.session.play.run import Game
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import split_words, spoken, spread_over
+from tests.support.paths import SAMPLES
 from tests.support.scenes import plain_description
 
-SWAPPED_SAMPLE = Path(__file__).parents[1] / "samples" / "swapped-log-1"
+SWAPPED_SAMPLE = SAMPLES / "swapped-log-1"
 """Four rounds. In 2 the player waits and then picks wrongly once, and 4 is skipped."""
 
 

@@ -1,7 +1,6 @@
 import io
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -12,10 +11,9 @@ from pentogame.records.ledger import note_product, products
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol, participants
 from tests.support.command import pentogame, refusal
+from tests.support.paths import SAMPLES
 from tests.support.studies import write_study
 from tests.support.taking_part import take_part
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The game on its own thread, with real files."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,10 +9,9 @@ from pentogame.session.play import commands
 from pentogame.session.play.live import LiveGame
 from pentogame.session.play.profiles import forget_player, list_players, profile_path
 from pentogame.session.play.setup import GameSetup
+from tests.support.paths import SAMPLES
 from tests.support.scenes import plain_description
 from tests.support.virtual_microphone import wait_until
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import shutil
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -14,10 +13,9 @@ from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol, open_lists, participants, unused_id
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.withdrawal import withdraw
+from tests.support.paths import SAMPLES
 from tests.support.studies import write_study
 from tests.support.taking_part import take_part
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def two_lists(folder):

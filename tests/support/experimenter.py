@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from pentogame.ui.study.participant import CHORD
-from pentogame.ui.widgets.board_picture import playing_area
-from pentogame.ui.widgets.pieces import piece_path
+from pentogame.ui.study.participant.window import CHORD
+from pentogame.ui.widgets.board.picture import playing_area
+from pentogame.ui.widgets.board.pieces import piece_path
 
 
 def until(condition, seconds=30):

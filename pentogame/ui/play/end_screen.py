@@ -14,8 +14,9 @@ from pentogame.game.summary import CURVE_WINDOW, Summary
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompts import signed
 from pentogame.ui.widgets.controls import Options
+from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import STRETCH, Button, Card, ElidedLabel, Label, column, row
+from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label
 from pentogame.ui.widgets.plots import RoundsPlot
 from pentogame.ui.widgets.theme import GAP, MARGIN
 

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.state import GameState
 from pentogame.ui.play.progress import RoundMarks
+from pentogame.ui.widgets.layout import STRETCH, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import STRETCH, Button, Label, row
+from pentogame.ui.widgets.parts import Button, Label
 
 Action = Callable[[], object]
 

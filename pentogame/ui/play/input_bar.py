@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.events import InputChosen
 from pentogame.ui.widgets.controls import Switch
+from pentogame.ui.widgets.layout import row
 from pentogame.ui.widgets.meter import MeterView
-from pentogame.ui.widgets.parts import ElidedLabel, Label, plain_tooltip, row, set_tone
+from pentogame.ui.widgets.parts import ElidedLabel, Label, plain_tooltip, set_tone
 
 
 class InputBar(QWidget):

@@ -9,17 +9,9 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from pentogame.scene.pieces import Piece
-from pentogame.ui.widgets.parts import (
-    STRETCH,
-    Button,
-    Card,
-    ConfirmButton,
-    Label,
-    column,
-    plain_tooltip,
-    row,
-)
-from pentogame.ui.widgets.pieces import paint_thumbnail
+from pentogame.ui.widgets.board.pieces import paint_thumbnail
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Button, Card, ConfirmButton, Label, plain_tooltip
 
 if TYPE_CHECKING:
     from pentogame.resolve.lexicon import LearntWord

@@ -15,9 +15,10 @@ from pentogame.ui.play.input_bar import InputBar
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompt_bar import PromptBar
 from pentogame.ui.play.prompts import phrases_in, prompt_for
-from pentogame.ui.widgets.board_picking import PickingBoard
+from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.description import DescriptionView
-from pentogame.ui.widgets.parts import STRETCH, Banner, Card, Label, column, row
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Banner, Card, Label
 from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.widgets.transcript import TranscriptView

@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 
 from pentogame.game.state import GameState
 from pentogame.ui.play.prompts import Phrases, prompt_for
-from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, column, row, set_tone
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, set_tone
 
 
 class PromptBar(Card):

@@ -13,8 +13,9 @@ from pentogame.records.glance import glance
 from pentogame.records.log import sessions_below
 from pentogame.ui.replay.table import Cell, Row, Table
 from pentogame.ui.replay.wording import clock_text, date_text, kind_text
+from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label, column, row
+from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 

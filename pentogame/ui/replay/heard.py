@@ -7,8 +7,9 @@ from pentogame.game import events as ev
 from pentogame.game.state import GameState, Round
 from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.wording import happening
-from pentogame.ui.widgets.parts import STRETCH, Card, ElidedLabel, Label, column, row, set_tone
-from pentogame.ui.widgets.pieces import with_alpha
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.painting import with_alpha
+from pentogame.ui.widgets.parts import Card, ElidedLabel, Label, set_tone
 from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.theme import theme_of
 from pentogame.ui.widgets.transcript import TranscriptView

@@ -14,15 +14,8 @@ from pentogame.ui.replay.saving import ask_for_picture, save_picture
 from pentogame.ui.replay.stage import Stage
 from pentogame.ui.replay.wording import date_text, kind_text
 from pentogame.ui.widgets.controls import Dropdown
-from pentogame.ui.widgets.parts import (
-    Banner,
-    Button,
-    ElidedLabel,
-    column,
-    plain_tooltip,
-    row,
-    set_tone,
-)
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.parts import Banner, Button, ElidedLabel, plain_tooltip, set_tone
 from pentogame.ui.widgets.theme import GAP
 from pentogame.ui.worker import Worker
 

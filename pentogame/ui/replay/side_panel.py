@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
 from pentogame.ui.replay.keys import key_list
 from pentogame.ui.replay.round_rows import COLUMNS
 from pentogame.ui.replay.table import Table
-from pentogame.ui.replay.what_if import WhatIfPanel
-from pentogame.ui.replay.word_meaning import WordMeaningPanel
+from pentogame.ui.replay.what_if.panel import WhatIfPanel
+from pentogame.ui.replay.word_meaning.panel import WordMeaningPanel
 from pentogame.ui.widgets.controls import Options
-from pentogame.ui.widgets.parts import Card, column, row
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.parts import Card
 from pentogame.ui.worker import Worker
 
 _TABS = ("Rounds", "What if", "Word", "Keys")

@@ -17,12 +17,13 @@ from pentogame.ui.replay.heard import HeardCard
 from pentogame.ui.replay.keys import Action, action_for
 from pentogame.ui.replay.round_rows import round_rows
 from pentogame.ui.replay.side_panel import SidePanel
-from pentogame.ui.replay.timeline import Timeline
-from pentogame.ui.replay.transport import Transport
-from pentogame.ui.widgets.board import BoardView
-from pentogame.ui.widgets.board_picture import BoardPicture
-from pentogame.ui.widgets.figures import register_figures
-from pentogame.ui.widgets.parts import Card, ElidedLabel, column, row
+from pentogame.ui.replay.timeline.transport import Transport
+from pentogame.ui.replay.timeline.view import Timeline
+from pentogame.ui.widgets.board.figures import register_figures
+from pentogame.ui.widgets.board.picture import BoardPicture
+from pentogame.ui.widgets.board.view import BoardView
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.parts import Card, ElidedLabel
 from pentogame.words.tokens import PAUSE
 
 _FRAME_MS = 30

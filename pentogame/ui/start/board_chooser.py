@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QGridLayout, QSizeP
 
 from pentogame.scene.boards import Board
 from pentogame.scene.figures import FIGURES_BOARD
-from pentogame.ui.widgets.board_picture import BoardPicture, paint_board
-from pentogame.ui.widgets.pieces import round_pen, sized_font
+from pentogame.ui.widgets.board.picture import BoardPicture, paint_board
+from pentogame.ui.widgets.painting import round_pen, sized_font
 from pentogame.ui.widgets.theme import GAP, theme_of
 
 _PREVIEW_SEED = 3

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from pentogame.ui.widgets.parts import STRETCH, Button, ElidedLabel, Label, column, row
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Button, ElidedLabel, Label
 
 
 class Entrance(Button):

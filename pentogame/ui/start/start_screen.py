@@ -15,21 +15,13 @@ from pentogame.session.play.setup import GameSetup
 from pentogame.ui.start.board_chooser import BoardChooser
 from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.player_field import PlayerField
-from pentogame.ui.start.scroller import Scroller
-from pentogame.ui.start.voice_setup import VoiceSetup
+from pentogame.ui.start.voice.setup import VoiceSetup
+from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
-from pentogame.ui.widgets.figures import register_figures
+from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import (
-    STRETCH,
-    Banner,
-    Button,
-    Card,
-    Label,
-    column,
-    field,
-    row,
-)
+from pentogame.ui.widgets.parts import Banner, Button, Card, Label, field
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 

@@ -6,17 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
-from pentogame.ui.start.scroller import Scroller
-from pentogame.ui.widgets.parts import (
-    STRETCH,
-    Button,
-    Card,
-    ElidedLabel,
-    Label,
-    column,
-    row,
-    set_tone,
-)
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.worker import Worker
 
 _NONE_YET = (

@@ -12,8 +12,9 @@ from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.start_screen import LANGUAGES
 from pentogame.ui.start.study_card import StudyCard
 from pentogame.ui.widgets.controls import Options
+from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import STRETCH, Banner, Button, Card, Label, column, field, row
+from pentogame.ui.widgets.parts import Banner, Button, Card, Label, field
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 

@@ -9,23 +9,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import Participant, participants, unreplaced, unused_id
-from pentogame.ui.play.microphone_field import MicrophoneField
 from pentogame.ui.study.displays import displays, participants_display
 from pentogame.ui.study.tables import ReportCard
 from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import (
-    STRETCH,
-    Banner,
-    Button,
-    Card,
-    ElidedLabel,
-    Label,
-    column,
-    field,
-    row,
-    set_tone,
-)
+from pentogame.ui.widgets.microphone_field import MicrophoneField
+from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label, field, set_tone
 from pentogame.ui.widgets.theme import MARGIN
 from pentogame.ui.worker import Worker
 

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.state import GameState
 from pentogame.study.participants.quality import Quality, quality_lines
 from pentogame.ui.study.tables import ReportCard, table
+from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import STRETCH, Button, Label, column, row
+from pentogame.ui.widgets.parts import Button, Label
 from pentogame.ui.widgets.theme import MARGIN
 
 

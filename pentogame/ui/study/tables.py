@@ -12,8 +12,9 @@ from pentogame.study.participants.progress import (
     participant_rows,
     progress_line,
 )
-from pentogame.ui.study.reading import scrolling
-from pentogame.ui.widgets.parts import STRETCH, Card, Label, column, set_tone
+from pentogame.ui.study.participant.reading import scrolling
+from pentogame.ui.widgets.layout import STRETCH, column
+from pentogame.ui.widgets.parts import Card, Label, set_tone
 
 
 def table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayout:

@@ -17,13 +17,13 @@ from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
-from pentogame.ui.study.console import Console
+from pentogame.ui.study.console.page import Console
 from pentogame.ui.study.displays import displays, move_off, participants_display
 from pentogame.ui.study.following import participant_picks
-from pentogame.ui.study.participant import CHORD, ParticipantWindow
+from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
-from pentogame.ui.widgets.figures import register_figures
+from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.worker import Worker
 
 _SIZE = QSize(1340, 700)

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pentogame.ui.widgets.parts import row
-from pentogame.ui.widgets.pieces import round_pen
+from pentogame.ui.widgets.layout import row
+from pentogame.ui.widgets.painting import round_pen
 from pentogame.ui.widgets.theme import theme_of
 
 

@@ -1,4 +1,4 @@
-"""Labels, buttons, cards and layouts in the theme's roles. All text in them is plain text."""
+"""Labels, buttons and cards in the theme's roles. All text in them is plain text."""
 
 import html
 from collections.abc import Callable
@@ -15,10 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from pentogame.ui.widgets.theme import GAP
-
-STRETCH = None
-Item = QWidget | QLayout | None
+from pentogame.ui.widgets.layout import STRETCH, column, row
 
 
 def plain_tooltip(text: str) -> str:
@@ -103,35 +100,6 @@ class ConfirmButton(Button):
         else:
             self.setText(self._question)
             self._asking.start()
-
-
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> QBoxLayout:
-    box = QBoxLayout(direction)
-    box.setContentsMargins(0, 0, 0, 0)
-    box.setSpacing(gap)
-    for item in items:
-        if item is STRETCH:
-            box.addStretch(1)
-        elif isinstance(item, QLayout):
-            box.addLayout(item)
-        else:
-            box.addWidget(item)
-    return box
-
-
-def row(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
-    """`grow` is the index of the item that takes the spare room."""
-    return _growing(_box(QBoxLayout.Direction.LeftToRight, items, gap), grow)
-
-
-def column(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
-    return _growing(_box(QBoxLayout.Direction.TopToBottom, items, gap), grow)
-
-
-def _growing(box: QBoxLayout, index: int | None) -> QBoxLayout:
-    if index is not None:
-        box.setStretch(index, 1)
-    return box
 
 
 def field(name: str, control: QWidget | QLayout, action: Button | None = None) -> QBoxLayout:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from pentogame.game.state import Round
 from pentogame.game.summary import belief_history
-from pentogame.ui.widgets.pieces import draw_lines, round_pen, sized_font, with_alpha
+from pentogame.ui.widgets.painting import draw_lines, round_pen, sized_font, with_alpha
 from pentogame.ui.widgets.theme import Theme, theme_of
 from pentogame.words.tokens import PAUSE
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from pentogame.game.state import Round
 from pentogame.game.summary import Telling, belief_history, tellings
+from pentogame.ui.widgets.painting import sized_font
 from pentogame.ui.widgets.parts import plain_tooltip
-from pentogame.ui.widgets.pieces import sized_font
 from pentogame.ui.widgets.theme import DARK, Theme, theme_of
 from pentogame.words.tokens import PAUSE, PAUSE_SECONDS
 

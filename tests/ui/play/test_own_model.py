@@ -15,7 +15,7 @@ from pentogame.session.journal import Journal
 from pentogame.ui import display
 from pentogame.ui.play import app
 from pentogame.ui.play.window import GameWindow
-from pentogame.ui.widgets.figures import drawing_of
+from pentogame.ui.widgets.board.figures import drawing_of
 from pentogame.words.tokens import Token
 from tests.support.command import pentogame, refusal
 from tests.support.figures import write_figures

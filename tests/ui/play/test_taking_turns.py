@@ -14,8 +14,8 @@ from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.play.window import GameWindow
-from pentogame.ui.widgets.board_picking import central_piece, piece_towards
-from pentogame.ui.widgets.board_picture import BoardPicture
+from pentogame.ui.widgets.board.picking import central_piece, piece_towards
+from pentogame.ui.widgets.board.picture import BoardPicture
 from tests.support.experimenter import centre_of, press, type_text, until
 from tests.support.swapping import SWAPPED_SAMPLE
 

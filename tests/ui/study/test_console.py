@@ -6,8 +6,8 @@ from pentogame.game import study_events as se
 from pentogame.game.events import SessionStarted
 from pentogame.game.state import GameState, Round
 from pentogame.study.texts import interface_texts
-from pentogame.ui.study.keyed_board import COMMAND_LETTERS, piece_keys
-from pentogame.ui.study.trial_view import TrialView
+from pentogame.ui.study.console.keyed_board import COMMAND_LETTERS, piece_keys
+from pentogame.ui.study.participant.trial_view import TrialView
 from tests.support.experimenter import click, press, type_text, until
 from tests.support.scenes import SCENE
 from tests.support.virtual_microphone import wait_for_sound

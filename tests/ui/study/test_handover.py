@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from pentogame.records.log import LogWriter, read_log
-from pentogame.ui.study.participant import CHORD
+from pentogame.ui.study.participant.window import CHORD
 from tests.support.experimenter import click, press, type_text, until
 
 

@@ -1,6 +1,6 @@
 """The participant picks on their own screen, and the console is locked meanwhile."""
 
-from pentogame.ui.study.participant import CHORD
+from pentogame.ui.study.participant.window import CHORD
 from tests.support.experimenter import press, until
 
 

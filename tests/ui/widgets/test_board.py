@@ -10,8 +10,8 @@ from PySide6.QtSvg import QSvgGenerator
 from pentogame.game import events as ev
 from pentogame.scene.boards import BOARDS
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.ui.widgets.board import BoardView
-from pentogame.ui.widgets.board_picture import BoardPicture, board_image, paint_board, playing_area
+from pentogame.ui.widgets.board.picture import BoardPicture, board_image, paint_board, playing_area
+from pentogame.ui.widgets.board.view import BoardView
 from pentogame.ui.widgets.theme import DARK, LIGHT, apply_theme
 from tests.ui.streams import Stream
 

@@ -4,8 +4,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from pentogame.scene.figures import read_figures
 from pentogame.scene.pieces import Piece
-from pentogame.ui.widgets.figures import drawing_of, register_figures
-from pentogame.ui.widgets.pieces import PAPER, paint_thumbnail, piece_path
+from pentogame.ui.widgets.board.figures import drawing_of, register_figures
+from pentogame.ui.widgets.board.pieces import PAPER, paint_thumbnail, piece_path
 from tests.support.figures import write_figures
 
 TILE = QRectF(0, 0, 100, 100)

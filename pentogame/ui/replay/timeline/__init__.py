@@ -1,0 +1,1 @@
+"""The session along its clock, and the controls that move through it."""

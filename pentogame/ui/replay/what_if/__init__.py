@@ -1,0 +1,1 @@
+"""Replay's panel that runs a session again with other choices."""

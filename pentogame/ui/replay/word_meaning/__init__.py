@@ -1,0 +1,1 @@
+"""Replay's panel on what a word means to the model."""

@@ -1,0 +1,1 @@
+"""Choosing a microphone and a recogniser before a game."""

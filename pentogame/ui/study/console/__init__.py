@@ -1,0 +1,1 @@
+"""What the wizard sees and does during a session."""

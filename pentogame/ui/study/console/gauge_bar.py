@@ -1,0 +1,65 @@
+"""What the wizard must always have in view."""
+
+from statistics import mean
+
+from pentogame.game.state import GameState
+from pentogame.session.study.wire import Gauges
+from pentogame.ui.study.console.happenings import clock
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.meter import MeterView
+from pentogame.ui.widgets.parts import Card, Label, set_tone
+
+_LOW_DISK_BYTES = 500_000_000
+_LONG_LAG_SECONDS = 1.0
+_CLIPPING_SHOWS_SECONDS = 2.0
+_NAMES = ("Clipping", "Dropouts", "Recogniser lag", "Disk", "Trials left", "Time left")
+
+
+class GaugeBar(Card):
+    def __init__(self) -> None:
+        super().__init__()
+        self._level, self._clipped_until = 0.0, -1.0
+        self.meter, self.recording = MeterView(), Label(role="small")
+        self.meter.watch(lambda: self._level)
+        self.values = {name: Label("–", "heading") for name in _NAMES}
+        cells = [column(Label(name, "small"), value, gap=0) for name, value in self.values.items()]
+        layout = row(column(self.recording, self.meter, gap=2), *cells, gap=24)
+        for index in range(layout.count()):
+            layout.setStretch(index, 1)
+        self.fill(layout)
+        layout.setContentsMargins(16, 6, 16, 6)
+
+    def show_gauges(self, gauges: Gauges, state: GameState) -> None:
+        self._level = gauges.level
+        on_record = gauges.recording and not state.paused
+        self.recording.setText("Level · recording" if on_record else "Level · not recording")
+        if gauges.clipping:
+            self._clipped_until = gauges.now + _CLIPPING_SHOWS_SECONDS
+        clipping, lag, disk = gauges.now < self._clipped_until, gauges.lag, gauges.disk_bytes
+        self._show("Clipping", "Too loud" if clipping else "None", clipping)
+        self._show("Dropouts", str(gauges.dropouts), gauges.dropouts > 0)
+        behind = "No recogniser" if lag is None else f"{lag:.1f} s"
+        self._show("Recogniser lag", behind, (lag or 0) > _LONG_LAG_SECONDS)
+        if disk is not None:
+            free = f"{disk / 1e9:.1f} GB" if disk >= 1e9 else f"{disk / 1e6:.0f} MB"
+            self._show("Disk", f"{free} free", disk < _LOW_DISK_BYTES)
+        planned = (state.session.rounds if state.session else None) or 0
+        done = [each for each in state.rounds if each.outcome not in (None, "interrupted")]
+        left = 0 if state.study.abandoned else planned - len(done)
+        self._show("Trials left", f"{left} of {planned}")
+        self._show("Time left", _time_left(state, gauges.now, left, [r.seconds or 0 for r in done]))
+
+    def _show(self, name: str, text: str, alarming: bool = False) -> None:
+        self.values[name].setText(text)
+        set_tone(self.values[name], "bad" if alarming else "")
+
+
+def _time_left(state: GameState, now: float, trials: int, durations: list[float]) -> str:
+    """Under the trial's limit, and for the rest of the session at the pace so far."""
+    parts, round = [], state.round
+    if round and round.trial and round.trial.time_limit and not round.outcome:
+        spent = (state.paused.t if state.paused else now) - round.started - round.paused_for
+        parts.append(f"{clock(round.trial.time_limit - spent)} in trial")
+    if trials and durations:
+        parts.append(f"about {max(int(trials * mean(durations) / 60 + 0.5), 1)} min")
+    return " · ".join(parts) or "–"

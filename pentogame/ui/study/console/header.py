@@ -1,0 +1,59 @@
+"""The top of the console: who and which trial, the monitor output, and the ways out."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from pentogame.game.state import GameState
+from pentogame.session.study import commands
+from pentogame.session.study.run import RECORDED_STAGES
+from pentogame.ui.study.participant.forms import Send
+from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.layout import row
+from pentogame.ui.widgets.logo import Logo
+from pentogame.ui.widgets.parts import ConfirmButton, ElidedLabel, Label
+
+
+class ConsoleHeader(QWidget):
+    close_wanted = Signal()
+
+    def __init__(self, send: Send) -> None:
+        super().__init__()
+        self.title, self.detail = Label(role="title"), ElidedLabel(role="muted")
+        self.monitor = Dropdown("Monitor output")
+        self.monitor.setFixedWidth(200)
+        self.monitor.activated.connect(
+            lambda: send(commands.Monitor(output=self.monitor.key or None))
+        )
+        self.end_early = ConfirmButton(
+            "End early", "Give up the other trials?", lambda: send(commands.Abandon())
+        )
+        self.close_session = ConfirmButton(
+            "Close session", "Close it, to resume later?", self.close_wanted.emit
+        )
+        ways_out = self.end_early, self.close_session
+        self.setLayout(row(Logo(30), self.title, self.detail, self.monitor, *ways_out, grow=2))
+
+    def offer_outputs(self, names: Sequence[str]) -> None:
+        self.monitor.offer({"": "Monitor off"} | {name: f"Listen on {name}" for name in names}, "")
+
+    def show_monitor(self, output: str | None) -> None:
+        if not self.monitor.view().isVisible():
+            self.monitor.setCurrentIndex(self.monitor.findData(output or ""))
+
+    def show_state(self, state: GameState) -> None:
+        session, round = state.session, state.round
+        self.end_early.setEnabled(state.study.stage in RECORDED_STAGES)
+        if not (session and session.study):
+            return
+        title, details = str(session.speaker), [f"list {session.study.list}"]
+        if session.study.replaces:
+            details.append(f"replaces {session.study.replaces}")
+        if state.study.stage == "trials" and round and (trial := round.trial):
+            title += f" · Trial {trial.number} of {session.rounds}"
+            details.append("practice" if trial.practice else trial.condition)
+            details += ["begun again"] * trial.resumed
+            details += [f"flagged: {reason}" for reason in state.study.reasons(round.number)]
+        self.title.setText(title)
+        self.detail.setText(" · ".join(details))

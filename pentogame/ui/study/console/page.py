@@ -1,0 +1,163 @@
+"""The console during a session. It knows the session only through its mirror."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.game.state import GameState
+from pentogame.session.study import commands
+from pentogame.session.study.wire import Mirror
+from pentogame.study.design import Study
+from pentogame.ui.study.console.gauge_bar import GaugeBar
+from pentogame.ui.study.console.happenings import held_back, recent, situation
+from pentogame.ui.study.console.header import ConsoleHeader
+from pentogame.ui.study.console.keyed_board import KeyedBoard, piece_keys
+from pentogame.ui.study.console.remarks import RemarkBox
+from pentogame.ui.study.console.stage_card import StageCard
+from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
+from pentogame.ui.study.following import REFRESH_MS, catch_up, participant_picks
+from pentogame.ui.widgets.board.picture import BoardPicture
+from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.parts import Banner, Card, Label, set_tone
+from pentogame.words.tokens import spoken
+
+_RECENT_LINES = 12
+_HEARD_WORDS = 30
+_NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full": "bad"}
+
+
+class Console(QWidget):
+    changed = Signal()
+    """The stage has changed, or who needs the keyboard, or the session has failed."""
+    hand_over_again = Signal()
+
+    def __init__(self, study: Study, exchange: Callable[[str], str]) -> None:
+        super().__init__()
+        self.mirror = mirror = Mirror(exchange)
+        self._shown: GameState | None = None
+        self._announced: tuple[se.Stage | None, str | None, bool] = (None, None, False)
+        self._notice: ev.Notice | None = None
+        self.header = ConsoleHeader(mirror.send)
+        self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
+        self.stage = StageCard(self._go_on, lambda: self._leave("questionnaire"))
+        self.remarks = RemarkBox(mirror.send)
+        self.controls = WizardControls(mirror, study.prompts, self.remarks)
+        self.status, self.advice = Label(role="title", wrap=True), Label(wrap=True)
+        self.heard, self.recent = _running_text(wrap=True), _running_text(wrap=False)
+        self._lay_out()
+        self.board.piece_clicked.connect(self.controls.click)
+        self.remarks.closed.connect(self.setFocus)
+        self.board.piece_clicked.connect(self._keys_to_trial)
+        self.header.monitor.activated.connect(self._keys_to_trial)
+        for button in (*self.controls.actions, *self.controls.prompts):
+            button.clicked.connect(self._keys_to_trial)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard with a note
+        self.timer = QTimer(self, interval=REFRESH_MS)
+        self.timer.timeout.connect(self.refresh)
+        self.timer.start()
+        self._show(mirror.state)
+
+    def _lay_out(self) -> None:
+        self._main = QStackedWidget()
+        self._main.addWidget(self.stage)
+        self._main.addWidget(self.board)
+        self._situation = Card(column(self.status, self.advice, gap=2))
+        self._whose_words = Label("Heard", "heading")
+        texts = row(
+            Card(column(self._whose_words, self.heard, gap=4, grow=1)),
+            Card(column(Label("Recent actions", "heading"), self.recent, gap=4, grow=1)),
+            gap=8,
+        )
+        actions, prompts = button_grid(self.controls.actions), button_grid(self.controls.prompts)
+        side = column(self._situation, actions, prompts, texts, self.remarks, self.banner, grow=3)
+        body = row(self._main, side)
+        for halves in (body, texts):
+            halves.setStretch(0, 1)
+            halves.setStretch(1, 1)
+        layout = column(self.header, body, self.gauges, gap=8, grow=1)
+        layout.setContentsMargins(16, 10, 16, 10)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        mirror = self.mirror
+        is_open = catch_up(mirror)
+        if is_open and mirror.state is not self._shown:
+            self._show(mirror.state)
+        self.gauges.show_gauges(mirror.gauges, mirror.state)
+        self.controls.show_undo(mirror.gauges.undo)
+        self.header.show_monitor(mirror.gauges.monitor)
+        stage = mirror.state.study.stage if is_open else None
+        news = (stage, mirror.failure, is_open and participant_picks(mirror.state))
+        if news != self._announced:
+            self._announced = news
+            self.changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if event.isAutoRepeat() or modifiers & ~Qt.KeyboardModifier.ShiftModifier:
+            return
+        key = QKeySequence(event.key()).toString().replace("Return", "Enter")
+        if modifiers and len(key) == 1 and key.isalpha():
+            key = f"⇧{key}"
+        in_trials = self.mirror.state.study.stage == "trials"
+        if key == "Enter" and not in_trials:
+            self._go_on()
+        elif not self.controls.press(key) and in_trials and key in self.board.keys:
+            self.controls.select(self.board.keys[key])
+
+    def _keys_to_trial(self) -> None:
+        (self if self.remarks.isHidden() else self.remarks.text).setFocus()
+
+    def _go_on(self) -> None:
+        stage = self.mirror.state.study.stage
+        if stage in se.PARTICIPANTS_STAGES:
+            self.hand_over_again.emit()
+        elif stage:
+            self._leave(stage)
+
+    def _leave(self, stage: se.Stage) -> None:
+        self.mirror.send(commands.Leave(stage=stage))
+        self._keys_to_trial()
+
+    def _show(self, state: GameState) -> None:
+        self._shown, round = state, state.round
+        in_trials = state.study.stage == "trials"
+        self.header.show_state(state)
+        self.controls.show_state()
+        self.stage.show_state(state)
+        self._main.setCurrentWidget(self.board if in_trials else self.stage)
+        self._situation.setVisible(in_trials)
+        if in_trials and round:
+            held = held_back(self.mirror.events)
+            picture = BoardPicture.of(round, target=False, beliefs=state.study.suggestions)
+            self.board.show_picture(picture)
+            self.board.mark(piece_keys(round.scene), held[-1].piece if held else None)
+            title, advice, tone = situation(state, held)
+            self.status.setText(title)
+            self.advice.setText(advice)
+            set_tone(self._situation, tone)
+        words = spoken(round.tokens) if round and in_trials else []
+        computers = bool(in_trials and round and round.computer_describes)
+        self._whose_words.setText("The computer says" if computers else "Heard")
+        self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
+        self.recent.setText("\n".join(recent(state, self.mirror.events, _RECENT_LINES)))
+        if state.notice and state.notice is not self._notice:
+            self._notice = notice = state.notice
+            if not self._from_earlier_run(notice):
+                self.banner.announce(notice.message, _NOTICE_TONES.get(notice.kind, "warn"))
+
+    def _from_earlier_run(self, notice: ev.Notice) -> bool:
+        events = self.mirror.events
+        return any(isinstance(event, se.Restarted) and event.t > notice.t for event in events)
+
+
+def _running_text(wrap: bool) -> Label:
+    """It takes the room that there is, and never asks for more."""
+    label = Label(wrap=wrap)
+    label.setAlignment(Qt.AlignmentFlag.AlignTop)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    return label

@@ -1,0 +1,96 @@
+"""Where the wizard types a note, or the reason for a flag, while the trial goes on."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from pentogame.game.state import GameState
+from pentogame.session.study import commands
+from pentogame.ui.study.participant.forms import Send
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Button, Card, Label
+
+STOCK_REASONS = ("Wizard error", "Noise", "Off task", "Technical fault")
+
+
+class RemarkBox(Card):
+    closed = Signal()
+
+    def __init__(self, send: Send) -> None:
+        super().__init__()
+        self._send = send
+        self._trials: list[tuple[int, int]] = []
+        """Round and trial number of what can be flagged, as it was when the box opened."""
+        self.title, self.text = Label(role="heading"), QLineEdit(maxLength=commands.MAX_TEXT)
+        self.text.setAccessibleName("Note or reason")
+        self.text.textEdited.connect(self._take_stock_reason)
+        self.other = Button("", self._other_trial, "quiet")
+        self.stock = [
+            Button(f"{number}  {reason}", partial(self._save, reason), "quiet")
+            for number, reason in enumerate(STOCK_REASONS, 1)
+        ]
+        heading = row(self.title, STRETCH, self.other)
+        self.fill(column(heading, self.text, row(*self.stock, STRETCH, gap=2), gap=4))
+        self.hide()
+
+    def ask_for_note(self) -> None:
+        self._open([], "Enter saves, Esc cancels")
+
+    def ask_for_reason(self, state: GameState) -> None:
+        latest = [(r.number, r.trial.number) for r in reversed(state.rounds[-2:]) if r.trial]
+        if latest:
+            self._open(latest, "Press a number, or type a reason and Enter. Esc cancels")
+
+    def put_away(self) -> None:
+        """What was typed when the console had to give way is kept."""
+        if not self.isHidden() and self.text.text().strip():
+            self._save(self.text.text())
+        self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Every key ends here, so none of them reaches the trial."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._save(self.text.text())
+        elif event.key() == Qt.Key.Key_Escape:
+            self._close()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._other_trial()
+
+    def _open(self, trials: list[tuple[int, int]], hint: str) -> None:
+        if bool(trials) != bool(self._trials) or self.isHidden():
+            self.put_away()
+            self._trials = trials
+        self.text.setPlaceholderText(hint)
+        for button in self.stock:
+            button.setVisible(bool(trials))
+        self._name_the_trial()
+        self.show()
+        self.text.setFocus()
+
+    def _other_trial(self) -> None:
+        self._trials.reverse()
+        self._name_the_trial()
+
+    def _name_the_trial(self) -> None:
+        self.title.setText(f"Flag trial {self._trials[0][1]}" if self._trials else "Note")
+        self.other.setVisible(len(self._trials) > 1)
+        self.other.setText(f"↑  Trial {self._trials[-1][1]} instead" if self._trials else "")
+
+    def _take_stock_reason(self, text: str) -> None:
+        stock = {str(number): reason for number, reason in enumerate(STOCK_REASONS, 1)}
+        if self._trials and text in stock:
+            self._save(stock[text])
+
+    def _save(self, text: str) -> None:
+        if self._trials:
+            self._send(commands.Flag(round=self._trials[0][0], reason=text))
+        else:
+            self._send(commands.Note(text=text))
+        self._close()
+
+    def _close(self) -> None:
+        self.text.clear()
+        self.closed.emit()
+        self.hide()

@@ -1,0 +1,95 @@
+"""What the experimenter does at each stage outside the trials."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pentogame.game.state import GameState
+from pentogame.ui.study.participant.window import CHORD
+from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.parts import Button, Card, Label
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str
+    button: str
+
+
+_HANDOVER = (
+    "The console disappears, and the participant gets the keyboard and the pointer. {}\n\n"
+    f"To take them back, press {CHORD}. The participant’s screen never mentions this."
+)
+_SWAPPING = (
+    "\n\nWhere the roles are swapped, the participant needs the keyboard and the pointer within "
+    f"reach. {CHORD} pauses and takes them back."
+)
+_STEPS = {
+    "before-consent": Step(
+        "Hand over for consent",
+        _HANDOVER.format("Nothing is recorded until they have agreed."),
+        "Hand over",
+    ),
+    "sound-check": Step(
+        "Sound check",
+        "Ask the participant to speak as they will in the trials. The level should pass the "
+        "middle, with no clipping.\n\nPlay a prompt with its key or button, and ask whether they "
+        "heard it well.",
+        "The sound is good",
+    ),
+    "instructions": Step(
+        "Instructions",
+        "The participant is reading the instructions. Make sure that they cannot see this "
+        "screen.\n\nIn a trial, click the piece that they describe or press its key. Then confirm "
+        "with Enter or a second click.",
+        "Start the trials",
+    ),
+    "break": Step(
+        "The practice is over",
+        "Answer any questions, and go on when the participant is ready.",
+        "Start the main trials",
+    ),
+    "before-questionnaire": Step(
+        "Hand over for the end",
+        _HANDOVER.format("Any questionnaire comes first, then the debrief. The recording is over."),
+        "Hand over",
+    ),
+    "consent": Step(
+        "The participant has not answered",
+        "Nothing is recorded without their own consent. Hand over again, or close the session.",
+        "Hand over again",
+    ),
+    "questionnaire": Step(
+        "The questionnaire is not finished",
+        "The answers so far are saved. Hand over again, or skip the rest and show the debrief.",
+        "Hand over again",
+    ),
+}
+_WAITING = Step("Opening the session…", "The recogniser takes a few seconds to load.", "")
+
+
+class StageCard(Card):
+    def __init__(self, go_on: Callable[[], object], skip_questions: Callable[[], object]) -> None:
+        super().__init__()
+        self.title, self.text = Label(role="display", wrap=True), Label(wrap=True)
+        self.text.setStyleSheet("font-size: 17px")
+        self.consent = Label(role="muted", wrap=True)
+        self.go_on = Button("", go_on, "primary")
+        self.skip = Button("Skip to the debrief", skip_questions)
+        buttons = row(self.go_on, self.skip, STRETCH)
+        layout = column(STRETCH, self.title, self.text, self.consent, buttons, STRETCH, gap=16)
+        self.fill(layout)
+        layout.setContentsMargins(40, 12, 40, 12)
+
+    def show_state(self, state: GameState) -> None:
+        stage, consent = state.study.stage, state.study.consent
+        step = _STEPS.get(stage or "", _WAITING)
+        self.title.setText(step.title)
+        swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
+        self.text.setText(step.text + _SWAPPING * swaps)
+        self.go_on.setText(f"{step.button}  ·  Enter")
+        self.go_on.setVisible(bool(step.button))
+        self.skip.setVisible(stage == "questionnaire")
+        self.consent.setVisible(stage == "sound-check")
+        sharing = "and to" if consent and consent.share_audio else "but not to"
+        self.consent.setText(f"They agreed to research use, {sharing} sharing their audio.")

@@ -1,0 +1,132 @@
+"""The wizard's actions, each as a button and as a key."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
+
+from pentogame.game import study_events as se
+from pentogame.session.study import commands
+from pentogame.session.study.run import RECORDED_STAGES
+from pentogame.session.study.wire import Mirror
+from pentogame.study.design import Prompt
+from pentogame.ui.study.console.happenings import held_back
+from pentogame.ui.study.console.remarks import RemarkBox
+from pentogame.ui.widgets.parts import Button
+
+_DOUBLE_CLICK_SECONDS = 0.5
+_PADDING = 12
+
+
+class KeyButton(Button):
+    def __init__(self, key: str, title: str, action: Callable[[], object]) -> None:
+        super().__init__("", action, tip=title)
+        self.key, self.action = key, action
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet("padding-left: 2px; padding-right: 2px")
+        self.retitle(title)
+
+    def retitle(self, title: str) -> None:
+        """A long title gives way, so that the key always shows."""
+        self._title, key, metrics = title, f"  ·  {self.key}", self.fontMetrics()
+        room = self.width() - metrics.horizontalAdvance(key) - _PADDING
+        self.setText(metrics.elidedText(title, Qt.TextElideMode.ElideRight, room) + key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.retitle(self._title)
+
+
+class WizardControls:
+    """A key acts even while its button is greyed: the session, not the view, knows what counts."""
+
+    def __init__(self, mirror: Mirror, prompts: Sequence[Prompt], remarks: RemarkBox) -> None:
+        self._mirror = mirror
+        self._just_selected: tuple[str, float] | None = None
+        send = mirror.send
+        self.confirm = KeyButton("Enter", "Confirm", partial(self._act, "confirm"))
+        self.retry = KeyButton("Backspace", "Retry", partial(self._act, "retry"))
+        self.skip = KeyButton("S", "Skip", partial(self._act, "skip"))
+        self.undo = KeyButton("U", "Undo", lambda: send(commands.Undo()))
+        self.pause = KeyButton("Space", "Pause", self._pause)
+        self.suggest = KeyButton("G", "Suggestions", self._suggest)
+        self.flag = KeyButton("F", "Flag", lambda: remarks.ask_for_reason(mirror.state))
+        self.note = KeyButton("N", "Note", remarks.ask_for_note)
+        self.actions = [self.confirm, self.retry, self.skip, self.undo]
+        self.actions += [self.pause, self.suggest, self.flag, self.note]
+        self.prompts = [
+            KeyButton(each.key, each.text, partial(send, commands.Say(key=each.key)))
+            for each in prompts
+        ]
+        if prompts:
+            self.prompts.append(KeyButton("Esc", "Cut off", lambda: send(commands.Say())))
+
+    def press(self, key: str) -> bool:
+        for button in (*self.actions, *self.prompts):
+            if button.key.casefold() == key.casefold():
+                button.action()
+                return True
+        return False
+
+    def select(self, piece: str) -> None:
+        self._act("select", piece)
+
+    def click(self, piece: str) -> None:
+        """The second click of a double click comes before the session has answered the first."""
+        round, (last, when) = self._mirror.state.round, self._just_selected or (None, 0.0)
+        if round is None or piece in round.ruled_out:
+            return
+        fresh = time.monotonic() - when < _DOUBLE_CLICK_SECONDS
+        if piece == (last if fresh else self.selected()):
+            self._act("confirm")
+        else:
+            self.select(piece)
+
+    def selected(self) -> str | None:
+        if held := held_back(self._mirror.events):
+            return held[-1].piece if held[-1].action == "select" else None
+        return self._mirror.state.round.question if self._mirror.state.round else None
+
+    def show_state(self) -> None:
+        state = self._mirror.state
+        in_trials, round = state.study.stage == "trials", state.round
+        open_trial = bool(in_trials and round and not round.outcome and not state.paused)
+        wizards = bool(open_trial and round and round.trial and round.trial.listener == "wizard")
+        for button in (self.confirm, self.retry):
+            button.setEnabled(wizards and self.selected() is not None)
+        for button in self.prompts:
+            button.setEnabled(state.study.stage in RECORDED_STAGES)
+        swapped = bool(in_trials and round and round.trial and round.trial.swap_roles)
+        self.skip.setEnabled(open_trial or bool(swapped and round and not round.outcome))
+        self.flag.setEnabled(round is not None)
+        self.pause.setEnabled(in_trials)
+        self.pause.retitle("Go on" if state.paused else "Pause")
+        self.suggest.retitle("Hide guess" if state.study.suggestions else "Suggest")
+
+    def show_undo(self, what: str | None) -> None:
+        self.undo.setEnabled(what is not None)
+        self.undo.retitle(f"Undo {what or ''}".strip())
+
+    def _act(self, action: se.Action, piece: str | None = None) -> None:
+        if round := self._mirror.state.round:
+            self._just_selected = (piece, time.monotonic()) if piece else None
+            self._mirror.send(commands.Act(round=round.number, action=action, piece=piece))
+
+    def _pause(self) -> None:
+        self._mirror.send(commands.Pause(on=not self._mirror.state.paused))
+
+    def _suggest(self) -> None:
+        self._mirror.send(commands.Suggest(on=not self._mirror.state.study.suggestions))
+
+
+def button_grid(buttons: Sequence[KeyButton]) -> QGridLayout:
+    grid, columns = QGridLayout(), 4 if len(buttons) > 6 else 3
+    grid.setSpacing(6)
+    grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+    for index, button in enumerate(buttons):
+        grid.addWidget(button, *divmod(index, columns))
+    for index in range(columns):
+        grid.setColumnStretch(index, 1)
+    return grid

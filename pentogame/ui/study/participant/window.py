@@ -1,0 +1,155 @@
+"""The participant's window. It shows nothing that a computer alone would not show."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QKeySequence, QResizeEvent, QScreen, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from pentogame.game.state import GameState
+from pentogame.session.study.wire import Mirror
+from pentogame.study.design import Study
+from pentogame.ui.study.following import REFRESH_MS, catch_up
+from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
+from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
+from pentogame.ui.study.participant.trial_view import TrialView
+
+CHORD = "Ctrl+Shift+W"
+
+
+class ParticipantWindow(QStackedWidget):
+    chord_pressed = Signal()
+
+    def __init__(
+        self, study: Study, labels: Mapping[str, str], exchange: Callable[[str], str]
+    ) -> None:
+        super().__init__()
+        self.mirror = Mirror(exchange)
+        self.has_input = False
+        self._study, self._labels = study, labels
+        self._shown: GameState | None = None
+        self._dismissed, self._type_size = False, 0
+        self.passage = Passage()
+        self.trial = TrialView(labels, study.trials.practice, self.mirror.send)
+        self.consent = ConsentForm(study.texts, labels, self.mirror.send)
+        self.questionnaire: Questionnaire | None = None
+        for page in (self.passage, self.trial, self.consent):
+            self.addWidget(page)
+        self.setWindowTitle(labels["title"])
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+        self.setCursor(Qt.CursorShape.BlankCursor)
+        chord = QShortcut(QKeySequence(CHORD), self, autoRepeat=False)
+        chord.activated.connect(self._take_back)
+        self._timer = QTimer(self, interval=REFRESH_MS)
+        self._timer.timeout.connect(self.refresh)
+        self._timer.start()
+        self.rest()
+
+    def place(self, screen: QScreen | None) -> None:
+        """Full screen there, or with no screen an ordinary window."""
+        if screen is None:
+            self.showNormal()
+            self.resize(self.screen().availableSize() * 0.6)
+        else:
+            self.setScreen(screen)
+            self.setGeometry(screen.geometry())
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
+            self.show()  # showFullScreen would also ask for the keyboard
+
+    def give_input(self, on: bool) -> None:
+        if on == self.has_input:
+            return
+        self.has_input = on
+        # On the native window, because changing a widget's flags would hide it for a moment.
+        self.windowHandle().setFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not on)
+        self.setCursor(Qt.CursorShape.ArrowCursor if on else Qt.CursorShape.BlankCursor)
+        self._show(self.mirror.state)
+        if on:
+            self.raise_()
+            self.activateWindow()
+            QCursor.setPos(self.screen(), self.geometry().center())
+
+    def refresh(self) -> None:
+        if catch_up(self.mirror) and self.mirror.state is not self._shown:
+            self._show(self.mirror.state)
+
+    def rest(self) -> None:
+        self._say("", self._labels["wait"])
+
+    def detach(self) -> None:
+        """The session is over, or has failed. The window stays, so that no desktop shows."""
+        self._timer.stop()
+        catch_up(self.mirror)
+        self.give_input(False)
+        self._show(self.mirror.state)
+        if self.mirror.state.study.stage != "summary":
+            self.rest()
+
+    def dismiss(self) -> None:
+        self._timer.stop()
+        self._dismissed = True
+        self.close()
+
+    def send_answers(self) -> None:
+        if self.questionnaire:
+            self.questionnaire.send_answers()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._dismissed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (size := type_size(self)) != self._type_size:
+            self._type_size = size
+            self.setStyleSheet(participants_style(size))
+
+    def _take_back(self) -> None:
+        if self.has_input:
+            self.send_answers()
+            self.chord_pressed.emit()
+
+    def _show(self, state: GameState) -> None:
+        self._shown = state
+        texts, labels = self._study.texts, self._labels
+        said = f"\n\n{state.study.prompt.text}" if state.study.prompt else ""
+        match state.study.stage:
+            case "consent" if self.has_input:
+                self._turn_to(self.consent)
+            case "after-consent":
+                self._say(labels["thanks"], labels["hand_back"])
+            case "sound-check":
+                self._say(labels["sound_check_title"], texts.sound_check.strip() + said)
+            case "instructions":
+                swaps = bool(state.session and state.session.swap_roles)
+                text = texts.instructions.strip() + f"\n\n{texts.swap_roles.strip()}" * swaps
+                self._say(labels["instructions_title"], text + said)
+            case "break":
+                self._say(labels["break_title"], texts.after_practice.strip() + said)
+            case "trials" if state.paused:
+                self._say(labels["paused"], labels["wait"] + said)
+            case "trials" if state.round and state.round.outcome != "interrupted":
+                self.trial.show_state(state)
+                self._turn_to(self.trial)
+            case "questionnaire" if self.has_input:
+                self._turn_to(self.questionnaire or self._make_questionnaire(state))
+            case "debrief":
+                self._say("", f"{texts.debrief.strip()}\n\n{labels['hand_back']}")
+            case "summary":
+                self._say(labels["thanks"])
+            case _:
+                self.rest()
+
+    def _make_questionnaire(self, state: GameState) -> Questionnaire:
+        questions, given = self._study.questionnaire, state.study.answers
+        self.questionnaire = Questionnaire(questions, given, self._labels, self.mirror.send)
+        self.addWidget(self.questionnaire)
+        return self.questionnaire
+
+    def _say(self, title: str, text: str = "") -> None:
+        self.passage.show_text(title, text)
+        self._turn_to(self.passage)
+
+    def _turn_to(self, page: QWidget) -> None:
+        if page is not self.currentWidget():
+            self.setCurrentWidget(page)
+            page.setFocus()

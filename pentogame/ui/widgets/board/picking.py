@@ -1,0 +1,127 @@
+"""A board on which the player picks a piece, with the pointer or with the arrow keys."""
+
+import math
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+
+from pentogame.game.state import Round
+from pentogame.scene.pieces import Piece, Scene
+from pentogame.ui.widgets.board.picture import GUESS, playing_area
+from pentogame.ui.widgets.board.pieces import piece_path
+from pentogame.ui.widgets.board.view import BoardView
+from pentogame.ui.widgets.painting import round_pen, with_alpha
+
+_DIRECTIONS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_IN_READING_ORDER = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+_PICKING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+_SIDEWAYS_COST = 2.5
+
+
+def central_piece(scene: Scene) -> str:
+    """Where the cursor starts. It depends on the places alone, so it says nothing of the target."""
+    return min(scene.pieces, key=lambda p: (math.dist((p.x, p.y), (0.5, 0.5)), p.y, p.x)).id
+
+
+def piece_towards(pieces: Iterable[Piece], start: Piece, direction: tuple[int, int]) -> str:
+    """The nearest piece that way, preferring one straight ahead. At the edge, the same piece."""
+    costs = {}
+    for piece in pieces:
+        dx, dy = piece.x - start.x, piece.y - start.y
+        ahead, aside = dx * direction[0] + dy * direction[1], dx * direction[1] + dy * direction[0]
+        if ahead > 1e-3:
+            costs[piece.id] = ahead + _SIDEWAYS_COST * abs(aside)
+    return min(costs, key=costs.__getitem__, default=start.id)
+
+
+class PickingBoard(BoardView):
+    """It takes picks only in the computer's rounds, and is an ordinary board in the others."""
+
+    picked = Signal(int, str)
+    """With the round and the piece."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marked: str | None = None
+        """The piece under the keyboard's cursor, which shows from the first key on."""
+        self.hovered: str | None = None
+        self._round: Round | None = None
+        self._number = 0
+        self.setMouseTracking(True)
+        self.piece_clicked.connect(self._pick)
+
+    def offer(self, round: Round | None) -> None:
+        """The round that the board shows, or none while it is covered."""
+        if round and round.number != self._number:
+            self._number, self.marked = round.number, None
+        offered = round if round and round.computer_describes and not round.outcome else None
+        if offered is self._round:
+            return
+        self._round = offered
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if self._round else Qt.FocusPolicy.NoFocus)
+        self.setAccessibleDescription("Arrow keys move, Enter picks" if self._round else "")
+        pointer = self.mapFromGlobal(QCursor.pos()).toPointF()
+        self._hover(self.piece_at(pointer) if self._round and self.underMouse() else None)
+        self.update()
+
+    def take_key(self, event: QKeyEvent) -> bool:
+        """Whether the key was one of the board's. Its screen passes on those that it gets."""
+        key = Qt.Key(event.key())
+        if not self._round or key not in (*_DIRECTIONS, *_IN_READING_ORDER, *_PICKING_KEYS):
+            return False
+        scene = self._round.scene
+        if self.marked is None:
+            self.marked = central_piece(scene)
+        elif key in _DIRECTIONS:
+            self.marked = piece_towards(scene.pieces, scene.piece(self.marked), _DIRECTIONS[key])
+        elif key in _IN_READING_ORDER:
+            order = [piece.id for piece in sorted(scene.pieces, key=lambda p: (p.y, p.x))]
+            self.marked = order[(order.index(self.marked) + _IN_READING_ORDER[key]) % len(order)]
+        elif not event.isAutoRepeat():
+            self._pick(self.marked)
+        self.update()
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.take_key(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self.piece_at(event.position()) if self._round else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not (self._round and (frame := self._frame())):
+            return
+        scene, area, unit = frame.scene, playing_area(self.square()), self.square().width() / 100
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            # Outlines only: a tint would change the very colour that is being described.
+            for id, line, alpha in ((self.hovered, 0.35, 0.55), (self.marked, 0.6, 1.0)):
+                if id in scene.ids:
+                    box = piece_path(scene.family, scene.piece(id), area).boundingRect()
+                    pad = 1.5 * unit
+                    painter.setPen(round_pen(with_alpha(GUESS, alpha), line * unit))
+                    painter.drawRoundedRect(box.adjusted(-pad, -pad, pad, pad), pad, pad)
+
+    def _hover(self, piece: str | None) -> None:
+        piece = piece if self._round and piece in self._round.choices else None
+        if piece != self.hovered:
+            self.hovered = piece
+            if piece:
+                self.setCursor(Qt.CursorShape.PointingHandCursor)
+            else:
+                self.unsetCursor()
+            self.update()
+
+    def _pick(self, piece: str) -> None:
+        if self._round and piece in self._round.choices:
+            self.picked.emit(self._round.number, piece)

@@ -1,0 +1,37 @@
+"""Rows and columns with the theme's spacing."""
+
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+
+from pentogame.ui.widgets.theme import GAP
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def row(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    """`grow` is the index of the item that takes the spare room."""
+    return _growing(_box(QBoxLayout.Direction.LeftToRight, items, gap), grow)
+
+
+def column(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    return _growing(_box(QBoxLayout.Direction.TopToBottom, items, gap), grow)
+
+
+def _growing(box: QBoxLayout, index: int | None) -> QBoxLayout:
+    if index is not None:
+        box.setStretch(index, 1)
+    return box

@@ -15,7 +15,8 @@ import time
 from pathlib import Path
 
 from pentogame.records.examples import speaker_of
-from pentogame.records.log import find_sessions, read_log
+from pentogame.records.folders import find_sessions
+from pentogame.records.log import read_log
 from pentogame.resolve.registry import RESOLVER_NAMES
 
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024

@@ -19,8 +19,9 @@ from random import Random
 
 import numpy as np
 
+from pentogame.records.folders import sessions_below
 from pentogame.records.health import examine
-from pentogame.records.log import read_log, sessions_below
+from pentogame.records.log import read_log
 from pentogame.session.play import commands
 from pentogame.session.play.live import LiveGame
 from pentogame.session.play.profiles import read_profile

@@ -26,8 +26,8 @@ def check(
     from rich.console import Console
     from rich.progress import track
 
+    from pentogame.records.folders import find_sessions
     from pentogame.records.health import examine
-    from pentogame.records.log import find_sessions
 
     console = Console(stderr=True)
     folders = track(

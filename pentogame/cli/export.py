@@ -24,7 +24,8 @@ def export(
     """Write sessions as tables, or as tiers for Praat or ELAN."""
     from pentogame.cli.sessions import progress
     from pentogame.records.export.folder import PRIVATE_NOTE, export_sessions
-    from pentogame.records.log import find_sessions, read_log
+    from pentogame.records.folders import find_sessions
+    from pentogame.records.log import read_log
 
     form, corrected = options.one_of("--to", to, ("csv", "textgrid", "eaf")), wants_corrected(words)
     logs = map(read_log, progress(find_sessions(sessions), "Exporting"))

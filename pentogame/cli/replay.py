@@ -18,7 +18,8 @@ def replay(
     ] = None,
 ) -> None:
     """Replay a game, a study's session or an imported corpus, word by word."""
-    from pentogame.records.log import LOG_NAME, find_sessions, read_log
+    from pentogame.records.folders import find_sessions
+    from pentogame.records.log import LOG_NAME, read_log
     from pentogame.ui.display import display_problem
 
     found = find_sessions([session]) if session else []

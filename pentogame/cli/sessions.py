@@ -15,7 +15,8 @@ from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import Examples, gather_examples
-from pentogame.records.log import Log, find_sessions, read_log
+from pentogame.records.folders import find_sessions
+from pentogame.records.log import Log, read_log
 
 Item = TypeVar("Item")
 

@@ -81,7 +81,7 @@ def _bring_figures(
     sessions: Sequence[Path], examples: "Sequence[Example]", out: Path
 ) -> "KnownFigures | None":
     """Copy a lab's own figures from the sessions to the model, so that it can be played."""
-    from pentogame.records.log import find_sessions
+    from pentogame.records.folders import find_sessions
     from pentogame.resolve.manifest import KnownFigures
     from pentogame.scene.figures import FAMILY_PREFIX, figures_in
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 from statistics import fmean, median
 
 from pentogame.game.events import Partner
-from pentogame.game.state import Belief, GameState, Round
+from pentogame.game.round import Belief, Round
+from pentogame.game.state import GameState
 from pentogame.words.tokens import spoken
 
 CURVE_WINDOW = 5

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 
 CONFIDENT = 0.8
 _LIKELY = 0.4

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.game.events import DEMO_NOTE, InputChosen
-from pentogame.game.state import Round
+from pentogame.game.round import Round
+from pentogame.records.folders import find_sessions, natural_order
 from pentogame.records.ledger import STUDY_PREFIX
-from pentogame.records.log import Log, find_sessions, natural_order, read_log
+from pentogame.records.log import Log, read_log
 from pentogame.resolve.examples import Example
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.log import natural_order
+from pentogame.records.folders import natural_order
 
 MAX_FILE_BYTES = 200_000_000
 

@@ -7,18 +7,16 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.study_events import Consented
-from pentogame.records.log import LOG_NAME, MAX_LINE_BYTES
+from pentogame.records.log import EVENT, LOG_NAME, MAX_LINE_BYTES
 
 # Consent comes before any trial, and the end is the last event.
 _HEAD_LINES = 1000
 _TAIL_BYTES = 4096
-
-_EVENT: TypeAdapter[ev.Event] = TypeAdapter(ev.Event)
 
 
 @dataclass(frozen=True)
@@ -52,4 +50,4 @@ def glance(folder: Path) -> Glance | None:
 def _events(lines: Iterable[bytes]) -> Iterator[ev.Event]:
     for line in lines:
         with suppress(ValidationError):
-            yield _EVENT.validate_json(line.decode("utf-8-sig", errors="replace"))
+            yield EVENT.validate_json(line.decode("utf-8-sig", errors="replace"))

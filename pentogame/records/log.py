@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import FileIO
-from itertools import count
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -19,30 +18,12 @@ from pentogame.storage import check_format, first_complaint, replace_file
 LOG_NAME = "events.jsonl"
 TORN_NAME = "events.torn"
 MAX_LINE_BYTES = 8_000_000
-# An import writes into such a folder first. What a killed one leaves there is no session.
-DRAFT_PREFIX = ".importing-"
 
-_EVENT: TypeAdapter[Event] = TypeAdapter(Event)
-
-
-def new_session_folder(parent: Path, name: str) -> Path:
-    """Make a folder that did not exist before, so that no recording is ever overwritten."""
-    try:
-        parent.mkdir(parents=True, exist_ok=True)
-        for number in count(1):
-            folder = parent / (name if number == 1 else f"{name}-{number}")
-            try:
-                folder.mkdir()
-            except FileExistsError:
-                continue
-            break
-    except OSError as error:
-        raise InputError(f"{parent}: cannot record there: {error.strerror}") from error
-    return folder
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
 def _line(event: Event) -> bytes:
-    return _EVENT.dump_json(event, exclude_none=True) + b"\n"
+    return EVENT.dump_json(event, exclude_none=True) + b"\n"
 
 
 class LogWriter:
@@ -80,7 +61,7 @@ def _mend_last_line(folder: Path) -> None:
         if not tail:
             return
         try:
-            _EVENT.validate_json(tail)
+            EVENT.validate_json(tail)
             file.write(b"\n")
         except ValidationError:
             with (folder / TORN_NAME).open("ab") as torn:
@@ -128,7 +109,7 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
                 if state.session is None:
                     _check_version(line, path)
                 try:
-                    event = _EVENT.validate_json(line)
+                    event = EVENT.validate_json(line)
                     if isinstance(event, SessionStarted) == (state.session is not None):
                         raise ValueError("a log has one session event, on its first line")
                     state = advance(state, event)
@@ -153,28 +134,3 @@ def _check_version(line: str, path: Path) -> None:
     except (ValueError, RecursionError):
         return  # validation says what is wrong
     check_format(header.get("format") if isinstance(header, dict) else None, LOG_FORMAT, path)
-
-
-def find_sessions(paths: Iterable[Path]) -> list[Path]:
-    """The session folders at or below each path, each once, in order of their names."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: there is no such folder")
-        folders = [path.parent] if path.name == LOG_NAME else sessions_below(path)
-        if not folders:
-            raise InputError(f"{path}: no session here (a session is a folder with {LOG_NAME})")
-        for folder in folders:
-            found.setdefault(folder.resolve(), folder)
-    return list(found.values())
-
-
-def sessions_below(path: Path) -> list[Path]:
-    folders = (log.parent for log in path.rglob(LOG_NAME))
-    whole = (folder for folder in folders if not folder.parent.name.startswith(DRAFT_PREFIX))
-    return sorted(whole, key=natural_order)
-
-
-def natural_order(name: Path | str) -> list[str]:
-    """A sort key that puts r2 before r10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", str(name))]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pentogame.game import events as ev
 from pentogame.game.replies import Intent, read_reply
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.session.journal import Journal
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import Language

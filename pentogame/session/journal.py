@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.game.events import Event, Notice
-from pentogame.game.state import GameState, Round, advance
+from pentogame.game.round import Round
+from pentogame.game.state import GameState, advance
 from pentogame.records.log import LogWriter
 
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from pentogame.cli.importing import import_corpus
 from pentogame.errors import InputError
-from pentogame.records.log import find_sessions
+from pentogame.records.folders import find_sessions
 from tests.support import native
 
 

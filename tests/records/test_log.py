@@ -3,14 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pentogame.errors import InputError
-from pentogame.records.log import (
-    DRAFT_PREFIX,
-    LOG_NAME,
-    LogWriter,
-    find_sessions,
-    new_session_folder,
-    read_log,
-)
+from pentogame.records.folders import DRAFT_PREFIX, find_sessions, new_session_folder
+from pentogame.records.log import LOG_NAME, LogWriter, read_log
 from tests.support.played import SAMPLE, session
 
 WHOLE = (SAMPLE / LOG_NAME).read_bytes()

@@ -11,7 +11,8 @@ import pytest
 import soundfile
 
 from benchmarks.kills import victims
-from pentogame.records.log import LOG_NAME, read_log, sessions_below
+from pentogame.records.folders import sessions_below
+from pentogame.records.log import LOG_NAME, read_log
 from pentogame.session.play import commands
 from pentogame.session.play.live import LiveGame
 from pentogame.session.play.profiles import profile_path, read_profile

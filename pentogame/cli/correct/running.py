@@ -15,7 +15,8 @@ from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.corrections.words import Reading, read_words
 from pentogame.records.export.sheets import SESSION, WORDS
 from pentogame.records.files import find_files
-from pentogame.records.log import Log, find_sessions, read_log
+from pentogame.records.folders import find_sessions
+from pentogame.records.log import Log, read_log
 
 
 def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:

@@ -20,8 +20,9 @@ from pentogame.evaluate.settings import Settings
 from pentogame.evaluate.summary import Summary
 from pentogame.records.corrections.layers import layers_of, with_newest_layer
 from pentogame.records.examples import Examples
+from pentogame.records.folders import find_sessions
 from pentogame.records.ledger import note_product
-from pentogame.records.log import find_sessions, read_log
+from pentogame.records.log import read_log
 from pentogame.records.timing import have_word_times
 from pentogame.resolve.splits import interleaved
 from pentogame.storage import replace_file

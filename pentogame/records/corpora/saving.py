@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.log import DRAFT_PREFIX, Log, sessions_below, write_log
+from pentogame.records.folders import DRAFT_PREFIX, sessions_below
+from pentogame.records.log import Log, write_log
 
 
 def save_logs(logs: list[Log], out: Path) -> None:

@@ -11,9 +11,11 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.event_base import Frozen
-from pentogame.game.state import Round, state_after
+from pentogame.game.round import Round
+from pentogame.game.state import state_after
 from pentogame.records.corrections.word_errors import WordErrors, count_errors
-from pentogame.records.log import Log, natural_order
+from pentogame.records.folders import natural_order
+from pentogame.records.log import Log
 from pentogame.storage import read_record
 from pentogame.words.tokens import Token, spoken
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.records.corrections.layers import Heard, heard_in
 from pentogame.records.export.parts import ms
 from pentogame.records.log import Log

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pentogame.game.events import InputChosen
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.records.examples import why_left_out
 from pentogame.records.export.actions import acts_of
 from pentogame.records.export.chosen import Chosen

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.state import GameState
-from pentogame.records.log import new_session_folder
+from pentogame.records.folders import new_session_folder
 from pentogame.session.journal import Journal
 from pentogame.session.play import commands
 from pentogame.session.play.setup import GameSetup

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
-from pentogame.game.state import Belief, Round, advance
+from pentogame.game.round import Belief, Round
+from pentogame.game.state import advance
 from pentogame.session.replay.recording import Recording
 from pentogame.words.tokens import Token
 

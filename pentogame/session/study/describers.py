@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.session.study.listeners import lesson_of
 from pentogame.study.design import Study
 from pentogame.study.schedule import PlannedTrial

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model

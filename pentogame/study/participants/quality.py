@@ -8,7 +8,8 @@ from statistics import median
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.event_base import Frozen
-from pentogame.game.state import GameState, Round, state_after
+from pentogame.game.round import Round
+from pentogame.game.state import GameState, state_after
 from pentogame.words.tokens import PAUSE, spoken
 
 Stretch = tuple[float, float]

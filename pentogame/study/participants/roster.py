@@ -8,8 +8,9 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from pentogame.errors import InputError
+from pentogame.records.folders import natural_order, sessions_below
 from pentogame.records.glance import Glance, glance
-from pentogame.records.log import LOG_NAME, natural_order, sessions_below
+from pentogame.records.log import LOG_NAME
 from pentogame.storage import read_record, replace_file
 
 REGISTER_FORMAT = 1

@@ -10,9 +10,9 @@ from filelock import FileLock, Timeout
 
 from pentogame.errors import InputError
 from pentogame.records.examples import study_speaker
+from pentogame.records.folders import sessions_below
 from pentogame.records.glance import glance
 from pentogame.records.ledger import STUDY_PREFIX, Kind, products
-from pentogame.records.log import sessions_below
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import (

@@ -9,7 +9,8 @@ from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pentogame.game.events import Partner
-from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState
+from pentogame.game.round import RIGHT_PICK, WRONG_PICK
+from pentogame.game.state import GameState
 from pentogame.game.summary import CURVE_WINDOW, Summary
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompts import signed

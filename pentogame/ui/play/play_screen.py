@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.session.play import commands
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.header import Header

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.ui.widgets.theme import theme_of
 
 _MOST_MARKS = 50

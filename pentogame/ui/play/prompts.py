@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from pentogame.game.state import RIGHT_PICK, WRONG_PICK, GameState, Round
+from pentogame.game.round import RIGHT_PICK, WRONG_PICK, Round
+from pentogame.game.state import GameState
 
 
 @dataclass(frozen=True)

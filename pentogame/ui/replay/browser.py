@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pentogame import locations
 from pentogame.errors import InputError
+from pentogame.records.folders import sessions_below
 from pentogame.records.glance import glance
-from pentogame.records.log import sessions_below
 from pentogame.ui.replay.table import Cell, Row, Table
 from pentogame.ui.replay.wording import clock_text, date_text, kind_text
 from pentogame.ui.widgets.layout import column, row

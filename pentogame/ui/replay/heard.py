@@ -4,7 +4,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from pentogame.game import events as ev
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.wording import happening
 from pentogame.ui.widgets.layout import STRETCH, column, row

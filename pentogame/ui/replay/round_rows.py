@@ -1,6 +1,6 @@
 """A session's rounds as the rows of a table."""
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.table import Row
 from pentogame.words.tokens import spoken

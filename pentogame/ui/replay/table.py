@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
-from pentogame.records.log import natural_order
+from pentogame.records.folders import natural_order
 from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.theme import theme_of
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.ui.widgets.painting import sized_font
 from pentogame.ui.widgets.theme import Theme, theme_of
 from pentogame.words.tokens import PAUSE

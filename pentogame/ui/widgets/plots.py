@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.game.summary import belief_history
 from pentogame.ui.widgets.painting import draw_lines, round_pen, sized_font, with_alpha
 from pentogame.ui.widgets.theme import Theme, theme_of

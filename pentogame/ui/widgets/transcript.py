@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.game.summary import Telling, belief_history, tellings
 from pentogame.ui.widgets.painting import sized_font
 from pentogame.ui.widgets.parts import plain_tooltip

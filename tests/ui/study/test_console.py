@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from pentogame.game import study_events as se
 from pentogame.game.events import SessionStarted
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.study.texts import interface_texts
 from pentogame.ui.study.console.keyed_board import COMMAND_LETTERS, piece_keys
 from pentogame.ui.study.participant.trial_view import TrialView

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from pentogame.game import events as ev
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.game.study_events import Restarted
 from pentogame.records.log import Log
 from pentogame.resolve.examples import Example

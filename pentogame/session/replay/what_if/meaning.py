@@ -9,7 +9,8 @@ from typing import Any
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.game.state import GameState, Round, advance
+from pentogame.game.round import Round
+from pentogame.game.state import GameState, advance
 from pentogame.records.log import Log
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example

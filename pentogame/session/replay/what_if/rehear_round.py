@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.replies import read_reply
-from pentogame.game.state import GameState, Round, advance
+from pentogame.game.round import Round
+from pentogame.game.state import GameState, advance
 from pentogame.records.log import Log
 from pentogame.words.edits import Add, Commit, Edit, Revoke
 from pentogame.words.hearing import Gap, Hearing, Speech

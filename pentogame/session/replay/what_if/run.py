@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from pentogame.game.event_base import RoundEvent
-from pentogame.game.state import GameState, Round, advance, state_after
+from pentogame.game.round import Round
+from pentogame.game.state import GameState, advance, state_after
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import Log
 from pentogame.resolve.deciders import decider_named

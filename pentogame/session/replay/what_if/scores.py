@@ -7,7 +7,7 @@ import numpy as np
 from pentogame.evaluate.incremental import course_of, measure, pooled
 from pentogame.evaluate.results import Result, scored
 from pentogame.evaluate.scores import scores_of
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.resolve.deciders import Decider
 from pentogame.resolve.examples import Example
 from pentogame.words.tokens import PAUSE, without_outer_pauses

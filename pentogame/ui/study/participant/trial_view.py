@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from pentogame.game.state import GameState, Round
+from pentogame.game.round import Round
+from pentogame.game.state import GameState
 from pentogame.session.study.commands import Pick
 from pentogame.ui.study.participant.forms import Send
 from pentogame.ui.study.participant.reading import Passage, type_size

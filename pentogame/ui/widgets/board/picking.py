@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.ui.widgets.board.picture import GUESS, playing_area
 from pentogame.ui.widgets.board.pieces import piece_path

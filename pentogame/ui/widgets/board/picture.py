@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.scene.pieces import Scene
 from pentogame.ui.widgets.board.pieces import INK, PAPER, paint_piece, piece_path
 from pentogame.ui.widgets.painting import draw_lines, round_pen, sized_font, with_alpha

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QTimeLine, 
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pentogame.game.state import Round
+from pentogame.game.round import Round
 from pentogame.ui.widgets.board.picture import BoardPicture, paint_board, paint_paper, playing_area
 from pentogame.ui.widgets.board.pieces import INK, piece_path
 from pentogame.ui.widgets.painting import sized_font, with_alpha

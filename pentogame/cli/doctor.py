@@ -52,7 +52,7 @@ def _display() -> str:
 
 
 def _portaudio() -> str:
-    from pentogame.speech.microphones import portaudio_version
+    from pentogame.speech.devices import portaudio_version
 
     return portaudio_version()
 

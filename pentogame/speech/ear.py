@@ -18,8 +18,6 @@ from pentogame.speech.status import EarStatus, Kind
 from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Hearing
 
-__all__ = ["Ear", "EarStatus"]
-
 _ECHO_SECONDS = 0.3  # from a loudspeaker's buffer through the room to the microphone's
 _FULL_SCALE = 0.99
 _CLIPPING_SHOWN_SECONDS = 1.0

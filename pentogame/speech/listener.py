@@ -8,13 +8,11 @@ import numpy as np
 
 from pentogame.speech.recogniser import Decoding, Recogniser
 from pentogame.speech.samples import Samples, zeros
-from pentogame.speech.sound_files import check_sound_file, read_blocks
+from pentogame.speech.sound_files import read_blocks
 from pentogame.speech.stretch import FRAME_SECONDS, Frame, Stretch
 from pentogame.speech.voice_detector import FRAME, VoiceDetector
 from pentogame.words.hearing import Hearing, Silence, Speech
 from pentogame.words.tokens import spread_over
-
-__all__ = ["Listener", "check_sound_file", "hear_file"]
 
 _ONSET = 0.5
 _FIRST_GUESS_SECONDS = 0.28  # less than a syllable or two gives only invented words

@@ -5,10 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from pentogame.speech.devices import DeviceStream, list_devices, portaudio_version
+from pentogame.speech.devices import DeviceStream, list_devices
 from pentogame.speech.samples import RATE, Samples, meter_level
-
-__all__ = ["LevelMeter", "Stream", "list_microphones", "portaudio_version", "real_name"]
 
 _BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter; adds no delay
 _STALE_SECONDS = 0.5

@@ -12,9 +12,7 @@ from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.design import Condition, Study
-from pentogame.study.lists import block_count, blocks, drawn, list_count
-
-__all__ = ["PlannedTrial", "described_trials", "families", "list_count", "schedule", "study_boards"]
+from pentogame.study.lists import block_count, blocks, drawn
 
 _USUAL_FIGURE_COUNT = 12
 

@@ -9,7 +9,8 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 from pentogame.errors import InputError
 from pentogame.evaluate.findings import Table
 from pentogame.evaluate.folds import Fold, folds_of
-from pentogame.evaluate.paper2018 import analyse, mixed, plots
+from pentogame.evaluate.paper2018 import mixed, plots
+from pentogame.evaluate.paper2018.analysis import analyse
 from pentogame.evaluate.paper2018.trials import CONDITIONS, Score, Trial, trials_of
 from pentogame.evaluate.runs import Condition, run_folds
 from pentogame.resolve.examples import Example

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pentogame.scene.boards import BOARDS
 from pentogame.study.design import Study
 from pentogame.study.file.reading import read_study
-from pentogame.study.lists import blocks
-from pentogame.study.schedule import families, list_count, schedule
+from pentogame.study.lists import blocks, list_count
+from pentogame.study.schedule import families, schedule
 from pentogame.study.texts import default_texts
 from tests.support.studies import write_study
 

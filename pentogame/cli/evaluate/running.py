@@ -66,7 +66,7 @@ def run(
                 folds, settings, results, word_times=timed, jobs=jobs, progress=progress
             )
         elif paper == "2018":
-            from pentogame.evaluate import paper2018
+            from pentogame.evaluate.paper2018 import analysis as paper2018
 
             findings = paper2018.analyse(
                 training.examples, settings.language, held_out, jobs=jobs, progress=progress

@@ -48,7 +48,7 @@ def preview(
     from pentogame.cli.study.preview import describe, print_preview
     from pentogame.study.file.cautions import cautions
     from pentogame.study.file.reading import read_study
-    from pentogame.study.schedule import list_count
+    from pentogame.study.lists import list_count
 
     file = read_study(path)
     if not 1 <= list_number <= (count := list_count(file.study)):

@@ -8,15 +8,18 @@ from pathlib import Path
 from filelock import FileLock
 
 from pentogame.errors import InputError
-from pentogame.records.corrections import layers as corrections
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import (
+    LAYERS_FOLDER,
     Heard,
     Layer,
     Source,
     heard_in,
     layers_of,
+    read_layer,
+    session_key,
     with_layer,
+    with_newest_layer,
 )
 from pentogame.records.corrections.pauses import unheard_stretches, with_pauses
 from pentogame.records.corrections.words import Reading
@@ -54,8 +57,8 @@ def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
 def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]) -> Layer | None:
     """The newest layer with these parts read anew, or None if that would change nothing."""
     names = layers_of(log.folder)
-    earlier = corrections.read_layer(log, names[-1]).rounds if names else {}
-    words = _words_by_round(corrections.with_newest_layer(log), readings)
+    earlier = read_layer(log, names[-1]).rounds if names else {}
+    words = _words_by_round(with_newest_layer(log), readings)
     rounds, unheard = dict(earlier), unheard_stretches(log)
     for raw in log.state.rounds:
         if raw.number not in words:
@@ -75,7 +78,7 @@ def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]
     if rounds == earlier:
         return None
     return Layer(
-        session=corrections.session_key(log),
+        session=session_key(log),
         made=datetime.now().astimezone().isoformat(timespec="seconds"),
         sources=tuple(sources),
         rounds=dict(sorted(rounds.items())),
@@ -84,7 +87,7 @@ def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]
 
 def reverted_rounds(log: Log, layer: Layer) -> list[int]:
     """Those that the newest layer had corrected, and that this one gives their raw words back."""
-    pairs = zip(log.state.rounds, corrections.with_newest_layer(log).state.rounds, strict=True)
+    pairs = zip(log.state.rounds, with_newest_layer(log).state.rounds, strict=True)
     return [
         raw.number
         for raw, latest in pairs
@@ -94,7 +97,7 @@ def reverted_rounds(log: Log, layer: Layer) -> list[int]:
 
 def save_layer(folder: Path, layer: Layer) -> str:
     """Under the next number. The lock keeps two programs from taking the same one."""
-    layers = folder / corrections.LAYERS_FOLDER
+    layers = folder / LAYERS_FOLDER
     try:
         layers.mkdir(exist_ok=True)
         with FileLock(layers / ".lock"):

@@ -19,11 +19,10 @@ from pentogame.speech.clock import SessionClock
 from pentogame.storage import replace_file
 from pentogame.study.design import Study
 from pentogame.study.file.reading import StudyFile
-from pentogame.study.participants.enrolment import Participant
+from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY
+from pentogame.study.participants.roster import Participant
 from pentogame.study.schedule import families, schedule
 from pentogame.version import __version__
-
-COPY_NAME = "study.toml"
 
 
 def load_models(study: Study) -> dict[str, StoredModel]:
@@ -40,7 +39,7 @@ def load_models(study: Study) -> dict[str, StoredModel]:
 
 def lock_session(folder: Path) -> BaseFileLock:
     """The system drops the lock when the program dies, so a crash leaves none behind."""
-    lock = FileLock(folder / ".lock")
+    lock = FileLock(folder / SESSION_LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=0.5)  # a program that only looks holds it for a moment
@@ -69,7 +68,7 @@ def open_journal(
         journal.emit(se.Restarted(started=started, program=__version__))
         return journal
     try:
-        replace_file(folder / COPY_NAME, file.content)
+        replace_file(folder / STUDY_COPY, file.content)
         if study.figures:
             read_figures(study.figures).copy_to(folder)
     except OSError as error:
@@ -113,7 +112,7 @@ def _check_resumable(log: Log, file: StudyFile) -> None:
     if log.header.study is None or log.header.study.sha256 != file.sha256:
         raise InputError(
             f"{file.path}: it has changed since {log.header.speaker} began. To resume, put a copy "
-            f"of {log.folder / COPY_NAME} beside it under another name, and open that."
+            f"of {log.folder / STUDY_COPY} beside it under another name, and open that."
         )
 
 

@@ -6,7 +6,8 @@ from pentogame.errors import InputError
 from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
 from pentogame.study.file.rules import families_without_model
-from pentogame.study.schedule import list_count, schedule
+from pentogame.study.lists import list_count
+from pentogame.study.schedule import schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
 
 _SWAP_LABELS = ("pick", "pick_how", "pick_again", "said_all", "meant")

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from pentogame.errors import InputError
 from pentogame.records.log import LOG_NAME
 from pentogame.study.file.reading import StudyFile
+from pentogame.study.lists import list_count
 from pentogame.study.participants.roster import (
     ID_PATTERN,
     Participant,
@@ -20,11 +21,9 @@ from pentogame.study.participants.roster import (
     read_roster,
     write_register,
 )
-from pentogame.study.schedule import list_count
-
-__all__ = ["Participant", "Status", "check_id", "enrol", "open_lists", "participants", "unused_id"]
 
 SESSION_LOCK = ".lock"
+STUDY_COPY = "study.toml"
 GONE: tuple[Status, ...] = ("dropout", "declined", "withdrawn")
 
 _WAIT_SECONDS = 20
@@ -151,7 +150,7 @@ def _check_folder_is_free(data: Path, id: str) -> None:
     """A withdrawal removes the folder, so it must hold nothing but this person's data."""
     for path in data.iterdir():
         if path.name.casefold() == id.casefold():
-            unbegun = {SESSION_LOCK, "study.toml", LOG_NAME}
+            unbegun = {SESSION_LOCK, STUDY_COPY, LOG_NAME}
             if path.is_file() or path.name != id or {p.name for p in path.iterdir()} - unbegun:
                 raise InputError(f"{path} is there already. Choose another ID.")
 

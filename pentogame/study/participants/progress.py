@@ -7,15 +7,10 @@ from typing import get_args
 from pentogame.errors import InputError
 from pentogame.game.event_base import Frozen
 from pentogame.study.file.reading import StudyFile
-from pentogame.study.participants.enrolment import (
-    GONE,
-    Participant,
-    Status,
-    participants,
-    unreplaced,
-)
+from pentogame.study.lists import list_count
+from pentogame.study.participants.enrolment import GONE, participants, unreplaced
+from pentogame.study.participants.roster import Participant, Status
 from pentogame.study.participants.tally import Tally, tally_of
-from pentogame.study.schedule import list_count
 
 PROGRESS_FORMAT = 1
 

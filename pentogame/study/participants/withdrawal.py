@@ -17,13 +17,12 @@ from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import (
     SESSION_LOCK,
-    Participant,
     is_running,
     participant_named,
     participants,
     register_locked,
 )
-from pentogame.study.participants.roster import folders_of, write_register
+from pentogame.study.participants.roster import Participant, folders_of, write_register
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile
-from pentogame.study.participants.enrolment import Participant, participants, unreplaced, unused_id
+from pentogame.study.participants.enrolment import participants, unreplaced, unused_id
+from pentogame.study.participants.roster import Participant
 from pentogame.ui.study.displays import displays, participants_display
 from pentogame.ui.study.tables import ReportCard
 from pentogame.ui.widgets.controls import Dropdown

@@ -1,13 +1,13 @@
 """`pentogame check`: say what each session holds, and whether it can be read."""
 
 import json
-import sys
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pentogame.cli.options import Sessions, warn
+from pentogame.cli.terminal import print_table, progress
 from pentogame.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,36 +15,23 @@ if TYPE_CHECKING:
 
 
 def check(
-    sessions: Annotated[
-        list[Path], typer.Argument(help="A session's folder, or any folder above sessions.")
-    ],
+    sessions: Sessions,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one object per session and line.")
     ] = False,
 ) -> None:
     """Say what each session holds, and whether it can be read."""
-    from rich.console import Console
-    from rich.progress import track
-
     from pentogame.records.folders import find_sessions
     from pentogame.records.health import examine
 
-    console = Console(stderr=True)
-    folders = track(
-        find_sessions(sessions),
-        "Checking",
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
-    found = [examine(folder) for folder in folders]
+    found = [examine(folder) for folder in progress(find_sessions(sessions), "Checking")]
     if as_json:
         for health in found:
             print(json.dumps(asdict(health)))
     else:
         _print_table(found)
     for warning in (warning for health in found for warning in health.warnings):
-        print(f"Warning: {warning}", file=sys.stderr)
+        warn(warning)
     if causes := [health.cause for health in found if health.cause]:
         raise InputError(
             "\n".join([f"{len(causes)} of {len(found)} sessions cannot be read:", *causes])
@@ -52,7 +39,6 @@ def check(
 
 
 def _print_table(found: "list[Health]") -> None:
-    from rich.console import Console
     from rich.table import Column, Table
 
     figures = (Column(title, justify="right") for title in ("Rounds", "Words", "Audio (s)"))
@@ -69,5 +55,4 @@ def _print_table(found: "list[Health]") -> None:
             )
         else:
             table.add_row(health.session, "", "", "", "unreadable")
-    # Folder names are the user's text, and in a pipe each must stay on its line.
-    Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 10_000).print(table)
+    print_table(table)

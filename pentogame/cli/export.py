@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 from pentogame.cli import options
-from pentogame.cli.words import Words, counted, wants_corrected
+from pentogame.cli.terminal import counted, progress
 
 
 def export(
     sessions: options.Sessions,
-    to: Annotated[str, typer.Option(metavar="FORM", help="csv, textgrid (Praat) or eaf (ELAN).")],
+    to: Annotated[
+        str, typer.Option(metavar="csv|textgrid|eaf", help="Tables, or tiers for Praat or ELAN.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
     all_audio: Annotated[
         bool,
@@ -19,15 +21,15 @@ def export(
             "--all-audio", help="For the lab's own use: include audio that may not be shared."
         ),
     ] = False,
-    words: Words = "raw",
+    words: options.Words = "raw",
 ) -> None:
     """Write sessions as tables, or as tiers for Praat or ELAN."""
-    from pentogame.cli.sessions import progress
     from pentogame.records.export.folder import PRIVATE_NOTE, export_sessions
     from pentogame.records.folders import find_sessions
     from pentogame.records.log import read_log
 
-    form, corrected = options.one_of("--to", to, ("csv", "textgrid", "eaf")), wants_corrected(words)
+    form = options.one_of("--to", to, ("csv", "textgrid", "eaf"))
+    corrected = options.wants_corrected(words)
     logs = map(read_log, progress(find_sessions(sessions), "Exporting"))
     done = export_sessions(logs, form, out, all_audio=all_audio, corrected=corrected)
     for warning in done.warnings:

@@ -8,22 +8,24 @@ from typing import Annotated
 
 import typer
 
+from pentogame.cli.terminal import progress
+
 
 def import_corpus(
-    corpus: Annotated[str, typer.Argument(help="take, takecv, hawkins, kth or kilogram.")],
-    source: Annotated[Path, typer.Argument(help="The corpus's folder, in its native layout.")],
+    corpus: Annotated[
+        str, typer.Argument(metavar="CORPUS", help="take, takecv, hawkins, kth or kilogram.")
+    ],
+    source: Annotated[
+        Path, typer.Argument(metavar="SOURCE", help="The corpus's folder, in its native layout.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the sessions go.")],
 ) -> None:
     """Turn a public corpus into sessions, to train on, evaluate, replay or export."""
-    from rich.console import Console
-    from rich.progress import track
-
     from pentogame.records.corpora.catalogue import read_corpus
     from pentogame.records.corpora.saving import save_logs
     from pentogame.words.tokens import spoken
 
-    progress = partial(track, description="Reading", console=Console(stderr=True))
-    read = read_corpus(corpus, source, progress)
+    read = read_corpus(corpus, source, partial(progress, doing="Reading"))
     save_logs(read.logs, out)
 
     for session, label, reason in read.skipped:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from pentogame.errors import InputError
-from pentogame.locations import ASSETS
 
 app = typer.Typer(
     help="List and install speech models.", no_args_is_help=True, rich_markup_mode=None
@@ -16,6 +15,7 @@ app = typer.Typer(
 @app.command("list")
 def list_models() -> None:
     """Show the speech models on this computer and the resolver models that come with the game."""
+    from pentogame.resolve.manifest import SHIPPED
     from pentogame.speech.vosk_models import DOWNLOADS, installed_models
 
     print("Speech models")
@@ -31,12 +31,12 @@ def list_models() -> None:
         if not any(model.language == language and not model.problem for model in models):
             print(f"  {language}  Vosk, {name}, not installed: pentogame models install {language}")
     print("Resolver models")
-    shipped = sorted(folder for folder in (ASSETS / "models").glob("*") if folder.is_dir())
+    shipped = sorted(folder for folder in SHIPPED.glob("*") if folder.is_dir())
     for folder in shipped:
         size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         print(f"  {folder.name}, {size / 1e6:.1f} MB")
     if not shipped:
-        print(f"  none in {ASSETS / 'models'}")
+        print(f"  none in {SHIPPED}")
 
 
 @app.command()
@@ -44,7 +44,8 @@ def install(
     language: Annotated[
         str | None,
         typer.Argument(
-            help="en (the default) or de. With --from: any, by default the one in its name."
+            metavar="LANGUAGE",
+            help="en (the default) or de. With --from: any, by default the one in its name.",
         ),
     ] = None,
     source: Annotated[

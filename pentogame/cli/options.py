@@ -1,4 +1,4 @@
-"""Arguments and flags that several commands share."""
+"""Arguments and flags that several commands share, and complaints about what was given."""
 
 import sys
 from pathlib import Path
@@ -9,8 +9,10 @@ import typer
 from pentogame.errors import InputError
 
 Sessions = Annotated[
-    list[Path], typer.Argument(help="Sessions' folders, or any folders above sessions.")
+    list[Path],
+    typer.Argument(metavar="SESSIONS", help="Sessions' folders, or any folders above sessions."),
 ]
+StudyPath = Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")]
 ResolverName = Annotated[
     str, typer.Option("--resolver", metavar="R", help="default, bayes (2009) or wac (2018).")
 ]
@@ -28,13 +30,20 @@ Engine = Annotated[
 Adapt = Annotated[
     bool, typer.Option("--adapt/--no-adapt", help="Learn each speaker's words, round by round.")
 ]
-ENGINES = ("auto", "vosk", "moonshine")
+Words = Annotated[
+    str, typer.Option("--words", metavar="W", help="raw, or corrected where there are corrections.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def one_of(flag: str, given: str, choices: tuple[str, ...]) -> str:
     if given.strip().lower() not in choices:
         raise InputError(f"{flag}: there is no {given!r}; choose from {', '.join(choices)}")
     return given.strip().lower()
+
+
+def wants_corrected(words: str) -> bool:
+    return one_of("--words", words, ("raw", "corrected")) == "corrected"
 
 
 def warn(message: str) -> None:

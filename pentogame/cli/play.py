@@ -21,14 +21,17 @@ def play(
     ] = None,
     language: options.Language = None,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A named player's words come back.")
+        str | None,
+        typer.Option(metavar="NAME", help="Keep this player's words for their next game."),
     ] = None,
-    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=10_000)] = 20,
+    rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=10_000, help="How many rounds to play.")
+    ] = 20,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed deals the same game.")
     ] = None,
     input: Annotated[
-        str, typer.Option(metavar="mic|typed|FILE", help="A sound file plays at its own speed.")
+        str, typer.Option(metavar="mic|typed|FILE.wav", help="A sound file plays at its own speed.")
     ] = "mic",
     engine: options.Engine = "auto",
     resolver: options.ResolverName = "default",
@@ -38,7 +41,9 @@ def play(
         bool,
         typer.Option("--swap-roles", help="Take turns: the computer describes every second piece."),
     ] = False,
-    audio: Annotated[bool, typer.Option(help="Record the audio beside the log.")] = True,
+    audio: Annotated[
+        bool, typer.Option("--audio/--no-audio", help="Record the audio beside the log.")
+    ] = True,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where the session goes.")] = None,
     start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
 ) -> None:
@@ -54,6 +59,7 @@ def play(
     from pentogame.scene.boards import BOARDS
     from pentogame.session.play.model_boards import model_boards
     from pentogame.session.play.setup import GameSetup
+    from pentogame.speech.engines import ENGINES
 
     known, _ = model_boards(model)
     boards = known | BOARDS
@@ -68,7 +74,7 @@ def play(
         rounds=rounds,
         seed=seed,
         input=_source(input),
-        engine=options.one_of("--engine", engine, options.ENGINES),
+        engine=options.one_of("--engine", engine, ENGINES),
         resolver=options.one_of("--resolver", resolver, RESOLVER_NAMES),
         model=model,
         adapt=adapt,

@@ -12,7 +12,7 @@ def replay(
     session: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SESSION]",
+            metavar="SESSION",
             help="A session's folder, or a folder above sessions. By default, your recordings.",
         ),
     ] = None,

@@ -11,7 +11,9 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 
 
 def resolve(
-    rounds: Annotated[Path, typer.Argument(help="One round per line, as JSON.")],
+    rounds: Annotated[
+        Path, typer.Argument(metavar="ROUNDS.jsonl", help="One round per line, as JSON.")
+    ],
     resolver: options.ResolverName = "default",
     model: options.ModelFolder = None,
     language: options.Language = None,
@@ -21,9 +23,10 @@ def resolve(
     """Find the described piece in each round of a file, from text or audio."""
     from pentogame.records.round_file import read_round_file
     from pentogame.session.batch import resolve_rounds
+    from pentogame.speech.engines import ENGINES
 
     resolver = options.one_of("--resolver", resolver, RESOLVER_NAMES)
-    engine = options.one_of("--engine", engine, options.ENGINES)
+    engine = options.one_of("--engine", engine, ENGINES)
     given = read_round_file(rounds, options.warn)
     for answer in resolve_rounds(
         given, resolver=resolver, model=model, language=language, engine=engine, adapt=adapt

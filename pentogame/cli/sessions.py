@@ -1,36 +1,17 @@
 """Reads the sessions that a command is given, with progress and complaints."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
-
-from rich.console import Console
-from rich.markup import escape
-from rich.progress import track
 
 from pentogame.cli.options import warn
-from pentogame.cli.words import counted
+from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import Examples, gather_examples
 from pentogame.records.folders import find_sessions
 from pentogame.records.log import Log, read_log
-
-Item = TypeVar("Item")
-
-
-def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterable[Item]:
-    console = Console(stderr=True)
-    return track(
-        items,
-        escape(doing),
-        total,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
 
 
 def logs_in(paths: Sequence[Path], corrected: bool) -> Iterator[Log]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pentogame.cli import options
-from pentogame.cli.words import Words, wants_corrected
+from pentogame.cli.options import Words, wants_corrected
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES, model_class
 
@@ -114,7 +114,7 @@ def _bring_figures(
 
 
 def _train_into(out: Path, manifest: "Manifest", examples: "Sequence[Example]") -> None:
-    from pentogame.cli.sessions import progress
+    from pentogame.cli.terminal import progress
     from pentogame.resolve.stored import save_models
 
     names = progress(RESOLVER_NAMES, f"Training {out.name}")

@@ -1,15 +1,15 @@
 """`pentogame wizard`: run a study's sessions."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pentogame.cli.options import StudyPath
 from pentogame.errors import InputError
 
 
 def wizard(
-    study: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
+    study: StudyPath,
     participant: Annotated[
         str | None,
         typer.Option(metavar="ID", help="A new ID, or an unfinished one to resume."),

@@ -7,9 +7,12 @@ import typer
 
 
 def correct(
-    sessions: Annotated[Path, typer.Argument(help="A session's folder, or any folder above it.")],
+    sessions: Annotated[
+        Path, typer.Argument(metavar="SESSIONS", help="A session's folder, or any folder above it.")
+    ],
     files: Annotated[
-        list[Path], typer.Argument(help="Corrected TextGrid or EAF files, or folders of them.")
+        list[Path],
+        typer.Argument(metavar="FILE", help="Corrected TextGrid or EAF files, or folders of them."),
     ],
     tier: Annotated[
         str | None,

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pentogame.cli.options import warn
-from pentogame.cli.sessions import progress
-from pentogame.cli.words import counted
+from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
 from pentogame.records.corrections.file import PATTERNS, CorrectedFile
 from pentogame.records.corrections.intake import next_layer, reverted_rounds, save_layer, sheet_for

@@ -8,7 +8,6 @@ import typer
 
 from pentogame.cli import options
 from pentogame.cli.evaluate.flags import Flags, check_outputs, check_sides
-from pentogame.cli.words import Words, wants_corrected
 
 
 def evaluate(
@@ -48,7 +47,8 @@ def evaluate(
         str, typer.Option(metavar="D", help="max, adaptive, n-best, or the game's highlight.")
     ] = "max",
     threshold: Annotated[
-        float | None, typer.Option(metavar="P", help="For adaptive and n-best; else 0.1.")
+        float | None,
+        typer.Option(metavar="P", help="Of the deciders adaptive and n-best; by default 0.1."),
     ] = None,
     paper: Annotated[
         str | None, typer.Option(metavar="2009|2018", help="Add that paper's analyses.")
@@ -57,8 +57,8 @@ def evaluate(
         int | None,
         typer.Option(metavar="SEED", help="Shuffle rounds, keeping each piece's own order."),
     ] = None,
-    words: Words = "raw",
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    words: options.Words = "raw",
+    as_json: options.AsJson = False,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write a row for each round.")
     ] = None,
@@ -67,7 +67,7 @@ def evaluate(
     ] = None,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", min=1, help="Folds at a time; else one per core, to 4."),
+        typer.Option(metavar="N", min=1, help="Folds at a time; by default one per core, to 4."),
     ] = None,
 ) -> None:
     """Measure a resolver, by folds of speakers or on a test set."""
@@ -81,6 +81,6 @@ def evaluate(
     check_sides(sys.argv[2:], sessions)
     check_outputs(csv, report)
     summary = run(
-        sessions, test or [], settings, paper, jobs, (csv, report), wants_corrected(words)
+        sessions, test or [], settings, paper, jobs, (csv, report), options.wants_corrected(words)
     )
     show(summary, as_json, csv, report)

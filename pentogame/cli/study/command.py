@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pentogame.cli.options import one_of, warn
+from pentogame.cli.options import AsJson, StudyPath, one_of, warn
 from pentogame.cli.study.participants import progress, withdraw
 from pentogame.errors import InputError
 
@@ -38,11 +38,11 @@ def new(
 
 @app.command()
 def preview(
-    path: Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")],
+    path: StudyPath,
     list_number: Annotated[
         int, typer.Option("--list", metavar="N", help="The list whose trials are shown.")
     ] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check a study file, and show its lists and one list's trials."""
     from pentogame.cli.study.preview import describe, print_preview

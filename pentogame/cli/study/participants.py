@@ -2,12 +2,12 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pentogame.cli.options import warn
+from pentogame.cli import terminal
+from pentogame.cli.options import AsJson, StudyPath, warn
 from pentogame.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,18 +15,15 @@ if TYPE_CHECKING:
     from pentogame.study.participants.progress import Rows
     from pentogame.study.participants.withdrawal import Withdrawal
 
-StudyPath = Annotated[Path, typer.Argument(metavar="STUDY.toml", help="The study file.")]
-
 
 def progress(
     study: StudyPath,
     participant: Annotated[
         str | None, typer.Option(metavar="ID", help="Show the quality of this one's session.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show a study's progress by condition, list and participant."""
-    from pentogame.cli import sessions
     from pentogame.study.file.reading import read_study
     from pentogame.study.participants import progress as report
 
@@ -34,7 +31,7 @@ def progress(
     if participant is not None:
         _show_quality(file, participant, as_json)
         return
-    found = report.progress_of(file, lambda people: sessions.progress(people, "Reading sessions"))
+    found = report.progress_of(file, lambda people: terminal.progress(people, "Reading sessions"))
     if as_json:
         print(json.dumps(found.model_dump()))
     else:
@@ -67,7 +64,7 @@ def withdraw(
         return
     print(
         f"Withdrawing {person.id} ({person.status}, list {person.list or '?'}) removes "
-        f"{plan.files:,} file{'s' * (plan.files != 1)}, {decimal(plan.size)}, for good:"
+        f"{terminal.counted(plan.files, 'file')}, {decimal(plan.size)}, for good:"
     )
     for folder in plan.folders:
         print(f"  {folder}")
@@ -114,7 +111,6 @@ def _show_quality(file: "StudyFile", id: str, as_json: bool) -> None:
 
 
 def _print_table(rows: "Rows", headed: bool = True) -> None:
-    from rich.console import Console
     from rich.table import Table
 
     table = Table(box=None, pad_edge=False, show_header=headed)
@@ -125,4 +121,4 @@ def _print_table(rows: "Rows", headed: bool = True) -> None:
     for row in body:
         table.add_row(*row)
     print()
-    Console(markup=False, emoji=False, width=None if sys.stdout.isatty() else 10_000).print(table)
+    terminal.print_table(table)

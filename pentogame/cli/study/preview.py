@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
+from pentogame.cli.terminal import counted
 from pentogame.scene.boards import PALETTE
 from pentogame.scene.pieces import Scene
 from pentogame.study.design import Condition, Study
@@ -52,8 +53,8 @@ def print_preview(file: StudyFile, list_number: int) -> None:
     limit = f"{trials.time_limit:g} s each at most" if trials.time_limit else "no time limit"
     print(f"{study.name}: language {study.language}, seed {study.seed}, hash {file.sha256[:12]}")
     print(
-        f"{trials.practice} practice and {trials.main} main trials, in {count} "
-        f"block{'s' * (count > 1)} of {trials.main // count}; {limit}"
+        f"{trials.practice} practice and {trials.main} main trials, in "
+        f"{counted(count, 'block')} of {trials.main // count}; {limit}"
     )
     print(f"Sessions go to {file.data}")
     for title, table in (

@@ -9,6 +9,7 @@ import typer
 from pentogame.cli import models
 from pentogame.cli.check import check
 from pentogame.cli.correct.command import correct
+from pentogame.cli.describe import describe
 from pentogame.cli.doctor import doctor
 from pentogame.cli.evaluate.command import evaluate
 from pentogame.cli.export import export
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 app.command()(play)
 app.command()(resolve)
+app.command()(describe)
 app.command("import")(import_corpus)
 app.command()(train)
 app.command()(evaluate)

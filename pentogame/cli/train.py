@@ -29,7 +29,7 @@ def train(sessions: options.Sessions, out: Out, words: Words = "raw") -> None:
     found = examples_in(sessions, wants_corrected(words))
     manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
     manifest.figures = _bring_figures(sessions, found.examples, out)
-    _train_into(out, manifest, found.examples)
+    _train_into(out, manifest, found.examples, found.examples)
     note_product("model", out, manifest.speakers)
 
 
@@ -59,13 +59,14 @@ def rebuild(
 
 def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iterable[str]) -> None:
     from pentogame.resolve.manifest import Manifest
-    from pentogame.shipped.recipes import training_examples
+    from pentogame.shipped.recipes import speakable_examples, training_examples
 
     examples = training_examples(language, family, corpora)
     manifest = Manifest(
         language=language, families=[family], rounds=len(examples), credits=list(credits)
     )
-    _train_into(out / f"{language}-{family}", manifest, examples)
+    speakable = speakable_examples(language, family, corpora)
+    _train_into(out / f"{language}-{family}", manifest, examples, speakable)
 
 
 def _check_destination(out: Path) -> None:
@@ -113,12 +114,21 @@ def _bring_figures(
     return KnownFigures(family=family, names=sorted(names), count=count)
 
 
-def _train_into(out: Path, manifest: "Manifest", examples: "Sequence[Example]") -> None:
+def _train_into(
+    out: Path, manifest: "Manifest", examples: "Sequence[Example]", speakable: "Sequence[Example]"
+) -> None:
     from pentogame.cli.terminal import progress
+    from pentogame.describe.phrasing import learn_phrasing
+    from pentogame.describe.stored import save_phrasing
+    from pentogame.resolve.default.model import DefaultModel
     from pentogame.resolve.stored import save_models
+    from pentogame.shipped.recipes import worth_of_speaker
 
     names = progress(RESOLVER_NAMES, f"Training {out.name}")
     models = {name: model_class(name).fit(examples, manifest.language) for name in names}
+    assert isinstance(default := models["default"], DefaultModel)
+    phrasing = learn_phrasing(speakable, default.background, manifest.language, worth_of_speaker)
+    save_phrasing(out, phrasing)
     save_models(out, manifest, models)
     print(
         f"{out}: {', '.join(models)} for {' and '.join(manifest.families)} pieces in "

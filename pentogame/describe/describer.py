@@ -1,36 +1,19 @@
 """Describes pieces to one player, in words that the two of them come to share."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from dataclasses import replace
 
-from pentogame.describe.description import Description, Length
-from pentogame.describe.grammar import grammar_of
+from pentogame.describe.common_ground import CommonGround
+from pentogame.describe.description import Description
 from pentogame.describe.listening import Listening
-from pentogame.describe.own_words import OwnWords
-from pentogame.describe.parsing import Parser, Role
-from pentogame.describe.phrasing import Phrasing
-from pentogame.describe.repertoire import Part, Repertoire
-from pentogame.describe.senses import Senses
+from pentogame.describe.repertoire import Part
+from pentogame.describe.vocabulary import Vocabulary
+from pentogame.describe.wording import Length
 from pentogame.resolve.default.memory import looks_of
-from pentogame.resolve.default.model import DefaultModel
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 
-__all__ = ["Describer", "Description", "Vocabulary"]
-
-_ROUNDS_RECALLED = 4
-# A player's word is taken up if it makes the target this much likelier, as a logarithm.
-_UNDERSTOOD = 0.5
-
-
-class Vocabulary:
-    """What all describers with one model share."""
-
-    def __init__(self, model: DefaultModel, phrasing: Phrasing, language: str) -> None:
-        self.model = model
-        self.senses, self.grammar = Senses(model.background), grammar_of(language)
-        self.repertoire = Repertoire(phrasing.chunks, self.senses)
-        self.own_words = OwnWords(Parser(self.senses, self.grammar), self.repertoire)
+__all__ = ["Describer", "Description"]
 
 
 class Describer:
@@ -40,58 +23,35 @@ class Describer:
 
     def forget(self) -> None:
         self._resolver = self._vocabulary.model.resolver()
-        self._heard: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-        """The player's descriptions of each shape, colour and whole look."""
+        self._ground = CommonGround(self._vocabulary)
         self._mentions: Counter[str] = Counter()
+        self._words_used: dict[str, int] = {}
         self._names: dict[str, Part] = {}
+        """What the computer last called each look."""
 
     def learn(self, example: Example) -> None:
         """From a round that the player described."""
         self._resolver.learn(example)
-        for key in looks_of(example.scene).keys[example.scene.index(example.target)]:
-            self._heard[key] = [example.tokens, *self._heard[key]][:_ROUNDS_RECALLED]
+        self._ground.hear(example)
 
     def describe(self, scene: Scene, target: str) -> Description:
         """It counts as a mention, so the next description of this piece is shorter."""
         vocabulary, index = self._vocabulary, scene.index(target)
         shape, colour, look = looks_of(scene).keys[index]
         listening = Listening(self._resolver, vocabulary.senses, scene, target)
-        parts = vocabulary.repertoire.about(vocabulary.model.background.space.of(scene)[index])
-        for role in ("size", "colour"):
-            parts[role] = [p for p in parts[role] if listening.contrast(p.words, ()) > 0.1]
-
-        own: dict[Role, tuple[str, ...]] = {
-            "colour": (look, colour),
-            "name": (look, shape),
-            "detail": (look, shape),
-        }
-        taken_up = {}
-        for role, keys in own.items():
-            if part := next(self._taken_up(role, keys, parts[role], listening), None):
-                taken_up[role] = part
-                others = [p for p in parts[role] if p.words != part.words]
-                parts[role] = [part] if role == "colour" else [part, *others]
-        kept = self._names.get(shape)
-        name = taken_up.get("name") or next(
-            (p for p in parts["name"] if kept and p.words == kept.words), None
-        )
-
-        length: Length = "brief" if self._heard[look] else "full"
-        if self._mentions[look]:
-            length = "brief" if length == "full" and self._mentions[look] == 1 else "bare"
-        blank = next(iter(vocabulary.repertoire.blanks), None)
-        names = [name] if name else parts["name"]
-        description = Description(parts, names, blank, listening, vocabulary.grammar, length)
+        parts = vocabulary.repertoire.about(listening.features, index)
+        if parts["colour"] and (own_colour := self._ground.colour(look, colour, listening)):
+            parts["colour"] = [own_colour]
+        name = self._ground.name(look, shape, parts["name"], listening) or self._names.get(look)
+        names = [replace(name, oddness=0.0)] if name else parts["name"]
+        length, last_time = self._length(look), self._words_used.get(look, 0)
+        description = Description(parts, names, listening, vocabulary.wording, length, last_time)
         self._mentions[look] += 1
-        self._names |= {shape: part for part in description.said if part.role == "name"}
+        self._words_used[look] = len(description.first)
+        if name := next((part for part in description.said if part.role == "name"), None):
+            self._names[look] = name
         return description
 
-    def _taken_up(
-        self, role: Role, keys: tuple[str, ...], stock: list[Part], listening: Listening
-    ) -> Iterator[Part]:
-        """The player's words for this very piece first, and the latest first."""
-        own_words = self._vocabulary.own_words
-        for tokens in (tokens for key in keys for tokens in self._heard[key]):
-            for part in own_words.parts(tokens):
-                if part.role == role and listening.contrast(part.words, ()) >= _UNDERSTOOD:
-                    yield own_words.respelt(part, stock)
+    def _length(self, look: str) -> Length:
+        mentions = self._mentions[look] + self._ground.has_heard_of(look)
+        return "full" if mentions == 0 else "brief" if mentions == 1 else "bare"

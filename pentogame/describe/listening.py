@@ -1,17 +1,16 @@
 """Tries phrases out on the resolver, as this player has shaped it, before they are said."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from pentogame.describe.parsing import TOPICS
 from pentogame.describe.repertoire import Part
 from pentogame.describe.senses import Senses
 from pentogame.resolve.base import Array, softmax
 from pentogame.resolve.default.resolver import DefaultResolver, State
 from pentogame.scene.pieces import Scene
 from pentogame.words.language import Phrase
-
-_MOST_CONTRAST = 4.0
 
 
 class Listening:
@@ -21,6 +20,13 @@ class Listening:
         self._resolver, self._senses, self._scene = resolver, senses, scene
         self._target = scene.index(target)
         self._states: dict[Phrase, State] = {(): resolver.start(scene)}
+        self.features = self._states[()].view.features
+
+    def fit(self, part: Part) -> float:
+        """The log odds of the target against the average piece, to anyone but this player."""
+        weights = self._senses.weights(part.words + part.detail, TOPICS[part.role])
+        shares = softmax(self.features @ weights) + 1e-12
+        return float(np.log(shares[self._target] * len(shares)))
 
     def belief(self, words: Phrase) -> float:
         """In the target."""
@@ -30,12 +36,11 @@ class Listening:
         """The log odds of the target against the `wrong` pieces, or else against the average."""
         shares = self._shares(words) + 1e-12
         rivals = shares[[self._scene.index(id) for id in wrong]] if wrong else shares
-        return min(float(np.log(shares[self._target] / rivals.mean())), _MOST_CONTRAST)
+        return float(np.log(shares[self._target] / rivals.mean()))
 
-    def adds_to(self, said: Collection[str], part: Part) -> bool:
-        """Whether it has a telling word that is new: "with ears" adds nothing to "bunny ears"."""
-        telling = [word for word in part.words if len(word) == 1 or self._senses.topics(word)]
-        return not set(said).issuperset(telling or part.words)
+    def telling(self, words: Phrase) -> Phrase:
+        """Those that say something of a piece, or all if none does."""
+        return tuple(word for word in words if self._senses.topics(word)) or words
 
     def _shares(self, words: Phrase) -> Array:
         return softmax(self._resolver.scores(self._state(tuple(map(str.lower, words)))))

@@ -1,10 +1,8 @@
-"""What this player calls a piece and its colour, in a form that can be said back to them."""
+"""What a player calls a piece and its colour, in a form that can be said back to them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile, groupby
-
-import jellyfish
+from itertools import dropwhile, takewhile
 
 from pentogame.describe.parsing import LONGEST_NAME, NounPhrase, Parser, plain_stretches
 from pentogame.describe.repertoire import Part, Repertoire
@@ -18,62 +16,57 @@ class OwnWords:
         self._parser, self._senses, self._grammar = parser, parser.senses, parser.grammar
         names = [chunk for chunk in repertoire.chunks if chunk.role == "name"]
         self._genders = {chunk.words[-1]: chunk.gender for chunk in reversed(names)}
+        self._blank = repertoire.blank
         self._stock = {word for chunk in repertoire.chunks for word in chunk.words}
         self._colours = {chunk.words for chunk in repertoire.chunks if chunk.role == "colour"}
 
     def parts(self, tokens: Sequence[str]) -> list[Part]:
-        """Names, colours and details in one description, those likeliest to be meant first."""
+        """The names and colours in one description, those likeliest to be meant first."""
         found: list[tuple[int, Part]] = []
         for stretch in plain_stretches(tokens, self._senses):
-            for phrase in [*self._parser.noun_phrases(stretch), *self._loose_names(stretch)]:
+            for phrase in [*self._parser.noun_phrases(stretch), *self._last_words(stretch)]:
                 for part in self._parts_of(phrase):
                     # Someone who coins a word means it as the name, more than "the red cross".
-                    coined = not self._stock.issuperset(part.words)
-                    found.append((-2 * bool(phrase.article) - coined, part))
+                    found.append((-2 * bool(phrase.article) - self.is_coined(part), part))
         found.sort(key=lambda ranked: ranked[0])
         return [part for _, part in found if max(map(len, part.words)) <= _MOST_LETTERS]
 
-    def respelt(self, part: Part, stock: Sequence[Part]) -> Part:
-        """A recogniser's "tea" is a T, if that is what the piece is."""
-        if self._stock.issuperset(part.words) or not all(map(self._senses.is_known, part.words)):
-            return part
-        sound = [*map(jellyfish.metaphone, part.words)]
-        alike = (p for p in stock if [*map(jellyfish.metaphone, p.words)] == sound)
-        return replace(next(alike, part), oddness=0.0)
+    def is_coined(self, part: Part) -> bool:
+        return not self._stock.issuperset(part.words)
 
-    def _loose_names(self, words: Phrase) -> Iterator[NounPhrase]:
+    def _last_words(self, words: Phrase) -> Iterator[NounPhrase]:
         """Such as the end of "top left spaceship"."""
-        for telling, run in groupby(words, self._is_telling):
-            if telling and not self._grammar.prepositions.intersection(words):
-                yield NounPhrase("", (), (), tuple(run), ())
+        if self._grammar.prepositions.isdisjoint(words):
+            yield NounPhrase(name=tuple(takewhile(self._is_telling, reversed(words)))[::-1])
 
     def _parts_of(self, phrase: NounPhrase) -> Iterator[Part]:
         name = tuple(dropwhile(self._is_padding, reversed(phrase.name[: LONGEST_NAME + 1])))[::-1]
         if not phrase.article:
             name = tuple(dropwhile(lambda word: not self._is_telling(word), name))
-        colour = phrase.colour
-        if colour and not name and self._senses.is_rare(colour[-1]):
-            name, colour = colour[-1:], colour[:-1]  # "the banana"
-        if colour and (inflected := self._inflected(colour)):
-            yield Part("colour", inflected)
-        if name and self._parser.tail_role(phrase.rest) == "detail":
-            yield Part("detail", phrase.rest)
-        if any(map(self._is_telling, name)):
-            yield self._name(name, phrase.article)
+        if colour := self._stock_colour(phrase.colour):
+            yield Part("colour", colour)
+        elif phrase.colour and not name:
+            name = phrase.colour[-1:]  # "the banana"
+        if len(phrase.rest) > 1 and self._senses.topic(phrase.rest[0]) in ("colour", "size"):
+            return  # "the weird red one" has its noun still to come
+        detail = phrase.rest if self._parser.tail_role(phrase.rest) == "detail" else ()
+        if name and (phrase.colour[-1:] == name or any(map(self._is_telling, name + detail))):
+            yield replace(self._name(name, phrase.gender), detail=detail)
 
-    def _name(self, words: Phrase, article: str) -> Part:
+    def _name(self, words: Phrase, gender: str) -> Part:
         grammar, noun = self._grammar, words[-1]
         if grammar.bare_endings and noun not in self._genders and noun.endswith("n"):
             noun = next((n for n in (noun[:-1], noun[:-2]) if n in self._genders), noun)  # Hasen
-        gender = grammar.articles.get(article) or self._genders.get(noun) or grammar.usual_article
-        if not gender and len(words) > 1 and grammar.bare_endings:
-            words = words[-1:]  # its adjectives cannot be given their endings
+        # "Kneeling" becomes "the kneeling one".
+        if self._blank and not grammar.is_noun(noun) and self._genders.keys().isdisjoint(words):
+            return replace(self._blank, words=words + self._blank.words)
+        gender = gender or self._genders.get(noun) or grammar.usual_article
         return Part("name", (*words[:-1], noun), gender)
 
-    def _inflected(self, colour: Phrase) -> Phrase | None:
-        if not self._grammar.bare_endings:
-            return colour
-        forms = ((*colour[:-1], colour[-1] + ending) for ending in ("e", ""))
+    def _stock_colour(self, colour: Phrase) -> Phrase | None:
+        """In the form that precedes a noun. Any other is mostly a slip, or misheard."""
+        endings = ("e", "") if self._grammar.bare_endings else ("",)
+        forms = ((*colour[:-1], last + ending) for last in colour[-1:] for ending in endings)
         return next((form for form in forms if form in self._colours), None)
 
     def _is_telling(self, word: str) -> bool:
@@ -82,5 +75,5 @@ class OwnWords:
         return not self._grammar.is_closed(word) and (topic == "shape" or coined)
 
     def _is_padding(self, word: str) -> bool:
-        """Such as "please". A noun such as "one" is part of "the sitting one"."""
+        """Such as "then". A noun such as "one" is part of "the sitting one"."""
         return not self._is_telling(word) and word not in self._genders

@@ -2,33 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 from typing import Literal
 
 from pentogame.describe.grammar import Grammar
 from pentogame.describe.senses import Senses, Topic
 from pentogame.words.language import Phrase
 
-Role = Literal["size", "colour", "name", "detail", "place"]
-"""In "the small red guy with long ears at the top", in this order."""
-TOPICS: dict[Role, Topic] = {
-    "size": "size",
-    "colour": "colour",
-    "name": "shape",
-    "detail": "shape",
-    "place": "place",
-}
+Role = Literal["size", "colour", "name", "place"]
+"""In "the small red bunny at the top". A name may have a detail: "bunny with long ears"."""
+TOPICS: dict[Role, Topic] = {"size": "size", "colour": "colour", "name": "shape", "place": "place"}
 LONGEST_NAME = 3
 _LONGEST_TAIL = 6
 
 
 @dataclass(frozen=True)
 class NounPhrase:
-    article: str
-    size: Phrase
-    colour: Phrase
-    name: Phrase
-    rest: Phrase
+    article: str = ""
+    gender: str = ""
+    size: Phrase = ()
+    colour: Phrase = ()
+    name: Phrase = ()
+    rest: Phrase = ()
     """All that follows it."""
 
 
@@ -51,7 +46,7 @@ class Parser:
                     yield self._noun_phrase("", words[index:])
                 may_be_the_piece &= self.senses.topic(word) != "shape"
 
-    def tail_role(self, words: Phrase) -> Role | None:
+    def tail_role(self, words: Phrase) -> Literal["place", "detail"] | None:
         """Whether these words, as a whole, give a place or a detail of the shape."""
         grammar = self.grammar
         if not words or len(words) > _LONGEST_TAIL or grammar.is_closed(words[-1]):
@@ -81,21 +76,26 @@ class Parser:
     def _noun_phrase(self, article: str, words: Phrase) -> NounPhrase:
         size = self._leading(words, "size")
         colour = self._leading(words[len(size) :], "colour")
-        words = words[len(size) + len(colour) :]
-        name = tuple(takewhile(self._may_name, words))
+        noun = words[len(size) + len(colour) :]
+        name = tuple(word for word, _ in takewhile(self._may_name, pairwise([*noun, ""])))
+        adjectives = (*size, *colour, *name[:-1])
         tidy = self.grammar.after_article
         return NounPhrase(
             article,
+            self.grammar.gender_of(article, adjectives),
             tuple(map(tidy, size)),
             tuple(map(tidy, colour)),
             (*map(tidy, name[:-1]), *name[-1:]),
-            words[len(name) :],
+            noun[len(name) :],
         )
 
     def _leading(self, words: Phrase, topic: Topic) -> Phrase:
         return tuple(takewhile(lambda word: self.senses.topic(word) == topic, words))
 
-    def _may_name(self, word: str) -> bool:
+    def _may_name(self, pair: tuple[str, str]) -> bool:
+        word, following = pair
+        if word == "i" and following in self.grammar.links:
+            return False  # "I think" is no letter
         return not self.grammar.is_closed(word) and self.senses.topic(word) in ("shape", None)
 
 

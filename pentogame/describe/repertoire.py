@@ -1,21 +1,23 @@
 """The stock phrases that are true of a piece, and how readily people say them of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pentogame.describe.parsing import TOPICS, Role
 from pentogame.describe.phrasing import Chunk
 from pentogame.describe.senses import Senses
-from pentogame.resolve.base import Array
+from pentogame.resolve.base import Array, softmax
 from pentogame.words.language import Phrase
 
 # How far a piece's score may lie below that of the pieces of which a phrase is usually said.
-_LEEWAY = 1.0
-# A phrase tells something if it is at least this much likelier of the piece, as a logarithm.
-_TELLING = 0.5
-_OFFERED: dict[Role, int] = {"size": 2, "colour": 3, "name": 5, "detail": 3, "place": 12}
+_LEEWAY: dict[Role, float] = {"size": 0.7, "colour": 1.0, "name": 1.0, "place": 0.5}
+_OFFERED: dict[Role, int] = {"size": 2, "colour": 3, "name": 8, "place": 8}
+# A phrase tells something if it is this much likelier of the piece than of others, as a logarithm.
+_TELLING, _TELLING_ON_THIS_BOARD = 0.5, 0.15
+# Below 1, plain words such as "blue" gain on exact ones such as "azure". Anyone knows them.
+_TASTE_FOR_THE_EXACT = 0.7
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Part:
     role: Role
     words: Phrase
     gender: str = ""
+    detail: Phrase = ()
     oddness: float = 0.0
     """How much less readily it is said than the readiest in its role, as a logarithm."""
 
@@ -32,38 +35,44 @@ class Part:
 class Repertoire:
     def __init__(self, chunks: Sequence[Chunk], senses: Senses) -> None:
         self.chunks = chunks
-        self._weights = np.array([senses.weights(c.words, TOPICS[c.role]) for c in chunks])
-        self._usual, self._apt, uses = np.array([(c.usual, c.apt, c.uses) for c in chunks]).T
-        self._readiness = np.log(uses)
+        self._weights = np.array(
+            [senses.weights(c.words + c.detail, TOPICS[c.role]) for c in chunks]
+        )
+        self._usual, self._apt, self._leeway = np.array(
+            [(c.usual, c.apt, _LEEWAY[c.role]) for c in chunks]
+        ).T
+        self._currency = np.array([chunk.currency for chunk in chunks])
         self._roles = np.array([chunk.role for chunk in chunks])
-        self.blanks = [
-            Part("name", chunk.words, chunk.gender)
-            for chunk in chunks
-            if chunk.role == "name" and not any(map(senses.topics, chunk.words))
+        self._parts = [Part(c.role, c.words, c.gender, c.detail) for c in chunks]
+        blanks = [
+            p for p in self._parts if p.role == "name" and not any(map(senses.topics, p.words))
         ]
-        """Nouns that fit any piece, such as "one", the commonest first."""
+        self.blank = next((part for part in blanks if not part.detail), None)
+        """The commonest noun that fits any piece, such as "one". It stands in for the others."""
+        if self.blank:
+            plainer = {
+                part: replace(self.blank, detail=part.detail) for part in blanks if part.detail
+            }
+            self._parts = [plainer.get(part, part) for part in self._parts]
 
-    def about(self, features: Array) -> dict[Role, list[Part]]:
-        """For a piece with these features, the readiest first."""
-        scores = self._weights @ features
-        gain = scores - self._usual
-        true = (scores >= self._apt - _LEEWAY) & (gain >= _TELLING)
-        # A model of few rounds may have nothing but its best guess.
-        if not true.any():
-            true = gain == gain.max()
-        # Bayes' rule. A piece that outdoes those of which a phrase is said makes it no readier.
-        readiness = self._readiness + np.minimum(scores, self._apt + _LEEWAY / 2) - self._usual
+    def about(self, features: Array, target: int) -> dict[Role, list[Part]]:
+        """For the piece in that row of a scene's features, the readiest first."""
+        on_board = self._weights @ features.T
+        scores = on_board[:, target]
+        gain, here = scores - self._usual, softmax(on_board)[:, target] * len(features)
+        true = (scores >= self._apt - self._leeway) & (gain >= _TELLING)
+        # Among grey pieces nobody says "grey", but among crosses they still say "cross".
+        true &= (here >= np.exp(_TELLING_ON_THIS_BOARD)) | (self._roles == "name")
+        if not true.any():  # a model of few rounds may have nothing but its best guess
+            true = here == here.max()
+        # By Bayes' rule. A piece that outdoes those of which a phrase is said makes it no readier.
+        fit = np.minimum(scores, self._apt + self._leeway / 2) - self._usual
+        readiness = self._currency + _TASTE_FOR_THE_EXACT * fit
         parts: dict[Role, list[Part]] = {}
         for role, count in _OFFERED.items():
             found = np.flatnonzero(true & (self._roles == role))
             best = found[np.argsort(-readiness[found], kind="stable")[:count]]
             parts[role] = [
-                Part(
-                    role,
-                    self.chunks[i].words,
-                    self.chunks[i].gender,
-                    readiness[best[0]] - readiness[i],
-                )
-                for i in best
+                replace(self._parts[i], oddness=readiness[best[0]] - readiness[i]) for i in best
             ]
         return parts

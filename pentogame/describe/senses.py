@@ -42,11 +42,12 @@ class Senses:
     def topic(self, word: str) -> Topic | None:
         return next(iter(self.topics(word)), None)
 
-    def is_rare(self, word: str) -> bool:
-        return self.background.frequency(f"word {word}") < _RARE
+    def frequency(self, word: str) -> float:
+        """The share of training rounds that hold it."""
+        return self.background.frequency(f"word {word}")
 
-    def is_known(self, word: str) -> bool:
-        return self.background.frequency(f"word {word}") > 0
+    def is_rare(self, word: str) -> bool:
+        return self.frequency(word) < _RARE
 
     def weights(self, words: Phrase, topic: Topic) -> Array:
         """Over a piece's features, without what the words hint at by the way."""

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from pentogame.describe.describer import Describer, Vocabulary
+from pentogame.describe.describer import Describer
 from pentogame.describe.phrasing import PHRASING_FORMAT, Phrasing
+from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
 from pentogame.resolve.default.model import DefaultModel
 from pentogame.resolve.manifest import model_folder

@@ -9,9 +9,10 @@ from pentogame.records.corpora.catalogue import CORPORA, corpus_examples
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import TANGRAM_LETTERS
 from pentogame.shipped.dressing import dressed, posed
-from pentogame.shipped.games import simulated_rounds
+from pentogame.shipped.games import SIMULATED, simulated_rounds
 from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.mishearing import as_recognised
+from pentogame.shipped.phrases import source
 from pentogame.shipped.speakers import Language
 from pentogame.speech.expected import Expected
 from pentogame.words.tokens import spoken
@@ -23,6 +24,7 @@ _FOLDERS = {
     "kth": "kth",
 }
 _SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
+_WORTH_OF_SIMULATED = 0.03
 _REPLIES = {"yes": 1500, "no": 1000, "skip": 400, "pause": 400, "continue": 400}
 
 _TAKE, _HAWKINS, _KILOGRAM, _KTH = (CORPORA[name].credit for name in _FOLDERS)
@@ -87,6 +89,18 @@ def training_examples(
     if misheard and language == "en":
         simulated = as_recognised(simulated, language, Random("misheard"))
     return examples + simulated
+
+
+def speakable_examples(language: str, family: str, corpora: Path) -> list[Example]:
+    """The rounds whose phrases the computer may use in its turn."""
+    examples = training_examples(language, family, corpora, misheard=False, glossed=False)
+    spellings = set(source(f"{family}-{language}").get("spellings", "").split())
+    return [e for e in examples if e.scene.family == family and spellings.isdisjoint(e.tokens)]
+
+
+def worth_of_speaker(speaker: str) -> float:
+    """Names that people have used go before model-written ones."""
+    return _WORTH_OF_SIMULATED if speaker.startswith(SIMULATED) else 1.0
 
 
 def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> Expected:

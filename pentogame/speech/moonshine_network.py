@@ -6,6 +6,7 @@ Their own library gives only the likeliest token at each step, and the search ne
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Network:
         # More threads only spin on a model this small, and starve the window.
         options.intra_op_num_threads = 1
         package = metadata.distribution("moonshine-voice")
-        folder = package.locate_file(f"moonshine_voice/assets/{MODEL}")
+        folder = Path(str(package.locate_file(f"moonshine_voice/assets/{MODEL}")))
         self._encoder, self._decoder = (
             onnxruntime.InferenceSession(str(folder / name), options, ["CPUExecutionProvider"])
             for name in ("encoder_model.ort", "decoder_model_merged.ort")

@@ -1,0 +1,166 @@
+"""What the computer says in its turn, with the shipped models."""
+
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pentogame.describe.describer import Describer
+from pentogame.describe.grammar import grammar_of
+from pentogame.describe.stored import load_vocabulary
+from pentogame.resolve.examples import Example
+from pentogame.scene.boards import BOARDS
+from pentogame.scene.pieces import Scene
+from pentogame.words.tokens import split_words
+from tests.support.scenes import SCENE, best_after, shipped
+
+AWKWARD_WORDS = [
+    "<sil>",
+    *split_words("the a das ein rot red i with mit of not no x zorb oben big"),
+]
+
+vocabulary = cache(load_vocabulary)
+
+
+def describer(*told, language="en", family="pentomino"):
+    """One that has heard these pairs of a description and its target."""
+    made = Describer(vocabulary(family, language))
+    for text, target in told:
+        made.learn(Example(SCENE, tuple(split_words(text)), target))
+    return made
+
+
+def said(speaker, target, scene=SCENE):
+    return " ".join(speaker.describe(scene, target).first)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("board", BOARDS)
+def test_another_resolver_finds_the_target_and_mentions_get_shorter(board, language):
+    family, rounds = BOARDS[board].family, []
+    listener = shipped("wac", family, language).resolver(adapt=False)
+    for seed in range(3):
+        scene, speaker = (
+            BOARDS[board].deal(Random(seed)),
+            describer(language=language, family=family),
+        )
+        for target in scene.ids:
+            first, second = said(speaker, target, scene), said(speaker, target, scene)
+            assert len(second.split()) < len(first.split()) <= 10
+            rounds += [best_after(listener, text, scene) == target for text in (first, second)]
+    assert sum(rounds) / len(rounds) >= 0.9
+
+
+def test_it_says_the_plain_thing_with_endings_and_capitals():
+    assert said(describer(), "blue-T") == "the blue T"
+    german = describer(language="de")
+    assert [said(german, "red-X") for _ in range(2)] == ["das rote Kreuz", "rotes Kreuz"]
+
+
+def test_twins_are_told_apart_by_their_places():
+    twin = replace(SCENE.piece("red-X"), id="twin", x=0.9, y=0.7)
+    scene = Scene("pentomino", (*SCENE.pieces, twin))
+    for target in ("red-X", "twin"):
+        assert (
+            best_after(shipped("wac").resolver(), said(describer(), target, scene), scene) == target
+        )
+
+
+def test_a_colour_that_all_pieces_have_goes_unsaid():
+    scene = Scene("pentomino", tuple(replace(p, color="#e02424") for p in SCENE.pieces))
+    description = describer().describe(scene, "grey-W")
+    assert "red" not in [
+        *description.first,
+        *(w for more in iter(description.more, ()) for w in more),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("language", "told", "answer"),
+    [
+        ("en", "the spaceship", "the spaceship"),
+        ("en", "spaceship at the top right", "the spaceship"),
+        ("en", "um the grey one that looks like a spaceship please", "the spaceship"),
+        ("en", "the cross no sorry the spaceship", "the spaceship"),
+        ("en", "the grey W, I call it the spaceship", "the spaceship"),
+        ("en", "the zorblat next to the blue cross", "the zorblat"),
+        ("de", "nimm das Raumschiff bitte", "das Raumschiff"),
+        ("de", "ein fliegender Teppich", "der fliegende Teppich"),
+    ],
+)
+def test_one_use_of_a_name_is_enough(language, told, answer):
+    speaker = describer((told, "grey-W"), language=language)
+    assert said(speaker, "grey-W") == answer
+    assert answer.split()[-1] not in said(speaker, "pink-V")
+    speaker.forget()
+    assert answer.split()[-1] not in said(speaker, "grey-W")
+
+
+def test_the_latest_name_and_the_players_colour_word_win():
+    speaker = describer(
+        ("the spaceship", "grey-W"), ("the dragon", "grey-W"), ("the crimson one", "red-X")
+    )
+    assert said(speaker, "grey-W").endswith("dragon")
+    assert said(speaker, "red-X") == "the crimson cross"
+
+
+@pytest.mark.parametrize("told", ["not the spaceship", "left of the spaceship", "the pink cross"])
+def test_what_was_denied_a_landmark_or_a_slip_is_not_taken_up(told):
+    assert said(describer((told, "blue-T")), "blue-T") == "the blue T"
+
+
+def test_a_recognisers_spelling_of_a_letter_is_not_said_back():
+    assert said(describer(("the blue tea", "blue-T")), "blue-T") == "the blue T"
+
+
+def test_after_a_wrong_pick_it_says_what_tells_the_two_apart():
+    speaker = describer(("the spaceship", "grey-W"))
+    description = speaker.describe(SCENE, "grey-W")
+    pair = Scene("pentomino", (SCENE.piece("green-I"), SCENE.piece("grey-W")))
+    assert (
+        best_after(shipped("wac").resolver(), " ".join(description.more(["green-I"])), pair)
+        == "grey-W"
+    )
+    rest = list(iter(description.more, ()))
+    assert 2 <= len(rest) == len(set(rest)) <= 6
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["en", "de"]),
+    st.lists(st.sampled_from(AWKWARD_WORDS)),
+    st.sampled_from(SCENE.ids),
+)
+def test_whatever_the_player_said_it_has_words_and_comes_to_an_end(language, tokens, target):
+    speaker = describer(language=language)
+    speaker.learn(Example(SCENE, tuple(tokens), target))
+    for _ in range(3):
+        description = speaker.describe(SCENE, target)
+        for words in (description.first, *iter(description.more, ())):
+            assert words and all(word.isalnum() or "'" in word for word in words)
+
+
+@pytest.mark.parametrize(
+    ("name", "likeness"),
+    [
+        ("l", "an L"),
+        ("u", "a U"),
+        ("ice skater", "an ice skater"),
+        ("stairs", "stairs"),
+        ("plus", "a plus"),
+    ],
+)
+def test_english_articles_fit_the_name(name, likeness):
+    assert (
+        " ".join(grammar_of("en").likeness("the", tuple(name.split()))) == f"looks like {likeness}"
+    )
+
+
+@pytest.mark.parametrize(
+    "phrase", ["in der oberen linken Ecke", "mit zwei Rauten übereinander", "oben am Rand"]
+)
+def test_german_nouns_get_their_capitals(phrase):
+    assert " ".join(grammar_of("de").written(phrase.lower().split())) == phrase

@@ -9,7 +9,7 @@ from typing import Any
 from pentogame.errors import InputError
 from pentogame.evaluate.folds import folds_of, shared_speakers
 from pentogame.evaluate.runs import run_folds
-from pentogame.evaluate.scores import Evaluation
+from pentogame.evaluate.scores import Evaluation, evaluation_of
 from pentogame.evaluate.settings import Settings
 from pentogame.records import examples as logged
 from pentogame.resolve.base import Resolver
@@ -62,11 +62,11 @@ def cross_validate(
     if complaint := shared_speakers(folds[0]):
         warnings.warn(complaint, stacklevel=2)
     if not isinstance(resolver, str):
-        return Evaluation.of(run_folds(folds, resolver, [_checked], jobs=jobs)[0])
+        return evaluation_of(run_folds(folds, resolver, [_checked], jobs=jobs)[0])
     model_class(resolver)
     if language is None:
         raise InputError(f"{resolver} needs the examples' language, such as language='en'")
-    return Evaluation.of(Settings(resolver, language).run(folds, jobs=jobs))
+    return evaluation_of(Settings(resolver, language).run(folds, jobs=jobs))
 
 
 def _checked(resolver: object) -> Resolver[Any]:

@@ -35,6 +35,11 @@ def test_every_public_name_exists_and_is_documented():
     assert not hasattr(pentogame, "Settings")
 
 
+def test_a_text_is_not_taken_for_its_letters():
+    with pytest.raises(TypeError, match="split the text"):
+        pentogame.Example(EXAMPLES[0].scene, "the red cross", EXAMPLES[0].target)
+
+
 def test_importing_the_package_and_the_command_loads_nothing_heavy():
     code = "import sys, pentogame.cli.main; print({'joblib', 'scipy', 'numpy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

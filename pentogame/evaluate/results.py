@@ -12,7 +12,7 @@ from pentogame.scene.pieces import Piece
 _TIE_TOLERANCE = 1e-9
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, kw_only=True)
 class Result:
     """Tied pieces count as if put in random order, and each score is then its expected value."""
 
@@ -47,10 +47,10 @@ def scored(example: Example, beliefs: Array, number: int = 1, mention: int = 1) 
     ahead = int(np.count_nonzero(final > probability + margin))
     places = range(ahead + 1, int(np.count_nonzero(final >= probability - margin)) + 1)
     return Result(
-        example,
-        number,
-        mention,
-        beliefs,
+        example=example,
+        number=number,
+        mention=mention,
+        beliefs=beliefs,
         rank=sum(places) / len(places),
         reciprocal_rank=sum(1 / place for place in places) / len(places),
         correct=0.0 if ahead else 1 / len(places),

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def calibration_error(results: Sequence[Result]) -> float:
     return sum(part.rounds * abs(part.confidence - part.accuracy) for part in bins) / len(results)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Evaluation:
     """What `cross_validate` gives."""
 
@@ -63,10 +63,13 @@ class Evaluation:
     """For accuracy, mrr and mean_rank: 95 %, by speaker."""
     results: Sequence[Result] = field(repr=False)
 
-    @classmethod
-    def of(cls, results: Sequence[Result]) -> Self:
-        scores = scores_of(results)
-        accuracy, mrr, mean_rank = (scores[name].value or 0.0 for name in SCORES)
-        intervals = {name: score.interval for name, score in scores.items()}
-        error = calibration_error(results)
-        return cls(len(results), accuracy, mrr, mean_rank, error, intervals, results)
+
+def evaluation_of(results: Sequence[Result]) -> Evaluation:
+    scores = scores_of(results)
+    return Evaluation(
+        rounds=len(results),
+        **{name: score.value or 0.0 for name, score in scores.items()},
+        calibration_error=calibration_error(results),
+        intervals={name: score.interval for name, score in scores.items()},
+        results=results,
+    )

@@ -19,6 +19,8 @@ class Example:
     """The piece that the speaker steered by, where a corpus notes it."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.tokens, str):
+            raise TypeError("the tokens are a sequence of words; split the text first")
         object.__setattr__(self, "tokens", tuple(self.tokens))
         if self.target not in self.scene.ids:
             raise ValueError(f"the target {self.target!r} is not among the pieces")

@@ -12,7 +12,7 @@ from pentogame.errors import InputError
 from pentogame.game.events import DEMO_NOTE, InputChosen
 from pentogame.game.round import Round
 from pentogame.records.folders import find_sessions, natural_order
-from pentogame.records.ledger import STUDY_PREFIX
+from pentogame.records.ledger import STUDY_PREFIX, withdrawn_speakers
 from pentogame.records.log import Log, read_log
 from pentogame.resolve.examples import Example
 
@@ -82,7 +82,11 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
     languages, credits, empty_rounds = set(), set(), 0
     folders: dict[object, Path] = {}
     left_out, unrecognised = Counter[str](), 0
+    withdrawn = withdrawn_speakers()
     for log in logs:
+        if speaker_of(log) in withdrawn:
+            left_out[f"in {log.folder}, whose participant withdrew"] += len(log.state.rounds)
+            continue
         if log.header.note == DEMO_NOTE:
             left_out["from the demo, which is synthetic speech"] += len(log.state.rounds)
             continue

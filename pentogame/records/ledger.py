@@ -1,7 +1,11 @@
-"""What has been made from whose sessions, so that a withdrawal can name what to make again."""
+"""What has been made from whose sessions, and who has withdrawn theirs.
+
+So a withdrawal can name what to make again, and a session that comes back from a backup is known.
+"""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +24,7 @@ STUDY_PREFIX = "study:"
 Kind = Literal["model", "export", "evaluation"]
 
 _WAIT_SECONDS = 10
+_TROUBLE = (OSError, ValueError, InputError)
 
 
 class Product(BaseModel):
@@ -31,6 +36,7 @@ class Product(BaseModel):
 class _Ledger(BaseModel):
     format: int = LEDGER_FORMAT
     products: list[Product] = []
+    withdrawn: list[str] = []
 
 
 def note_product(kind: Kind, path: Path | None, speakers: Iterable[str]) -> None:
@@ -39,25 +45,58 @@ def note_product(kind: Kind, path: Path | None, speakers: Iterable[str]) -> None
     Only studies' participants are noted. A ledger that cannot be kept costs a warning, not the
     product.
     """
-    ledger = data_folder() / LEDGER_NAME
     participants = sorted({name for name in speakers if name.startswith(STUDY_PREFIX)})
-    if path is None or not (participants or ledger.exists()):
+    if path is None or not (participants or _path().exists()):
         return
     made = Product(kind=kind, path=str(path.resolve()), speakers=participants)
     try:
-        ledger.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(ledger.with_suffix(".lock"), timeout=_WAIT_SECONDS):
-            before = products()
-            kept = [old for old in before if (old.kind, old.path) != (made.kind, made.path)]
-            after = [*kept, made] if participants else kept
-            if after != before:
-                replace_file(ledger, _Ledger(products=after).model_dump_json(indent=1).encode())
-    except (OSError, ValueError, InputError) as error:
+        with _editing() as ledger:
+            kept = [old for old in ledger.products if (old.kind, old.path) != (kind, made.path)]
+            ledger.products = [*kept, made] if participants else kept
+    except _TROUBLE as error:
         if participants:
-            unnoted = f"{path} is not in the ledger, so a withdrawal may not name it"
-            print(f"pentogame: warning: {unnoted}: {error}", file=sys.stderr)
+            _warn(f"{path} is not in the ledger, so a withdrawal may not name it: {error}")
+
+
+def note_withdrawn(speakers: Iterable[str]) -> None:
+    try:
+        with _editing() as ledger:
+            ledger.withdrawn = sorted({*ledger.withdrawn, *speakers})
+    except _TROUBLE as error:
+        _warn(f"the withdrawal is not in the ledger, so a restored backup would be used: {error}")
 
 
 def products() -> list[Product]:
-    ledger = data_folder() / LEDGER_NAME
-    return read_record(ledger, _Ledger, LEDGER_FORMAT).products if ledger.exists() else []
+    return _read().products
+
+
+def withdrawn_speakers() -> frozenset[str]:
+    try:
+        return frozenset(_read().withdrawn)
+    except _TROUBLE as error:
+        _warn(f"the sessions of participants who withdrew cannot be told from others: {error}")
+        return frozenset()
+
+
+def _path() -> Path:
+    return data_folder() / LEDGER_NAME
+
+
+def _read() -> _Ledger:
+    return read_record(_path(), _Ledger, LEDGER_FORMAT) if _path().exists() else _Ledger()
+
+
+@contextmanager
+def _editing() -> Iterator[_Ledger]:
+    path = _path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS):
+        ledger = _read()
+        before = ledger.model_copy(deep=True)
+        yield ledger
+        if ledger != before:
+            replace_file(path, ledger.model_dump_json(indent=1).encode())
+
+
+def _warn(message: str) -> None:
+    print(f"pentogame: warning: {message}", file=sys.stderr)

@@ -19,7 +19,7 @@ from pentogame.records.export.parts import recordings_of
 from pentogame.records.export.praat import textgrid_bytes
 from pentogame.records.export.sheets import RAW, sheets_of
 from pentogame.records.export.tables import EXCEL_ROWS, Tables
-from pentogame.records.ledger import note_product
+from pentogame.records.ledger import note_product, withdrawn_speakers
 from pentogame.records.log import LOG_NAME, Log
 
 PRIVATE_NOTE = "NOT-FOR-SHARING.txt"
@@ -42,10 +42,13 @@ class Exported:
 def export_sessions(
     logs: Iterable[Log], form: str, out: Path, *, all_audio: bool, corrected: bool
 ) -> Exported:
-    done = Exported()
+    done, withdrawn = Exported(), withdrawn_speakers()
     with _draft_of(out) as draft, ExitStack() as files:
         tables = Tables(draft, files) if form == "csv" else None
         for log in logs:
+            if speaker_of(log) in withdrawn:
+                done.warnings.append(f"{log.folder} is left out, as its participant withdrew")
+                continue
             if not may_export(log):
                 done.without_consent += 1
                 continue

@@ -12,7 +12,7 @@ from pentogame.errors import InputError
 from pentogame.records.examples import study_speaker
 from pentogame.records.folders import sessions_below
 from pentogame.records.glance import glance
-from pentogame.records.ledger import STUDY_PREFIX, Kind, products
+from pentogame.records.ledger import STUDY_PREFIX, Kind, note_withdrawn, products
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import (
@@ -68,6 +68,7 @@ def withdraw(file: StudyFile, id: str) -> Withdrawal:
             # The register comes first: once the log is gone, nothing else knows the ID.
             gone = replace(person, status="withdrawn")
             write_register(file.data, [gone if p == person else p for p in participants(file)])
+        note_withdrawn(_speaker_names(person, plan.folders))
         for folder in plan.folders:
             _remove(folder)
     return plan
@@ -96,13 +97,18 @@ def _any_begun(folders: Iterable[Path]) -> bool:
         return True
 
 
-def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Callable[[str], bool]:
-    """Tells whether a speaker's name is this person's. With no log left, any start may be."""
+def _speaker_names(person: Participant, logs: Iterable[Path]) -> set[str]:
     names = set()
     for folder in logs:
         with suppress(InputError):
             if (seen := glance(folder)) and seen.header.study:
                 names.add(study_speaker(seen.header.study.name, person.id, seen.header.started))
+    return names
+
+
+def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Callable[[str], bool]:
+    """Tells whether a speaker's name is this person's. With no log left, any start may be."""
+    names = _speaker_names(person, logs)
     prefix = f"{STUDY_PREFIX}{file.study.name}:{person.id}:"
     return lambda speaker: speaker in names if names else speaker.startswith(prefix)
 

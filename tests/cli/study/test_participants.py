@@ -7,7 +7,8 @@ from filelock import FileLock
 
 from pentogame.errors import InputError
 from pentogame.records.examples import read_examples
-from pentogame.records.ledger import note_product, products
+from pentogame.records.ledger import note_product, products, withdrawn_speakers
+from pentogame.resolve.manifest import read_manifest
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol, participants
 from tests.support.command import pentogame, refusal
@@ -112,6 +113,18 @@ def test_data_that_comes_back_from_a_backup_is_noticed_and_can_be_removed(file, 
     assert not (file.data / "P1").exists()
 
 
+def test_a_backup_of_one_who_withdrew_is_neither_trained_on_nor_exported(file, tmp_path):
+    backup = shutil.copytree(file.data, tmp_path / "backup")
+    pentogame("study", "withdraw", file.path, "P1", "--yes")
+    trained = pentogame("train", backup, "--out", tmp_path / "model")
+    assert f"{backup / 'P1'}, whose participant withdrew" in trained.err
+    (speaker,) = read_manifest(tmp_path / "model").speakers
+    assert ":P2:" in speaker
+    exported = pentogame("export", backup, "--to", "textgrid", "--out", tmp_path / "out")
+    assert "P1 is left out" in exported.err
+    assert [path.stem for path in (tmp_path / "out").iterdir()] == ["P2"]
+
+
 @pytest.mark.parametrize("typed", ["", "yes\n", "P2\n"])
 def test_nothing_goes_unless_the_id_is_typed(file, monkeypatch, typed):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
@@ -149,3 +162,4 @@ def test_the_first_ledger_format_reads_and_a_rebuilt_product_leaves_it(own_data_
     assert len(products()) == 2
     note_product("export", tmp_path, ["take:r1"])
     assert products() == [old]
+    assert withdrawn_speakers() == {"study:pilot:P002:9b04d7"}

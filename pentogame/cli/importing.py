@@ -8,8 +8,6 @@ from typing import Annotated
 
 import typer
 
-from pentogame.cli.terminal import progress
-
 
 def import_corpus(
     corpus: Annotated[
@@ -21,11 +19,15 @@ def import_corpus(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the sessions go.")],
 ) -> None:
     """Turn a public corpus into sessions, to train on, evaluate, replay or export."""
+    from rich.console import Console
+    from rich.progress import track
+
     from pentogame.records.corpora.catalogue import read_corpus
     from pentogame.records.corpora.saving import save_logs
     from pentogame.words.tokens import spoken
 
-    read = read_corpus(corpus, source, partial(progress, doing="Reading"))
+    progress = partial(track, description="Reading", console=Console(stderr=True))
+    read = read_corpus(corpus, source, progress)
     save_logs(read.logs, out)
 
     for session, label, reason in read.skipped:

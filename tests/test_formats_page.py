@@ -12,7 +12,6 @@ from pentogame.records.log import LOG_NAME, read_log
 from tests.support.paths import ROOT, SAMPLES
 
 PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
-SAMPLES = ROOT / "tests" / "samples"
 
 
 def block(language):
@@ -51,3 +50,8 @@ def test_every_event_and_key_is_on_the_page():
         keys = set(kind.model_fields) - {"type", "t", "round"}
         assert rows and keys <= set(re.findall(r"`(\w+)`", rows[0])), name
     assert all(f"`{key}`" in PAGE for key in (*Trial.model_fields, *StudyInfo.model_fields))
+
+
+def test_every_sample_is_on_the_page():
+    for sample in SAMPLES.glob("[!.]*"):
+        assert f"`{sample.name}`" in PAGE

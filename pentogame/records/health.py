@@ -8,6 +8,8 @@ from pentogame.records.audio import wav_seconds
 from pentogame.records.log import read_log
 from pentogame.words.tokens import spoken
 
+HEALTH_FORMAT = 1
+
 
 @dataclass(frozen=True)
 class Health:
@@ -29,6 +31,7 @@ class Health:
     """Why it is not readable."""
     warnings: tuple[str, ...] = ()
     """Recordings that are missing or damaged. The log is of use without them."""
+    format: int = HEALTH_FORMAT
 
 
 def examine(folder: Path) -> Health:

@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from pentogame.cli.check import check
 from pentogame.errors import InputError
+from tests.support.paths import SAMPLES
 from tests.support.played import SAMPLE, session
 
 
@@ -18,18 +19,8 @@ def run(*arguments):
 def test_json_says_what_a_session_holds():
     result = run(SAMPLE, "--json")
     assert result.exit_code == 0
-    assert json.loads(result.stdout) == {
-        "session": str(SAMPLE),
-        "readable": True,
-        "rounds": 2,
-        "words": 2,
-        "audio_seconds": 0.1,
-        "cut_off": False,
-        "resumable": False,
-        "speaker": "Beispiel",
-        "cause": None,
-        "warnings": [],
-    }
+    sample = json.loads((SAMPLES / "check-1.json").read_text())
+    assert json.loads(result.stdout) == sample | {"session": str(SAMPLE)}
 
 
 def test_a_crashed_session_is_readable_with_all_its_audio(tmp_path):

@@ -14,12 +14,15 @@ from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import block_count, blocks, list_count
 from pentogame.study.schedule import schedule
 
+PREVIEW_FORMAT = 1
+
 _COLOUR_NAMES = {code: name for name, code in PALETTE.items()}
 
 
 def describe(file: StudyFile, list_number: int) -> dict[str, Any]:
     study = file.study
     return {
+        "format": PREVIEW_FORMAT,
         "name": study.name,
         "sha256": file.sha256,
         "lists": [

@@ -100,4 +100,5 @@ def _rounds(summary: Summary) -> Iterator[dict[str, object]]:
                 for name in _ROUND_METRICS
             },
             "text": " ".join(example.tokens),
+            "format": EVALUATION_FORMAT,
         }

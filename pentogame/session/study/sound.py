@@ -11,7 +11,8 @@ from pentogame.session.voice import Voice
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.ear import Ear
 from pentogame.speech.engines import choose_engine
-from pentogame.speech.loudspeaker import Loudspeaker, Monitor
+from pentogame.speech.loudspeaker import Loudspeaker
+from pentogame.speech.monitor import Monitor
 from pentogame.speech.status import EarStatus
 from pentogame.study.design import Study
 from pentogame.words.hearing import Hearing

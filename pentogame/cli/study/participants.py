@@ -12,8 +12,8 @@ from pentogame.errors import InputError
 
 if TYPE_CHECKING:
     from pentogame.study.file.reading import StudyFile
-    from pentogame.study.participants.progress import Rows
     from pentogame.study.participants.withdrawal import Withdrawal
+    from pentogame.study.participants.wording import Rows
 
 
 def progress(
@@ -25,21 +25,22 @@ def progress(
 ) -> None:
     """Show a study's progress by condition, list and participant."""
     from pentogame.study.file.reading import read_study
-    from pentogame.study.participants import progress as report
+    from pentogame.study.participants import wording
+    from pentogame.study.participants.progress import progress_of
 
     file = read_study(study)
     if participant is not None:
         _show_quality(file, participant, as_json)
         return
-    found = report.progress_of(file, lambda people: terminal.progress(people, "Reading sessions"))
+    found = progress_of(file, lambda people: terminal.progress(people, "Reading sessions"))
     if as_json:
         print(json.dumps(found.model_dump()))
     else:
-        print(f"{found.study}: {report.progress_line(found)}")
-        _print_table(report.condition_rows(found))
-        _print_table(report.list_rows(found))
+        print(f"{found.study}: {wording.progress_line(found)}")
+        _print_table(wording.condition_rows(found))
+        _print_table(wording.list_rows(found))
         if found.participants:
-            _print_table(report.participant_rows(found))
+            _print_table(wording.participant_rows(found))
     for warning in found.warnings:
         warn(warning)
 
@@ -94,7 +95,8 @@ def _show_quality(file: "StudyFile", id: str, as_json: bool) -> None:
     from pentogame.records.log import read_log
     from pentogame.study.participants.enrolment import participant_named, participants
     from pentogame.study.participants.progress import PROGRESS_FORMAT
-    from pentogame.study.participants.quality import quality_lines, quality_of
+    from pentogame.study.participants.quality import quality_of
+    from pentogame.study.participants.wording import quality_lines
 
     person = participant_named(participants(file), id)
     has_log = person.status != "withdrawn" and person.began

@@ -14,9 +14,6 @@ from pentogame.study.participants.tally import Tally, tally_of
 
 PROGRESS_FORMAT = 1
 
-Rows = list[tuple[str, ...]]
-"""The first row holds the headings."""
-
 
 class ParticipantProgress(Frozen):
     id: str
@@ -99,36 +96,6 @@ def progress_of(
         participants=tuple(rows),
         warnings=tuple(warnings),
     )
-
-
-def progress_line(progress: Progress) -> str:
-    counts = [f"{count} {status}" for status, count in progress.statuses.items() if count]
-    return ", ".join(counts) or "no participants yet"
-
-
-def condition_rows(progress: Progress) -> Rows:
-    swapped = any(c.computer for c in progress.conditions)
-    figures = ("trials", *["computer"] * swapped, "found", "flagged", "usable")
-    headings: Rows = [("Condition", "Completed", *map(str.capitalize, figures))]
-    return headings + [
-        (c.condition, str(c.participants), *(str(getattr(c, name)) for name in figures))
-        for c in progress.conditions
-    ]
-
-
-def list_rows(progress: Progress) -> Rows:
-    return [("List", "Completed", "Unfinished", "Left", "To replace")] + [
-        (*map(str, (row.list, row.completed, row.unfinished, row.left)), ", ".join(row.to_replace))
-        for row in progress.lists
-    ]
-
-
-def participant_rows(progress: Progress) -> Rows:
-    headings: Rows = [("ID", "List", "Status", "Trials", "Flagged", "Replaces")]
-    return headings + [
-        (p.id, str(p.list or "?"), p.status, str(p.trials), str(p.flagged), p.replaces or "")
-        for p in progress.participants
-    ]
 
 
 def _participant(person: Participant, tally: Tally) -> ParticipantProgress:

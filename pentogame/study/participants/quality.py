@@ -1,9 +1,8 @@
 """How well one participant's session went. docs/study-data.md defines each figure."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import takewhile
-from statistics import median
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
@@ -95,50 +94,6 @@ def _outcomes(rounds: Iterable[Round]) -> dict[str, int]:
 
 def finished_trials(state: GameState) -> list[Round]:
     return [p for p in state.rounds if p.trial and p.outcome not in (None, "interrupted")]
-
-
-def quality_lines(quality: Quality) -> list[tuple[str, str]]:
-    """Labels and values. Flags and notes are the wizard's own text: show them as plain text."""
-    q = quality
-    outcomes, swapped = (
-        ", ".join(f"{count} {outcome}" for outcome, count in each.items())
-        for each in (q.outcomes, q.computer_outcomes)
-    )
-    dropouts = f"{q.audio_dropouts}, {q.audio_lost_seconds:.1f} s in all"
-    lines = [
-        ("Trials done", f"{q.main_trials} main, {q.practice_trials} practice"),
-        ("Outcomes", outcomes or "none"),
-        ("Trials without words", str(q.without_words)),
-        ("Interrupted trials", str(q.interruptions)),
-        ("Restarts", str(q.restarts)),
-        ("Audio dropouts", dropouts if q.audio_dropouts else "0"),
-    ]
-    if swapped:
-        lines[1:2] = [
-            ("Participant described", outcomes or "none"),
-            ("Computer described", swapped),
-            ("Participant's wrong picks", str(q.participant_wrong_picks)),
-        ]
-    if q.wizard_trials:
-        errors = f"{q.wizard_errors}, of which {q.wizard_errors_confirmed} confirmed"
-        lines.append(("Wizard errors", errors if q.wizard_errors else "0"))
-    if q.scripted_wrong_picks:
-        lines.append(("Scripted wrong picks", str(q.scripted_wrong_picks)))
-    lines.append(("Undos", str(q.undos)))
-    if q.response_after_speech:
-        lines.append(("Wizard's response after speech", _spread(q.response_after_speech)))
-    if q.response_after_start:
-        lines.append(("Wizard's response after trial start", _spread(q.response_after_start)))
-    lines.append(("Flags", str(len(q.flags))))
-    lines += [(f"Flag on trial {flag.trial}", flag.reason) for flag in q.flags]
-    return lines + [("Note", note) for note in q.notes]
-
-
-def _spread(seconds: Sequence[float]) -> str:
-    if len(seconds) == 1:
-        return f"{seconds[0]:.1f} s (1 trial)"
-    extremes = f"{min(seconds):.1f} to {max(seconds):.1f} s"
-    return f"median {median(seconds):.1f} s, {extremes} ({len(seconds)} trials)"
 
 
 def _response_times(

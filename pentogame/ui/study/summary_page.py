@@ -5,7 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from pentogame.game.state import GameState
-from pentogame.study.participants.quality import Quality, quality_lines
+from pentogame.study.participants.quality import Quality
+from pentogame.study.participants.wording import quality_lines
 from pentogame.ui.study.tables import ReportCard, table
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo

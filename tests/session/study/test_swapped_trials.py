@@ -10,8 +10,9 @@ from pentogame.records.examples import read_examples
 from pentogame.session.study import commands
 from pentogame.study.file.cautions import cautions
 from pentogame.study.file.reading import read_study
-from pentogame.study.participants.quality import quality_lines, quality_of
+from pentogame.study.participants.quality import quality_of
 from pentogame.study.participants.tally import tally_of
+from pentogame.study.participants.wording import quality_lines
 from pentogame.study.schedule import schedule
 from pentogame.words.tokens import spoken
 from tests.support.lab import Lab

@@ -3,7 +3,8 @@ from pentogame.game import study_events as se
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol
 from pentogame.study.participants.progress import progress_of
-from pentogame.study.participants.quality import Flag, quality_lines, quality_of
+from pentogame.study.participants.quality import Flag, quality_of
+from pentogame.study.participants.wording import quality_lines
 from pentogame.words.tokens import Token
 from tests.support.lab import Lab
 from tests.support.played import SCENE

@@ -126,7 +126,8 @@ def _train_into(
 
     names = progress(RESOLVER_NAMES, f"Training {out.name}")
     models = {name: model_class(name).fit(examples, manifest.language) for name in names}
-    assert isinstance(default := models["default"], DefaultModel)
+    default = models["default"]
+    assert isinstance(default, DefaultModel)
     phrasing = learn_phrasing(speakable, default.background, manifest.language, worth_of_speaker)
     save_phrasing(out, phrasing)
     save_models(out, manifest, models)

@@ -3,9 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tests.support.played import session
 
 from tests.support.command import pentogame, refusal
+from tests.support.played import session
 
 SAMPLE_MODEL = Path(__file__).parents[1] / "samples" / "model-1"
 PIECES = [

@@ -31,6 +31,7 @@ def run_window(make_window: Callable[[], QWidget]) -> int:
     try:
         window = make_window()
         notifier.activated.connect(lambda: (reader.recv(64), window.close()))
+        app.aboutToQuit.connect(window.close)  # a logout may not ask a window, or a hidden one
         window.show()
         gc.freeze()  # a full collection would stall the window to go over all that is imported
         return app.exec()

@@ -14,8 +14,6 @@ def run_game(setup: GameSetup, start: bool) -> int:
         window = GameWindow(setup, start)
         # It is hidden during a study or replay, and Qt neither closes nor misses a hidden window.
         window.closed.connect(QCoreApplication.exit)
-        if app := QCoreApplication.instance():
-            app.aboutToQuit.connect(window.close)
         return window
 
     return run_window(make_window)

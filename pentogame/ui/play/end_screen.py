@@ -19,6 +19,7 @@ from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label
 from pentogame.ui.widgets.plots import RoundsPlot
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
 
 if TYPE_CHECKING:
@@ -82,7 +83,8 @@ class EndScreen(QWidget):
         ways_on = row(self.to_start, self.replay, self.play_again, gap=8)
         top = row(Logo(30), self.title, ways_on, grow=1)
         below = row(self.saved, self._open, STRETCH)
-        page = column(top, row(self.roles, STRETCH), figures, middle, below, grow=3)
+        results = Scroller(column(row(self.roles, STRETCH), figures, middle, grow=2), "Results")
+        page = column(top, results, below, grow=1)
         page.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(page)
 

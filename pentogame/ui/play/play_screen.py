@@ -21,6 +21,7 @@ from pentogame.ui.widgets.description import DescriptionView
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Banner, Card, Label
 from pentogame.ui.widgets.plots import BeliefPlot
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.widgets.transcript import TranscriptView
 
@@ -76,9 +77,11 @@ class PlayScreen(QWidget):
         said = titled("The computer describes", self._more, self.description)
         said.hide()
         self._players_cards, self._computers_card = (heard, belief, self.learnt), said
-        side = column(self.prompt, self.banner, heard, belief, said, self.learnt, self.input_bar)
-        for card, share in ((heard, 4), (belief, 5), (said, 9), (self.learnt, 4)):
-            side.setStretchFactor(card, share)
+        cards = column(heard, belief, said, self.learnt)
+        for card, share in ((heard, 5), (belief, 5), (said, 9), (self.learnt, 4)):
+            cards.setStretchFactor(card, share)
+        middle = Scroller(cards, "This round")
+        side = column(self.prompt, self.banner, middle, self.input_bar, grow=2)
         page = column(self.header, row(self.board, side, gap=GAP + 4, grow=1), grow=1)
         page.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN - 4)
         self.setLayout(page)

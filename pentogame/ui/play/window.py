@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
@@ -16,10 +16,8 @@ from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.start.detour import QUIT, Detour, load_replay, load_study
 from pentogame.ui.start.start_screen import StartScreen
 from pentogame.ui.start.study_screen import StudyScreen
+from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
-
-_SIZE = QSize(1240, 760)
-_FRAME = QSize(16, 48)  # room for the title bar
 
 
 class GameWindow(QStackedWidget):
@@ -40,7 +38,7 @@ class GameWindow(QStackedWidget):
             self.addWidget(screen)
         self.start_screen.started.connect(self.start_game)
         self.start_screen.study_wanted.connect(lambda: self.setCurrentWidget(self.study_screen))
-        self.start_screen.replay_wanted.connect(lambda: self._replay(setup.out))
+        self.start_screen.replay_wanted.connect(lambda: self._replay(None))
         self.study_screen.card.started.connect(self._run_study)
         self.study_screen.back.connect(self._back_to_start)
         self.detour.returning.connect(self._back_to_start)
@@ -53,10 +51,7 @@ class GameWindow(QStackedWidget):
         self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word)))
         QShortcut(QKeySequence(QUIT), self).activated.connect(self.close)
         self.setWindowTitle("pentogame")
-        room = self.screen().availableSize() - _FRAME
-        if room.height() < self.minimumSizeHint().height():  # better cramped than off the display
-            self.setMinimumHeight(room.height())
-        self.resize(_SIZE.boundedTo(room))
+        fit_to_display(self, 1240, 760)
         if start:
             self.start_game(setup)
 
@@ -88,7 +83,7 @@ class GameWindow(QStackedWidget):
         self.detour.take(partial(load_study, path), self.study_screen.card.show_fault)
 
     def _replay(self, path: Path | None) -> None:
-        self.detour.take(partial(load_replay, path), self._show_failure)
+        self.detour.take(partial(load_replay, path, self.setup.out), self._show_failure)
 
     def _replay_last_game(self) -> None:
         assert self.link and self.link.game

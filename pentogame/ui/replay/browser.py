@@ -20,23 +20,23 @@ from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 
 _COLUMNS = {
-    "Session": 0, "Kind": 210, "Speaker": 150, "Language": 95, "Started": 150, "Length": 85,
-    "Remarks": 190,
+    "Session": 0, "Kind": 170, "Speaker": 130, "Language": 95, "Started": 135, "Length": 75,
+    "Remarks": 140,
 }  # fmt: skip
 
 
 class Browser(QWidget):
     chosen = Signal(object)
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, recordings: Path) -> None:
         super().__init__()
-        self._worker = worker
+        self._worker, self._recordings = worker, recordings
         self.folder: Path | None = None
         self.banner, self.status = Banner(), Label(role="muted")
         self._place = ElidedLabel(role="muted")
         self.table = Table("Sessions", _COLUMNS)
         self.table.chosen.connect(self.chosen)
-        own = Button("My recordings", lambda: self.list_folder(locations.recordings_folder()))
+        own = Button("My recordings", lambda: self.list_folder(recordings))
         other = Button("Open folder…", self.ask_for_folder, tip="Ctrl+O")
         header = row(Logo(32), Label("Replay", "title"), self._place, own, other, grow=2)
         sessions = Card(column(row(self.table.filter, self.status, grow=0), self.table))
@@ -55,7 +55,8 @@ class Browser(QWidget):
         self.folder = folder
         self._place.setText(str(folder))
         self.status.setText("Looking for sessions…")
-        self._worker.run(partial(_rows, folder), partial(self._show, folder), self.banner.announce)
+        rows = partial(_rows, folder, self._recordings)
+        self._worker.run(rows, partial(self._show, folder), self.banner.announce)
 
     def _show(self, folder: Path, rows: list[Row]) -> None:
         if folder != self.folder:
@@ -67,10 +68,10 @@ class Browser(QWidget):
         self.status.setText(count if rows else "There is no session in this folder.")
 
 
-def _rows(folder: Path) -> list[Row]:
+def _rows(folder: Path, recordings: Path) -> list[Row]:
     """One's own recordings come newest first, and the demo after them."""
     sessions, demo = sessions_below(folder), locations.demo_session().resolve()
-    own = folder.resolve() == locations.recordings_folder().resolve()
+    own = folder.resolve() == recordings.resolve()
     rows = [
         _row(session, session.name if session == folder else str(session.relative_to(folder)))
         for session in sessions

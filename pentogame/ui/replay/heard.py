@@ -8,7 +8,7 @@ from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.session.replay.recording import Recording
 from pentogame.ui.replay.wording import happening
-from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.painting import with_alpha
 from pentogame.ui.widgets.parts import Card, ElidedLabel, Label, set_tone
 from pentogame.ui.widgets.plots import BeliefPlot
@@ -84,16 +84,18 @@ class HeardCard(Card):
         self.taken_back = ElidedLabel(role="small")
         self.remarks = ElidedLabel(role="small")
         set_tone(self.taken_back, "bad")
-        top = row(self.title, STRETCH, self.score)
         self.plot = BeliefPlot()
-        self.plot.setFixedHeight(96)
-        parts = top, self.doing, self.words, self.taken_back, self.plot, self.remarks
-        self.fill(column(*parts, gap=6, grow=2))
+        self.plot.setMaximumHeight(96)
+        now = row(self.doing, self.score, grow=0)
+        parts = self.title, now, self.words, self.taken_back, self.plot, self.remarks
+        lines = column(*parts, gap=6, grow=2)
+        lines.setStretchFactor(self.plot, 2)
+        self.fill(lines)
 
     def show_moment(self, recording: Recording, count: int, state: GameState) -> None:
         played, (doing, tone) = state.round, happening(state)
         self.title.setText(f"Round {played.number} of {len(recording.rounds)}" if played else "")
-        self.score.setText(f"Score {state.score}" if played else "")
+        self.score.setText(f"Score {state.score}".replace("-", "−") if played else "")
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)

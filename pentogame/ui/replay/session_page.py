@@ -16,6 +16,7 @@ from pentogame.ui.replay.wording import date_text, kind_text
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Banner, Button, ElidedLabel, plain_tooltip, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP
 from pentogame.ui.worker import Worker
 
@@ -45,7 +46,7 @@ class SessionPage(QWidget):
             row(back, *parts, grow=2), self.note, self.banner, self.stage, gap=10, grow=3
         )
         layout.setContentsMargins(GAP, 10, GAP, GAP)
-        self.setLayout(layout)
+        self.setLayout(column(Scroller(layout)))
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._offer_parts)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self._escape)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.ui.replay.keys import key_list
 from pentogame.ui.replay.round_rows import COLUMNS
@@ -14,6 +14,7 @@ from pentogame.ui.replay.word_meaning.panel import WordMeaningPanel
 from pentogame.ui.widgets.controls import Options
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Card
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.worker import Worker
 
 _TABS = ("Rounds", "What if", "Word", "Keys")
@@ -30,8 +31,9 @@ class SidePanel(Card):
         self.what_if = WhatIfPanel(self._workers[0])
         self.meaning = WordMeaningPanel(self._workers[1])
         self._pages = QStackedWidget()
-        for page in (self.rounds, _scrolling(self.what_if), self.meaning, _scrolling(key_list())):
-            self._pages.addWidget(page)
+        self._pages.addWidget(self.rounds)
+        for name, page in zip(_TABS[1:], (self.what_if, self.meaning, key_list()), strict=True):
+            self._pages.addWidget(Scroller(column(page), name))
         for number, (name, button) in enumerate(self.tabs.buttons.items(), 1):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setToolTip(f"Ctrl+{number}")
@@ -58,11 +60,3 @@ class SidePanel(Card):
     def _find(self) -> None:
         self.show_tab("Rounds")
         self.rounds.filter.setFocus()
-
-
-def _scrolling(inside: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(inside)
-    inside.setAutoFillBackground(False)
-    return area

@@ -29,7 +29,7 @@ from pentogame.words.tokens import PAUSE
 
 _FRAME_MS = 30
 _LEAP_SECONDS = 5
-_LEAST_BOARD = 240
+_LEAST_BOARD = 220
 
 
 class Stage(QWidget):
@@ -47,7 +47,7 @@ class Stage(QWidget):
         self.note = ElidedLabel(role="small")
         self.board.animated = False  # an eased belief would be one that was never logged
         self.board.setMinimumSize(_LEAST_BOARD, _LEAST_BOARD)
-        self.heard.setMinimumWidth(250)
+        self.heard.setMinimumWidth(210)
         self._frames = QTimer(self, interval=_FRAME_MS)
         self._frames.timeout.connect(lambda: self._act(self.player.tick))
         top = row(self.heard, self.board, self.side)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView
 
 from pentogame.records.folders import natural_order
 from pentogame.ui.widgets.parts import plain_tooltip
@@ -13,6 +13,7 @@ from pentogame.ui.widgets.theme import theme_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_LEAST_GROWING = 120
 _OWN_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 Cell = str | tuple[str, float]
@@ -89,10 +90,11 @@ class Table(QTableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(self._scroll_to_column)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         for column, width in enumerate(widths.values()):
             header.resizeSection(column, width)
-            if not width:
-                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self._growing = list(widths.values()).index(0)
         self.clicked.connect(self._choose)
 
     @property
@@ -127,6 +129,17 @@ class Table(QTableView):
             event.accept()
         else:
             event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        header = self.horizontalHeader()
+        others = header.length() - header.sectionSize(self._growing)
+        header.resizeSection(self._growing, max(self.viewport().width() - others, _LEAST_GROWING))
+
+    def _scroll_to_column(self, column: int) -> None:
+        header = self.horizontalHeader()
+        end = header.sectionPosition(column) + header.sectionSize(column)
+        self.horizontalScrollBar().setValue(end - self.viewport().width())
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -4,7 +4,7 @@ import gc
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
@@ -13,34 +13,33 @@ from pentogame.records.log import LOG_NAME
 from pentogame.session.replay.opening import Opened, open_session
 from pentogame.ui.replay.browser import Browser
 from pentogame.ui.replay.session_page import SessionPage
+from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
-
-_SIZE = QSize(1340, 800)
-_FRAME = QSize(16, 48)  # room for the title bar
 
 
 class ReplayWindow(QStackedWidget):
     refused = Signal(str)
     """A session could not be opened, for this reason."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, recordings: Path | None = None) -> None:
         """`path` is a session, or a folder above sessions: by default, the recordings."""
         super().__init__()
         self._worker = Worker(self)
         self._wanted: Path | None = None
-        self.browser, self.page = Browser(self._worker), SessionPage(self._worker)
+        recordings = recordings or locations.recordings_folder()
+        self.browser, self.page = Browser(self._worker, recordings), SessionPage(self._worker)
         self.addWidget(self.browser)
         self.addWidget(self.page)
         self.browser.chosen.connect(self.open_session)
         self.page.left.connect(self.show_browser)
         for keys in ("Ctrl+Q", "Ctrl+W"):
             QShortcut(QKeySequence(keys), self).activated.connect(self.close)
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        fit_to_display(self, 1340, 800)
         self.setWindowTitle("pentogame replay")
         if path and (path / LOG_NAME).is_file():
             self.open_session(path)
         else:
-            self.browser.list_folder(path or locations.recordings_folder())
+            self.browser.list_folder(path or recordings)
         self.browser.table.setFocus()
 
     def open_session(self, folder: Path) -> None:

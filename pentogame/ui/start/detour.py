@@ -16,10 +16,10 @@ QUIT = "Ctrl+Q"
 MakeWindow = Callable[[], QWidget]
 
 
-def load_replay(path: Path | None) -> MakeWindow:
+def load_replay(path: Path | None, recordings: Path | None) -> MakeWindow:
     from pentogame.ui.replay.window import ReplayWindow
 
-    return partial(ReplayWindow, path)
+    return partial(ReplayWindow, path, recordings)
 
 
 def load_study(path: Path) -> MakeWindow:

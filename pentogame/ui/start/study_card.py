@@ -27,9 +27,11 @@ class _Findings:
 def _examine(path: Path) -> _Findings:
     from pentogame.study.file.cautions import cautions  # slow to import, so not before the window
     from pentogame.study.file.reading import read_study
+    from pentogame.ui.study.blank_figures import blank_figures_caution
 
     file = read_study(path)
-    return _Findings(file.study.name, file.data, list(cautions(file.study)))
+    found = [blank_figures_caution(file.study), *cautions(file.study)]
+    return _Findings(file.study.name, file.data, list(filter(None, found)))
 
 
 class StudyCard(Card):
@@ -52,9 +54,7 @@ class StudyCard(Card):
         self.again = Button("Check again", self.check)
         self.run = Button("Run the study", lambda: self.check(then_run=True), "primary", "Enter")
         self.run.setStyleSheet("min-height: 30px; font-size: 16px")
-        self.findings = Scroller(column(self.verdict, self.details, STRETCH, gap=6))
-        self.findings.setAccessibleName("Findings")
-        self.findings.verticalScrollBar().rangeChanged.connect(self._allow_scrolling)
+        self.findings = Scroller(column(self.verdict, self.details, STRETCH, gap=6), "Findings")
         self._with_file = (self.place, self.verdict, self.edit, self.folder, self.again)
         heading = column(self.name, self.place, self.data, gap=2)
         tools = row(self.edit, self.folder, self.again, STRETCH, gap=8)
@@ -106,11 +106,6 @@ class StudyCard(Card):
         self.details.setText(details)
         self.data.hide()
         set_tone(self.verdict, tone)
-
-    def _allow_scrolling(self, _: int, beyond: int) -> None:
-        """Long findings take the focus, so that the arrow keys scroll them."""
-        policy = Qt.FocusPolicy
-        self.findings.setFocusPolicy(policy.TabFocus if beyond else policy.NoFocus)
 
     def _hand_to_desktop(self, folder: bool) -> None:
         assert self.path

@@ -25,9 +25,8 @@ _ABOUT = (
 
 
 def _write_example(folder: Path, language: str) -> Path:
-    from pentogame.study.file.template import (
-        write_example,  # slow to import, so not before the window
-    )
+    # Slow to import, so not before the window.
+    from pentogame.study.file.template import write_example
 
     return write_example(folder, language)
 

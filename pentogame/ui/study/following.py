@@ -1,9 +1,13 @@
-"""How both windows keep up with a session."""
+"""How both windows keep up with a session, and talk to it."""
+
+from collections.abc import Callable
 
 from pentogame.game.state import GameState
+from pentogame.session.study.commands import Command
 from pentogame.session.study.wire import Mirror
 
 REFRESH_MS = 20
+Send = Callable[[Command], object]
 
 
 def catch_up(mirror: Mirror) -> bool:

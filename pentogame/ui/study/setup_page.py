@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.session.study.setup import StudySetup
@@ -17,6 +18,7 @@ from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.microphone_field import MicrophoneField
 from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label, field, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import MARGIN
 from pentogame.ui.worker import Worker
 
@@ -54,7 +56,6 @@ class SetupPage(QWidget):
         set_tone(self.about_display, "warn")
         set_tone(self.about_sound, "bad")
         self._lay_out()
-        self.setFocusProxy(self.id)
 
     def _lay_out(self) -> None:
         form = column(
@@ -67,10 +68,9 @@ class SetupPage(QWidget):
             self.about_sound,
             field("Prompts play on", self.output),
             STRETCH,
-            self.start,
             gap=6,
         )
-        body = row(Card(form), self.progress)
+        body = row(Card(column(Scroller(form), self.start, gap=6, grow=0)), self.progress)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         title, folder = ElidedLabel(self._file.study.name, "title"), str(self._file.data)
@@ -78,6 +78,10 @@ class SetupPage(QWidget):
         layout = column(header, self.banner, body, grow=2)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """No focus proxy, as Tab would then pass over the field before it."""
+        self.id.setFocus()
 
     def prepare(self, participant: str | None) -> None:
         """Propose this ID, or with none an unused one."""
@@ -149,6 +153,6 @@ class SetupPage(QWidget):
 
 
 def _list_outputs() -> list[str]:
-    from pentogame.speech.loudspeaker import list_outputs  # NumPy is slow to import
+    from pentogame.speech.output import list_outputs
 
     return list_outputs()

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from pentogame.study.participants.progress import (
-    Progress,
+from pentogame.study.participants.progress import Progress
+from pentogame.study.participants.wording import (
     condition_rows,
     list_rows,
     participant_rows,
     progress_line,
 )
-from pentogame.ui.study.participant.reading import scrolling
 from pentogame.ui.widgets.layout import STRETCH, column
 from pentogame.ui.widgets.parts import Card, Label, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 
 
 def table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayout:
@@ -27,7 +27,6 @@ def table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayou
             names = (y if headings else x) == 0
             label = Label(text, "muted" if names else "", wrap=not names)
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
-            label.setMinimumWidth(0 if names else 30)
             grid.addWidget(label, y, x)
             grid.setColumnStretch(x, 1)
     return grid
@@ -36,14 +35,11 @@ def table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayou
 class ReportCard(Card):
     def __init__(self, title: str) -> None:
         super().__init__()
-        self._area = scrolling(column())
-        self._area.setAccessibleName(title)
+        self._area = Scroller(column(), title)
         self.fill(column(Label(title, "title"), self._area))
 
     def show_parts(self, *parts: QWidget | QGridLayout) -> None:
-        inside = QWidget()
-        inside.setLayout(column(*parts, STRETCH, gap=18))
-        self._area.setWidget(inside)
+        self._area.fill(column(*parts, STRETCH, gap=18))
 
     def show_problem(self, message: str) -> None:
         self.show_parts(_warning(message))

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
@@ -17,6 +17,7 @@ from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
+from pentogame.ui.study.blank_figures import blank_figures_caution
 from pentogame.ui.study.console.page import Console
 from pentogame.ui.study.displays import displays, move_off, participants_display
 from pentogame.ui.study.following import participant_picks
@@ -24,10 +25,8 @@ from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
 from pentogame.ui.widgets.board.figures import register_figures
+from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
-
-_SIZE = QSize(1340, 700)
-_FRAME = QSize(16, 48)  # room for the title bar
 
 
 class StudyWindow(QStackedWidget):
@@ -56,11 +55,12 @@ class StudyWindow(QStackedWidget):
         self._unlock = QShortcut(QKeySequence(CHORD), self, autoRepeat=False, enabled=False)
         self._unlock.activated.connect(self._chord)
         self.setWindowTitle("pentogame console")
-        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        fit_to_display(self, 1340, 700)
         self._back_to_setup(participant)
+        self._worker.run(partial(blank_figures_caution, file.study), self._caution)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """In a session, the close button has to be pressed twice. A signal closes at once."""
+        """In a session, the close button has to be pressed twice. All else closes at once."""
         if event.spontaneous() and self._live and self.console:
             event.ignore()
             self.console.header.close_session.click()
@@ -74,6 +74,10 @@ class StudyWindow(QStackedWidget):
         if self.participant:
             self.participant.dismiss()
         self.closed.emit()
+
+    def _caution(self, message: str | None) -> None:
+        if message:
+            self.setup_page.banner.announce(message)
 
     def _start(self, setup: StudySetup) -> None:
         try:
@@ -94,6 +98,7 @@ class StudyWindow(QStackedWidget):
         self._worker.run(self._live.start)
         self.participant = ParticipantWindow(study, labels(study), self._live.exchange)
         self.participant.chord_pressed.connect(self._chord)
+        self.participant.quit_asked.connect(self.close)
         self._place_participant()
         if earlier:
             earlier.dismiss()

@@ -1,11 +1,17 @@
-"""Rows and columns with the theme's spacing."""
+"""Rows and columns with the theme's spacing, and the size of a window."""
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from pentogame.ui.widgets.theme import GAP
 
 STRETCH = None
 Item = QWidget | QLayout | None
+_FRAME = QSize(16, 48)  # room for the title bar
+
+
+def fit_to_display(window: QWidget, width: int, height: int) -> None:
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - _FRAME))
 
 
 def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> QBoxLayout:

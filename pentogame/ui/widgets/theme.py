@@ -20,6 +20,7 @@ class Theme:
     edge: str
     text: str
     muted: str
+    disabled: str
     accent: str
     on_accent: str
     accent_wash: str
@@ -35,13 +36,13 @@ LIGHT = Theme(
     window="#f1f0ec", card="#ffffff", field="#f7f6f3", line="#e2e0d9", edge="#c9c7bf",
     text="#1d2230", muted="#626676", accent="#4f46e5", on_accent="#ffffff", accent_wash="#ecebfd",
     good="#15743a", good_wash="#e3f5e8", warn="#8a5a00", warn_wash="#fdf2d7",
-    bad="#c2261f", bad_wash="#fde9e7",
+    bad="#c2261f", bad_wash="#fde9e7", disabled="#8b8d97",
 )  # fmt: skip
 DARK = Theme(
     window="#14161d", card="#1e212b", field="#272b37", line="#2f3340", edge="#474c5e",
     text="#eceef4", muted="#a0a5b6", accent="#a5a1ff", on_accent="#15132f", accent_wash="#2b2a52",
     good="#62d48b", good_wash="#193527", warn="#f3c25e", warn_wash="#3a301a",
-    bad="#ff8d85", bad_wash="#402325",
+    bad="#ff8d85", bad_wash="#402325", disabled="#6f7488",
 )  # fmt: skip
 
 _STYLE = Template("""
@@ -63,7 +64,7 @@ QPushButton, QComboBox, QLineEdit {
     background: $card; border: 1px solid $edge; border-radius: 8px;
 }
 QComboBox, QLineEdit { background: $field; }
-QComboBox { padding-right: 28px; combobox-popup: 0; }
+QComboBox { padding-right: 2px; combobox-popup: 0; }
 QComboBox QLineEdit, QComboBox QLineEdit:focus { border: none; padding: 0; background: none; }
 QComboBox::drop-down { border: none; width: 28px; }
 QComboBox QAbstractItemView { background: $card; border: 1px solid $edge; outline: none; }
@@ -82,18 +83,16 @@ QPushButton[role="quiet"] { font-size: 13px; padding: 2px 8px; }
 QPushButton:focus, QComboBox:focus, QLineEdit:focus {
     border: 2px solid $accent; padding: 5px 11px;
 }
-QComboBox:focus { padding-right: 27px; }
+QComboBox:focus { padding-right: 1px; }
 QPushButton[role="primary"]:focus { border-color: $text; }
 QPushButton[role="quiet"]:focus { padding: 1px 7px; }
 QPushButton:disabled, QComboBox:disabled, QLineEdit:disabled {
-    color: $edge; background: none; border-color: $line;
+    color: $disabled; background: none; border-color: $line;
 }
 QPushButton[role="quiet"]:disabled { border-color: transparent; }
 QProgressBar { background: $line; border: none; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
-QScrollArea, QScrollArea > QWidget, QScrollArea > QWidget > .QWidget {
-    background: transparent; border: none;
-}
+QScrollArea, QScrollArea > .QWidget { background: transparent; border: none; }
 QListWidget { background: transparent; border: none; outline: none; }
 QListWidget::item { padding: 2px; border: 1px solid transparent; border-radius: 8px; }
 QListWidget::item:selected { background: $accent_wash; color: $text; }
@@ -112,8 +111,13 @@ QMenu { background: $card; border: 1px solid $edge; padding: 4px; }
 QMenu::item { padding: 6px 16px; }
 QMenu::item:selected { background: $accent_wash; color: $text; }
 QScrollBar:vertical { width: 14px; margin-left: 6px; background: transparent; }
-QScrollBar::handle:vertical { background: $edge; border-radius: 4px; min-height: 24px; }
-QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar:horizontal { height: 14px; margin-top: 6px; background: transparent; }
+QScrollBar::handle { background: $edge; border-radius: 4px; }
+QScrollBar::handle:vertical { min-height: 24px; }
+QScrollBar::handle:horizontal { min-width: 24px; }
+QScrollBar[tone="accent"]::handle { background: $accent; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QAbstractScrollArea::corner { background: transparent; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QToolTip { color: $text; background: $card; border: 1px solid $edge; padding: 4px; }
 """)

@@ -58,7 +58,10 @@ def test_replay_lists_this_games_folder_and_closing_it_comes_back(home, desk, tm
     replay = other_window(home)
     assert (on_show(), desk.open, home.link) == ([replay], [], None)
     until(lambda: replay.browser.table.shown)
-    assert [row.key.name for row in replay.browser.table.shown] == ["first"]
+    assert [row.text(0) for row in replay.browser.table.shown] == ["first", "Demo"]
+    replay.browser.list_folder(tmp_path)
+    press("Tab", "Return")  # My recordings
+    assert replay.browser.folder == tmp_path / "games"
     press("Ctrl+W")
     until(lambda: home.start_screen.start.hasFocus() and desk.open == ["Webcam"])
     until(lambda: set(threading.enumerate()) <= threads)

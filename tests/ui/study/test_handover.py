@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from pentogame.records.log import LogWriter, read_log
 from pentogame.ui.study.participant.window import CHORD
 from tests.support.experimenter import click, press, type_text, until
+from tests.support.figures import SHAPES, write_figures
 
 
 def texts(widget):
@@ -24,7 +25,7 @@ def test_a_whole_session_by_keyboard(lab, tmp_path):
     e.hand_over("consent")
     form = e.participant.consent
     assert e.window.isHidden() and not form.research.isChecked() and not form.audio.isChecked()
-    assert not e.participant.close() and CHORD not in texts(e.participant)
+    assert CHORD not in texts(e.participant)
     press("Tab", "Space", "Tab", "Tab", "Return")
     e.reaches("after-consent", handed_over=True)
     assert e.window.isHidden()
@@ -95,6 +96,25 @@ def test_the_chord_leaves_a_stuck_questionnaire_and_keeps_what_was_typed(lab):
     e.window.closed.connect(lambda: closed.append(True))
     e.window.close()
     assert closed and not any(window.isVisible() for window in QApplication.topLevelWidgets())
+
+
+def test_a_logout_gets_past_the_participants_window_and_keeps_what_was_typed(lab, tmp_path):
+    e = lab(trials={"practice": 0, "main": 1}, questionnaire=[{"id": "why", "text": "Why?"}])
+    e.begin_trials()
+    press("S")
+    e.reaches("before-questionnaire")
+    e.hand_over("questionnaire")
+    type_text("becau")
+    QApplication.closeAllWindows()  # as Qt does when it is told to quit
+    assert not any(window.isVisible() for window in QApplication.topLevelWidgets())
+    assert read_log(tmp_path / "sessions" / "P001").state.study.answers == {"why": "becau"}
+
+
+def test_the_set_up_names_a_figure_that_draws_nothing(lab, tmp_path):
+    write_figures(tmp_path / "own", SHAPES | {"ghost": '<circle r="30" fill="none"/>'})
+    banner = lab(figures="own").window.setup_page.banner
+    until(banner.isVisible)
+    assert "from ghost.svg, so" in banner.message.text()
 
 
 def test_a_failure_brings_the_hidden_console_back_and_tells_only_it(lab, monkeypatch):

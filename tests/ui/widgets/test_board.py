@@ -10,10 +10,19 @@ from PySide6.QtSvg import QSvgGenerator
 from pentogame.game import events as ev
 from pentogame.scene.boards import BOARDS
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.ui.widgets.board.picture import BoardPicture, board_image, paint_board, playing_area
+from pentogame.ui.widgets.board.picture import BoardPicture, paint_board, playing_area
+from pentogame.ui.widgets.board.pieces import PAPER
 from pentogame.ui.widgets.board.view import BoardView
 from pentogame.ui.widgets.theme import DARK, LIGHT, apply_theme
 from tests.ui.streams import Stream
+
+
+def board_image(picture, side=800):
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(PAPER)
+    with QPainter(image) as painter:
+        paint_board(painter, QRectF(0, 0, side, side), picture)
+    return image
 
 
 def centre(square, piece):

@@ -26,7 +26,7 @@ class Scrubber(QWidget):
         super().__init__()
         self.share, self.duration = 0.0, 0.0
         self.ticks: list[float] = []
-        self.setMinimumSize(60, 24)
+        self.setMinimumSize(40, 24)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("Place in the session")
@@ -62,12 +62,12 @@ class Transport(QWidget):
 
         self.play = button("Play", "Play or pause", "primary")
         self.play.setMinimumWidth(76)
-        self.trouble = button("Next wrong or flag", "Next wrong pick or flag")
+        self.trouble = button("Wrong or flag ›", "Next wrong pick or flag")
         self.scrubber, self.clock = Scrubber(), Label(role="muted")
         self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = Dropdown("Speed")
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.setFixedWidth(88)
+        self.speed.setFixedWidth(84)
         self.speed.offer({str(speed): f"{speed:g}×" for speed in SPEEDS}, "1.0")
         parts = (
             self.play,
@@ -82,7 +82,7 @@ class Transport(QWidget):
             button("−", "Zoom out"),
             button("+", "Zoom in"),
         )
-        self.setLayout(row(*parts, gap=6, grow=parts.index(self.scrubber)))
+        self.setLayout(row(*parts, gap=4, grow=parts.index(self.scrubber)))
 
     def show_session(self, player: Player) -> None:
         recording, whole = player.recording, player.duration or 1.0

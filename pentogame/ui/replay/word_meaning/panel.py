@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from pentogame.game.state import GameState
 from pentogame.records.log import Log
@@ -15,6 +15,7 @@ from pentogame.ui.replay.word_meaning.bars import ScoreBars
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import ElidedLabel, Label, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.worker import Worker
 from pentogame.words.tokens import PAUSE
 
@@ -33,12 +34,9 @@ class WordMeaningPanel(QWidget):
         self.message = Label(role="small", wrap=True)
         self.method = Label(role="small", wrap=True)
         self.bars = ScoreBars()
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFrameShape(QFrame.Shape.NoFrame)
-        scroll.setWidget(self.bars)
-        self.bars.setAutoFillBackground(False)
         fields = row(named(self.resolver), named(self.model))
-        parts = fields, self.title, self.ability, self.message, scroll, self.method
+        bars = Scroller(column(self.bars), "Scores")
+        parts = fields, self.title, self.ability, self.message, bars, self.method
         self.setLayout(column(*parts, gap=6, grow=4))
         self._show(None)
 
@@ -108,7 +106,8 @@ def _method(meaning: Meaning) -> str:
         if not any(meaning.after.scores):
             return "This word has no classifier yet, so the resolver passes over it."
         return f"Scores are the word’s own classifier’s. {lead}, in the rounds that it learnt from."
+    rounds = "round" if meaning.uses == 1 else _rounds(meaning.uses)
     return (
         f"Scores are the belief after this word alone. {lead}, in the last "
-        f"{_rounds(meaning.uses)} with this word, up to this one."
+        f"{rounds} with this word, up to this one."
     )

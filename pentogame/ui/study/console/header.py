@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.state import GameState
 from pentogame.session.study import commands
 from pentogame.session.study.run import RECORDED_STAGES
-from pentogame.ui.study.participant.forms import Send
+from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import row
 from pentogame.ui.widgets.logo import Logo

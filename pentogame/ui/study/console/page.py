@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from pentogame.game import events as ev
@@ -23,10 +23,12 @@ from pentogame.ui.study.following import REFRESH_MS, catch_up, participant_picks
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Banner, Card, Label, set_tone
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.words.tokens import spoken
 
 _RECENT_LINES = 12
 _HEARD_WORDS = 30
+_LEAST_BOARD = 280
 _NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full": "bad"}
 
 
@@ -73,11 +75,11 @@ class Console(QWidget):
             gap=8,
         )
         actions, prompts = button_grid(self.controls.actions), button_grid(self.controls.prompts)
-        side = column(self._situation, actions, prompts, texts, self.remarks, self.banner, grow=3)
-        body = row(self._main, side)
-        for halves in (body, texts):
-            halves.setStretch(0, 1)
-            halves.setStretch(1, 1)
+        texts.setStretch(0, 1)
+        texts.setStretch(1, 1)
+        tools = Scroller(column(actions, prompts, texts, grow=2), "Actions and words")
+        side = column(self._situation, tools, self.remarks, self.banner, grow=1)
+        body = row(self._main, side, grow=1)
         layout = column(self.header, body, self.gauges, gap=8, grow=1)
         layout.setContentsMargins(16, 10, 16, 10)
         self.setLayout(layout)
@@ -95,6 +97,12 @@ class Console(QWidget):
         if news != self._announced:
             self._announced = news
             self.changed.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The board is square, and leaves the rest of the width to the buttons."""
+        self._main.setMaximumWidth(max(min(self._main.height(), self.width() // 2), _LEAST_BOARD))
+        self.board.preferred_side = self._main.maximumWidth()
+        self.board.updateGeometry()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         modifiers = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
@@ -160,4 +168,5 @@ def _running_text(wrap: bool) -> Label:
     label = Label(wrap=wrap)
     label.setAlignment(Qt.AlignmentFlag.AlignTop)
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    label.setMinimumHeight(2 * label.fontMetrics().lineSpacing() + 4)
     return label

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from pentogame.game.state import GameState
 from pentogame.session.study import commands
-from pentogame.ui.study.participant.forms import Send
+from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, Label
 

@@ -7,6 +7,7 @@ from pentogame.game.state import GameState
 from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, Label
+from pentogame.ui.widgets.scroller import Scroller
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,8 @@ class StageCard(Card):
         self.skip = Button("Skip to the debrief", skip_questions)
         buttons = row(self.go_on, self.skip, STRETCH)
         layout = column(STRETCH, self.title, self.text, self.consent, buttons, STRETCH, gap=16)
-        self.fill(layout)
-        layout.setContentsMargins(40, 12, 40, 12)
+        layout.setContentsMargins(16, 0, 16, 0)
+        self.fill(column(Scroller(layout, "This stage")))
 
     def show_state(self, state: GameState) -> None:
         stage, consent = state.study.stage, state.study.consent
@@ -87,7 +88,7 @@ class StageCard(Card):
         self.title.setText(step.title)
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
         self.text.setText(step.text + _SWAPPING * swaps)
-        self.go_on.setText(f"{step.button}  ·  Enter")
+        self.go_on.setText(f"{step.button} · Enter")
         self.go_on.setVisible(bool(step.button))
         self.skip.setVisible(stage == "questionnaire")
         self.consent.setVisible(stage == "sound-check")

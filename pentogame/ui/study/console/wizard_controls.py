@@ -18,7 +18,7 @@ from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.widgets.parts import Button
 
 _DOUBLE_CLICK_SECONDS = 0.5
-_PADDING = 12
+_PADDING = 8
 
 
 class KeyButton(Button):
@@ -31,7 +31,7 @@ class KeyButton(Button):
 
     def retitle(self, title: str) -> None:
         """A long title gives way, so that the key always shows."""
-        self._title, key, metrics = title, f"  ·  {self.key}", self.fontMetrics()
+        self._title, key, metrics = title, f" · {self.key}", self.fontMetrics()
         room = self.width() - metrics.horizontalAdvance(key) - _PADDING
         self.setText(metrics.elidedText(title, Qt.TextElideMode.ElideRight, room) + key)
 

@@ -1,6 +1,6 @@
 """The two pages on which the participant has the keyboard: consent and the questionnaire."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QTextCursor
@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QStackedWidget, Q
 
 from pentogame.session.study import commands
 from pentogame.study.design import Question, Texts
-from pentogame.ui.study.participant.reading import reading_column, scrolling
+from pentogame.ui.study.following import Send
+from pentogame.ui.study.participant.reading import reading_column
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.painting import round_pen
 from pentogame.ui.widgets.parts import Button, Label
+from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import LIGHT
-
-Send = Callable[[commands.Command], object]
 
 _TYPING_REST_MS = 500
 
@@ -58,7 +58,9 @@ class ConsentForm(QWidget):
         self._labels, self._send = labels, send
         self.research.toggled.connect(self._name_the_button)
         self._name_the_button()
-        text = scrolling(column(Label(texts.consent.strip(), wrap=True), STRETCH))
+        text = Scroller(
+            column(Label(texts.consent.strip(), wrap=True), STRETCH), labels["consent_title"]
+        )
         choices = column(self.research, self.audio, gap=8)
         title = Label(labels["consent_title"], "display", wrap=True)
         self.setLayout(reading_column(title, text, choices, row(STRETCH, self.go_on), grow=1))
@@ -92,7 +94,7 @@ class QuestionPage(QWidget):
             self.typed.textChanged.connect(self._edited)
         answers = self.typed or column(*self.choices.values(), gap=8)
         asked = Label(question.text.strip(), "display", wrap=True)
-        area = scrolling(column(asked, answers, STRETCH, gap=24))
+        area = Scroller(column(asked, answers, STRETCH, gap=24), question.text)
         self.setLayout(column(area))
         self.setFocusProxy(self.typed or area)
 

@@ -5,7 +5,7 @@ from string import Template
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from pentogame.ui.widgets.layout import STRETCH, Item, column, row
 from pentogame.ui.widgets.painting import sized_font
@@ -44,15 +44,6 @@ def reading_column(*items: Item, grow: int | None = None) -> QLayout:
     layout.setStretch(1, 5)
     layout.setContentsMargins(0, 40, 0, 40)
     return layout
-
-
-def scrolling(content: QLayout) -> QScrollArea:
-    inside, area = QWidget(), QScrollArea()
-    inside.setLayout(content)
-    area.setWidget(inside)
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return area
 
 
 class Passage(QWidget):

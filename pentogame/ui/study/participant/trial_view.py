@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.session.study.commands import Pick
-from pentogame.ui.study.participant.forms import Send
+from pentogame.ui.study.following import Send
 from pentogame.ui.study.participant.reading import Passage, type_size
 from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.board.picture import BoardPicture

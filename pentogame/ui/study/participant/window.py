@@ -19,6 +19,8 @@ CHORD = "Ctrl+Shift+W"
 
 class ParticipantWindow(QStackedWidget):
     chord_pressed = Signal()
+    quit_asked = Signal()
+    """The system wants the program to end, as when someone logs out."""
 
     def __init__(
         self, study: Study, labels: Mapping[str, str], exchange: Callable[[str], str]
@@ -96,7 +98,11 @@ class ParticipantWindow(QStackedWidget):
             self.questionnaire.send_answers()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._dismissed)
+        """The participant's own attempts, such as Alt+F4, are the spontaneous ones."""
+        if event.spontaneous() and not self._dismissed:
+            event.ignore()
+        elif not self._dismissed:
+            self.quit_asked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if (size := type_size(self)) != self._type_size:

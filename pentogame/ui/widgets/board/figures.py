@@ -57,9 +57,14 @@ def drawing_of(family: str, shape: str) -> Drawing | None:
     return _drawing(figures.drawings[shape]) if figures and shape in figures.drawings else None
 
 
-@lru_cache(maxsize=256)
-def _drawing(svg: bytes) -> Drawing | None:
-    renderer = QSvgRenderer(QByteArray(svg))
+def blank_figures(figures: Figures) -> list[str]:
+    """The names of those in which Qt finds nothing to draw. It may run on any thread."""
+    drawings = figures.drawings.items()
+    return [name for name, svg in drawings if _cropped_page(QSvgRenderer(QByteArray(svg))) is None]
+
+
+def _cropped_page(renderer: QSvgRenderer) -> QRectF | None:
+    """Where to put the page so that its ink fills the unit square; None if there is no ink."""
     size = renderer.viewBoxF().size()
     if not renderer.isValid() or size.isEmpty():
         return None
@@ -71,7 +76,14 @@ def _drawing(svg: bytes) -> Drawing | None:
     corner, end = QPointF(columns.min(), rows.min()), QPointF(columns.max() + 1, rows.max() + 1)
     ink = QRectF(corner / _TRACE_PIXELS, end / _TRACE_PIXELS).translated(-0.5, -0.5)
     zoom = 1 / max(ink.width(), ink.height())
-    page = QRectF((page.topLeft() - ink.center()) * zoom, size * zoom)
+    return QRectF((page.topLeft() - ink.center()) * zoom, size * zoom)
+
+
+@lru_cache(maxsize=256)
+def _drawing(svg: bytes) -> Drawing | None:
+    renderer = QSvgRenderer(QByteArray(svg))
+    if (page := _cropped_page(renderer)) is None:
+        return None
     pixels = _pixels(renderer, page)
     inked = pixels[..., 3] > pixels[..., 3].max() // 4
     pale = bool(np.percentile(pixels[inked][:, :3] @ [0.3, 0.59, 0.11], 2) > 180)

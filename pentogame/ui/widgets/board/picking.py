@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QCursor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
 from pentogame.game.round import Round
 from pentogame.scene.pieces import Piece, Scene
@@ -88,6 +88,16 @@ class PickingBoard(BoardView):
         self.update()
         return True
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The cursor shows that Tab has come here."""
+        by_tab = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+        )
+        if by_tab and self._round and self.marked is None:
+            self.marked = central_piece(self._round.scene)
+        self.update()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.setAccepted(self.take_key(event))
 
@@ -102,10 +112,11 @@ class PickingBoard(BoardView):
         if not (self._round and (frame := self._frame())):
             return
         scene, area, unit = frame.scene, playing_area(self.square()), self.square().width() / 100
+        cursor = 0.9 if self.hasFocus() else 0.6
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             # Outlines only: a tint would change the very colour that is being described.
-            for id, line, alpha in ((self.hovered, 0.35, 0.55), (self.marked, 0.6, 1.0)):
+            for id, line, alpha in ((self.hovered, 0.35, 0.55), (self.marked, cursor, 1.0)):
                 if id in scene.ids:
                     box = piece_path(scene.family, scene.piece(id), area).boundingRect()
                     pad = 1.5 * unit

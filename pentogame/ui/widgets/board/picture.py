@@ -7,7 +7,7 @@ an outline for the hypothesis, a question mark, a cross for a wrong pick and a t
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from pentogame.game.round import Round
 from pentogame.scene.pieces import Scene
@@ -66,15 +66,6 @@ def playing_area(square: QRectF) -> QRectF:
     """Where the pieces lie; the margin is for the marks of those at the edge."""
     margin = square.width() * _MARGIN
     return square.adjusted(margin, margin, -margin, -margin)
-
-
-def board_image(picture: BoardPicture, side: int = 800) -> QImage:
-    """Needs a QGuiApplication, for its fonts."""
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(PAPER)
-    with QPainter(image) as painter:
-        paint_board(painter, QRectF(0, 0, side, side), picture)
-    return image
 
 
 def paint_paper(painter: QPainter, square: QRectF) -> None:

@@ -42,7 +42,7 @@ ORIGIN, SHOWN = range(2)
 # Forked from a process that has done the slow imports.
 victims = multiprocessing.get_context("forkserver")
 victims.set_forkserver_preload(
-    [f"pentogame.session.{module}" for module in ("play.live", "study.live")] + ["pytest"]
+    [f"pentogame.session.{name}" for name in ("play.live", "play.run", "study.live")] + ["pytest"]
 )
 
 

@@ -14,7 +14,7 @@ from pentogame.records.log import LOG_NAME, read_log, write_log
 from pentogame.scene.figures import figures_in
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.session.replay.tracks import Word
-from pentogame.speech import loudspeaker
+from pentogame.speech import output as loudspeaker
 from pentogame.ui.replay.session_page import PARTS
 from pentogame.ui.replay.window import ReplayWindow
 from pentogame.words.tokens import Token

@@ -10,7 +10,12 @@ from pentogame.cli import options
 
 
 def describe(
-    rounds: Annotated[Path, typer.Argument(help="One round per line, as JSON, with its target.")],
+    rounds: Annotated[
+        Path,
+        typer.Argument(
+            metavar="ROUNDS.jsonl", help="One round per line, as JSON, with its target."
+        ),
+    ],
     model: options.ModelFolder = None,
     language: options.Language = None,
 ) -> None:

@@ -35,26 +35,26 @@ def train(sessions: options.Sessions, out: Out, words: Words = "raw") -> None:
 
 def rebuild(
     corpora: Annotated[
-        Path, typer.Argument(help="The folder that holds pentoref, hawkins, kilogram and kth.")
+        Path,
+        typer.Argument(
+            metavar="CORPORA", help="The folder that holds pentoref, hawkins, kilogram and kth."
+        ),
     ],
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to, if not over the shipped ones.")
-    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="In a checkout, assets/models.")],
 ) -> None:
     """Train the shipped models again, from the corpora and the model-written sources."""
     from joblib import Parallel, delayed
 
-    from pentogame.resolve.manifest import SHIPPED
     from pentogame.shipped.recipes import RESTS_ON, expected_words
     from pentogame.speech.expected import SHIPPED_COUNTS
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")
     Parallel(n_jobs=2)(
-        delayed(_rebuild)(language, family, corpora, out or SHIPPED, credits)
+        delayed(_rebuild)(language, family, corpora, out, credits)
         for (language, family), credits in RESTS_ON.items()
     )
-    expected_words(corpora).save((out or SHIPPED) / SHIPPED_COUNTS.name)
+    expected_words(corpora).save(out / SHIPPED_COUNTS.name)
 
 
 def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iterable[str]) -> None:

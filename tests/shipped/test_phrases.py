@@ -21,7 +21,8 @@ def strings(value):
 
 @pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)
 def test_a_source_says_who_made_it_and_is_well_formed(path):
-    assert path.read_text(encoding="utf-8").startswith(("# Model-written", "# Model-labelled"))
+    makers = ("# Model-written", "# Model-labelled", "# How Moonshine heard two synthetic voices")
+    assert path.read_text(encoding="utf-8").startswith(makers)
     tables = {
         key: value for key, value in source(path.stem).items() if key not in ("tidy", "entries")
     }

@@ -15,6 +15,16 @@ def texts(widget):
     return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
 
 
+def half_an_answer(lab):
+    e = lab(trials={"practice": 0, "main": 1}, questionnaire=[{"id": "why", "text": "Why?"}])
+    e.begin_trials()
+    press("S")
+    e.reaches("before-questionnaire")
+    e.hand_over("questionnaire")
+    type_text("becau")
+    return e
+
+
 def test_a_whole_session_by_keyboard(lab, tmp_path):
     e = lab(trials={"practice": 0, "main": 1})
     setup = e.window.setup_page
@@ -82,12 +92,7 @@ def test_a_stuck_consent_then_a_refusal_and_a_replacement(lab, tmp_path):
 
 
 def test_the_chord_leaves_a_stuck_questionnaire_and_keeps_what_was_typed(lab):
-    e = lab(trials={"practice": 0, "main": 1}, questionnaire=[{"id": "why", "text": "Why?"}])
-    e.begin_trials()
-    press("S")
-    e.reaches("before-questionnaire")
-    e.hand_over("questionnaire")
-    type_text("becau")
+    e = half_an_answer(lab)
     e.take_back("questionnaire")
     click(e.console.stage.skip)
     e.reaches("debrief", handed_over=True)
@@ -99,12 +104,7 @@ def test_the_chord_leaves_a_stuck_questionnaire_and_keeps_what_was_typed(lab):
 
 
 def test_a_logout_gets_past_the_participants_window_and_keeps_what_was_typed(lab, tmp_path):
-    e = lab(trials={"practice": 0, "main": 1}, questionnaire=[{"id": "why", "text": "Why?"}])
-    e.begin_trials()
-    press("S")
-    e.reaches("before-questionnaire")
-    e.hand_over("questionnaire")
-    type_text("becau")
+    e = half_an_answer(lab)
     QApplication.closeAllWindows()  # as Qt does when it is told to quit
     assert not any(window.isVisible() for window in QApplication.topLevelWidgets())
     assert read_log(tmp_path / "sessions" / "P001").state.study.answers == {"why": "becau"}

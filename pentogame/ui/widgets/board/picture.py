@@ -115,7 +115,8 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
     }
     for marked, (colour, strokes) in badges.items():
         if marked:
-            _paint_badge(painter, boxes[marked].topRight(), colour, strokes, unit)
+            clear_of_label = QPointF(0.4, 2.6) * unit * (marked == picture.target)
+            _paint_badge(painter, boxes[marked].topRight() + clear_of_label, colour, strokes, unit)
     painter.restore()
 
 

@@ -104,7 +104,7 @@ def test_the_chord_leaves_a_stuck_questionnaire_and_keeps_what_was_typed(lab):
 
 
 def test_a_logout_gets_past_the_participants_window_and_keeps_what_was_typed(lab, tmp_path):
-    e = half_an_answer(lab)
+    half_an_answer(lab)
     QApplication.closeAllWindows()  # as Qt does when it is told to quit
     assert not any(window.isVisible() for window in QApplication.topLevelWidgets())
     assert read_log(tmp_path / "sessions" / "P001").state.study.answers == {"why": "becau"}

@@ -62,7 +62,7 @@ def test_a_whole_session_by_keyboard(lab, tmp_path):
     e.reaches("debrief", handed_over=True)
     assert e.window.isHidden()
     e.take_back("summary")
-    until(lambda: "1 completed" in texts(e.window))
+    until(lambda: "1 completed" in texts(e.window.summary_page.progress))
     assert "P001 completed" in texts(e.window) and "1 found" in texts(e.window)
     state = read_log(tmp_path / "sessions" / "P001").state
     assert state.end.completed and state.study.answers["remarks"] == "<b>fine"

@@ -10,10 +10,16 @@ from joblib import Parallel, delayed
 from benchmarks.live.bare import bare_words
 from benchmarks.voice import material, rounds
 from benchmarks.voice.material import Case
+from pentogame.describe.phrasing import learn_phrasing
+from pentogame.describe.stored import load_vocabulary
+from pentogame.describe.vocabulary import Vocabulary
 from pentogame.resolve.default.model import DefaultModel
-from pentogame.resolve.model import Model
-from pentogame.resolve.stored import load_model
-from pentogame.shipped.recipes import expected_words, training_examples
+from pentogame.shipped.recipes import (
+    expected_words,
+    speakable_examples,
+    training_examples,
+    worth_of_speaker,
+)
 from pentogame.speech.moonshine import Moonshine
 from tests.support.voices import HELD_OUT
 
@@ -47,17 +53,24 @@ def _run(name: str, corpora: Path, tuning: bool) -> list[list[Outcome]]:
     if name == "hawkins":
         speakers = material.held_out_speakers(corpora)
         examples = training_examples("en", "tangram", corpora, without_speakers=speakers)
-        model: Model = DefaultModel.fit(examples, "en")
+        model = DefaultModel.fit(examples, "en")
+        said = [
+            e for e in speakable_examples("en", "tangram", corpora) if e.speaker not in speakers
+        ]
+        phrasing = learn_phrasing(said, model.background, "en", worth_of_speaker)
+        vocabulary = Vocabulary(model, phrasing, "en")
         recogniser = Moonshine(expected_words(corpora, without_speakers=speakers))
         cases = material.hawkins_cases(corpora, tuning=tuning)
     else:
-        model, recogniser = load_model("default", "pentomino", "en", None).model, Moonshine()
+        vocabulary, recogniser = load_vocabulary("pentomino", "en"), Moonshine()
         cases = material.pentomino_cases(tuning=tuning)
-    return [_outcomes(model, recogniser, cases, noisy) for noisy in (False, True)]
+    return [_outcomes(vocabulary, recogniser, cases, noisy) for noisy in (False, True)]
 
 
-def _outcomes(model: Model, recogniser: Moonshine, cases: list[Case], noisy: bool) -> list[Outcome]:
-    heard = [rounds.hear(case, noisy, recogniser) for case in cases]
+def _outcomes(
+    vocabulary: Vocabulary, recogniser: Moonshine, cases: list[Case], noisy: bool
+) -> list[Outcome]:
+    model, heard = vocabulary.model, rounds.hear_in_turn(cases, noisy, recogniser, vocabulary)
     said = [h.tokens for h in heard]
     bare_said = [bare_words(rounds.audio_of(case, noisy)) for case in cases]
     typed, spoken, bare = (

@@ -1,17 +1,19 @@
 """Plays spoken rounds through the game's listener, resolver and turn-taking, on the audio clock."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from benchmarks.voice.material import Case
+from pentogame.describe.vocabulary import Vocabulary
 from pentogame.game import events as ev
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
+from pentogame.session.hints import hints_for
 from pentogame.session.journal import Journal
 from pentogame.session.round_play import RoundPlay
 from pentogame.speech.listener import Listener
@@ -61,7 +63,22 @@ def audio_of(case: Case, noisy: bool) -> Samples:
     return voices.with_noise(audio, 15, case.number) if noisy else audio
 
 
-def hear(case: Case, noisy: bool, recogniser: Recogniser) -> Heard:
+def hear_in_turn(
+    cases: Sequence[Case], noisy: bool, recogniser: Recogniser, vocabulary: Vocabulary
+) -> list[Heard]:
+    """With the game's hints: the board, and what was heard in the speaker's earlier rounds."""
+    heard = []
+    for _, own in groupby(cases, lambda case: case.example.speaker):
+        earlier: list[Example] = []
+        for case in own:
+            recogniser.expect(hints_for(vocabulary, case.example.scene, earlier))
+            heard.append(_hear(case, noisy, recogniser))
+            if tokens := heard[-1].tokens:
+                earlier.append(replace(case.example, tokens=tokens))
+    return heard
+
+
+def _hear(case: Case, noisy: bool, recogniser: Recogniser) -> Heard:
     listener = Listener(recogniser)
     hearings = listener.feed(audio_of(case, noisy)) + listener.finish()
     ticks = range(1, round(_PATIENCE / _SILENCE_EVERY))

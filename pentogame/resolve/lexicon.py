@@ -7,10 +7,13 @@ from typing import Any
 
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
+from pentogame.resolve.model import Model
 from pentogame.scene.pieces import Piece
 from pentogame.words.tokens import spoken
 
 _LEAST_GAIN = 0.25
+# One "thing" or "there" sways the resolver a little, but is nobody's name for a piece.
+_USES_OF_AN_EVERYDAY_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,9 @@ class LearntWord:
 class Lexicon:
     """A word is learnt if, said alone, it finds its piece far better than before adaptation."""
 
-    def __init__(self, adapted: Resolver[Any], background: Resolver[Any]) -> None:
-        self._adapted, self._background = adapted, background
+    def __init__(self, adapted: Resolver[Any], model: Model) -> None:
+        self._adapted, self._background = adapted, model.resolver(adapt=False)
+        self._model = model
         self._uses: Counter[str] = Counter()
         self._learnt: dict[str, LearntWord] = {}
 
@@ -48,6 +52,8 @@ class Lexicon:
         piece = example.scene.piece(example.target)
         for word in words:
             self._learnt.pop(word, None)
+            if self._uses[word] < _USES_OF_AN_EVERYDAY_WORD and self._model.is_everyday(word):
+                continue
             if now[word] - before[word] >= _LEAST_GAIN:
                 self._learnt[word] = LearntWord(word, example.scene.family, piece, self._uses[word])
 

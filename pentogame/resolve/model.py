@@ -24,6 +24,10 @@ class Model(ABC):
     def resolver(self, *, adapt: bool = True, weight: bool = True) -> Resolver[Any]:
         """A resolver for one speaker. `weight` is the weighting by referring ability."""
 
+    def is_everyday(self, word: str) -> bool:
+        """Whether everybody says it, as far as this model can tell."""
+        return False
+
     @abstractmethod
     def to_arrays(self) -> Arrays: ...
 

@@ -1,10 +1,12 @@
 """Runs the live game's speech and resolver code over rounds from a file, as fast as it can."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
 from pentogame.game.events import RoundStarted
 from pentogame.records.round_file import FileRound
@@ -12,6 +14,7 @@ from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import StoredModel, load_model
 from pentogame.scene.boards import BOARDS, board_named
+from pentogame.session.hints import hints_for, vocabulary_for_hints
 from pentogame.session.journal import Journal
 from pentogame.session.understanding import Understanding
 from pentogame.words.hearing import Hearing, Speech
@@ -39,6 +42,10 @@ def resolve_rounds(
         return load_model(resolver, family, language, model)
 
     @cache
+    def vocabulary(family: str) -> Vocabulary | None:
+        return vocabulary_for_hints(family, stored(family).manifest.language, model)
+
+    @cache
     def recogniser(language: str) -> "Recogniser":
         from pentogame.speech.engines import choose_engine
 
@@ -59,6 +66,7 @@ def resolve_rounds(
 
     last_round = {(given.scene.family, given.speaker): given for given in rounds}
     resolvers: dict[tuple[str, str | None], Resolver[Any]] = {}
+    learnt: dict[tuple[str, str | None], list[Example]] = defaultdict(list)
     for given in rounds:
         key = family, _ = given.scene.family, given.speaker
         if key not in resolvers:
@@ -67,13 +75,16 @@ def resolve_rounds(
         if given.audio:
             from pentogame.speech.listener import hear_file
 
-            hearings = hear_file(given.audio, recogniser(stored(family).manifest.language))
+            engine_in_use = recogniser(stored(family).manifest.language)
+            engine_in_use.expect(hints_for(vocabulary(family), given.scene, learnt[key]))
+            hearings = hear_file(given.audio, engine_in_use)
         else:
             hearings = _word_by_word(given.words or [])
         answer, tokens = _answer(given, listener, hearings)
         yield answer
-        if given.speaker and given.target and tokens:
-            listener.learn(Example(given.scene, tokens, given.target))
+        if adapt and given.speaker and given.target and tokens:
+            learnt[key].append(Example(given.scene, tokens, given.target))
+            listener.learn(learnt[key][-1])
 
 
 def _word_by_word(words: list[str]) -> Iterator[Hearing]:

@@ -14,7 +14,7 @@ from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.mishearing import as_recognised
 from pentogame.shipped.phrases import source
 from pentogame.shipped.speakers import Language
-from pentogame.speech.expected import Expected
+from pentogame.speech.bigrams import Bigrams
 from pentogame.words.tokens import spoken
 
 _FOLDERS = {
@@ -25,7 +25,8 @@ _FOLDERS = {
 }
 _SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
 _WORTH_OF_SIMULATED = 0.03
-_REPLIES = {"yes": 1500, "no": 1000, "skip": 400, "pause": 400, "continue": 400}
+_WEIGHT_OF_PEOPLE = 3
+_REPLIES = {"yes": 1500, "no": 1000, "skip": 800, "pause": 400, "continue": 400}
 
 _TAKE, _HAWKINS, _KILOGRAM, _KTH = (CORPORA[name].credit for name in _FOLDERS)
 _WRITTEN = "Model-written words for shape, size and place, spoken by simulated players"
@@ -103,14 +104,18 @@ def worth_of_speaker(speaker: str) -> float:
     return _WORTH_OF_SIMULATED if speaker.startswith(SIMULATED) else 1.0
 
 
-def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> Expected:
+def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> Bigrams:
     """What the built-in recogniser listens for: the English training text, and the replies."""
     descriptions = [
-        spoken(example.tokens)
+        (spoken(example.tokens), 1 if _is_model_made(example, family) else _WEIGHT_OF_PEOPLE)
         for family in _SIMULATED_ROUNDS
         for example in training_examples(
             "en", family, corpora, without_speakers=without_speakers, misheard=False
         )
     ]
-    replies = [reply.split() for reply, times in _REPLIES.items() for _ in range(times)]
-    return Expected.counted(descriptions + replies)
+    replies = [([reply], times) for reply, times in _REPLIES.items()]
+    return Bigrams.counted(descriptions + replies, least=_WEIGHT_OF_PEOPLE + 1)
+
+
+def _is_model_made(example: Example, family: str) -> bool:
+    return family == "pentomino" or example.speaker.startswith(SIMULATED)

@@ -6,9 +6,11 @@ from functools import cache
 import numpy as np
 
 from pentogame.errors import InputError
+from pentogame.speech.bigrams import Bigrams
 from pentogame.speech.expected import Expected
 from pentogame.speech.moonshine_network import SHORTEST, Network
 from pentogame.speech.moonshine_search import likeliest, search
+from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
 
@@ -28,12 +30,15 @@ class Moonshine:
 
     longest_stretch = 5.0
 
-    def __init__(self, expected: Expected | None = None) -> None:
-        self._network, self._expected = _shared_network(), expected or Expected.shipped()
+    def __init__(self, general: Bigrams | None = None) -> None:
+        self._network, self._general = _shared_network(), general or Bigrams.shipped()
+        self.expect(Hints())
+
+    def expect(self, hints: Hints) -> None:
+        self._expected = Expected(self._general, hints)
 
     def reload(self) -> None:
-        _shared_network.cache_clear()
-        self._network = _shared_network()
+        """The network keeps no state, and loading it again would hold up the recording."""
 
     def interval(self, seconds: float) -> float:
         return min(max(0.12, 0.12 * seconds), 0.31)

@@ -12,10 +12,12 @@ from pentogame.speech.moonshine_network import END, START, Context, Network
 from pentogame.speech.samples import RATE, Samples
 
 _TOKENS_PER_SECOND = 6.5  # the makers' limit, against loops
-_WEIGHT_OF_EXPECTED = 0.5
+_WEIGHT_OF_EXPECTED = 0.6
+# The pause detector has heard speech, and in noise the model too readily hears none.
+_COST_OF_NO_WORDS = 5.0
 _WIDTH = 4
 # In natural logarithms: how far behind the best a token, and then a whole reading, may lie.
-_TOKEN_MARGIN, _READING_MARGIN = 8.0, 5.0
+_TOKEN_MARGIN, _READING_MARGIN = 10.0, 5.0
 _MOST_TOKENS_TRIED = 24
 _BETWEEN_WORDS = re.compile(r"[^\w']+")
 
@@ -76,5 +78,7 @@ def _continued(reading: _Reading, network: Network, expected: Expected) -> Itera
     for token in likely[np.argsort(-fits[likely])[:_MOST_TOKENS_TRIED]].tolist():
         letters = _BETWEEN_WORDS.sub(" ", reading.letters + network.text([token]).lower())
         fit = reading.fit + float(fits[token])
-        score = fit + _WEIGHT_OF_EXPECTED * expected.score(letters)
+        score = fit + _WEIGHT_OF_EXPECTED * expected.score(letters, ended=token == END)
+        if token == END and not letters.strip():
+            score -= _COST_OF_NO_WORDS
         yield _Reading((*reading.tokens, token), context, letters, fit, score)

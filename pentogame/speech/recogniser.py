@@ -1,9 +1,19 @@
 """What the listener needs of a speech recogniser."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from pentogame.speech.samples import Samples
 from pentogame.words.tokens import Token
+
+
+@dataclass(frozen=True)
+class Hints:
+    likely: Mapping[tuple[str, ...], float] = field(default_factory=dict)
+    """Phrases that fit some piece on the board, weighted so that each piece counts 1."""
+    said: Sequence[Sequence[str]] = ()
+    """This player's earlier descriptions."""
 
 
 class Decoding(Protocol):
@@ -28,6 +38,9 @@ class Recogniser(Protocol):
 
     def interval(self, seconds: float) -> float:
         """How long to wait for the next guess, after `seconds` of unbroken talk."""
+
+    def expect(self, hints: Hints) -> None:
+        """In place of the last hints. Any thread may call it, and an engine may ignore it."""
 
     def begin(self) -> Decoding:
         """Start on a stretch, with nothing left over from the last one."""

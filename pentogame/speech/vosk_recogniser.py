@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pentogame.errors import InputError
+from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples, peak, to_pcm
 from pentogame.words.tokens import Token, split_words
 
@@ -37,6 +38,9 @@ class Vosk:
 
     def interval(self, seconds: float) -> float:
         return 0.09
+
+    def expect(self, hints: Hints) -> None:
+        """Vosk's own word list and grammar are fixed."""
 
     def begin(self) -> "_Decoding":
         import vosk

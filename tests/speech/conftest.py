@@ -40,6 +40,9 @@ class Counter:
     def interval(self, seconds):
         return 0.2
 
+    def expect(self, hints):
+        pass
+
     def begin(self):
         return self
 

@@ -2,30 +2,45 @@
 
 import pytest
 
+from pentogame.speech.bigrams import Bigrams
 from pentogame.speech.expected import Expected
 from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.recogniser import Hints
 from tests.support.voices import say
 
-COUNTED = Expected.counted([["the", "red", "cross"]] * 9 + [["the", "blue", "t"]] * 3 + [["odd"]])
+GENERAL = Bigrams.counted(
+    [(["the", "red", "cross"], 9), (["the", "blue", "t"], 3), (["odd"], 1)], 2
+)
+PLAIN = Expected(GENERAL, Hints())
 
 
 def test_a_usual_sequence_beats_its_words_in_another_order_and_those_beat_unknown_ones():
-    scores = [COUNTED.score(text) for text in ("the red cross ", "cross red the ", "a bed odd ")]
-    assert scores == sorted(scores, reverse=True) and len(set(scores)) == 3
+    usual, shuffled, unknown = map(PLAIN.score, ("the red cross ", "cross red the ", "a bed odd "))
+    assert usual > shuffled > unknown
 
 
 def test_a_word_is_judged_from_its_first_letters_until_a_space_ends_it():
-    assert COUNTED.score("the red cr") == pytest.approx(COUNTED.score("the red cross "))
-    assert COUNTED.score("the red cr ") < COUNTED.score("the red cr")
+    assert PLAIN.score("the red cr") == pytest.approx(PLAIN.score("the red cross "))
+    assert PLAIN.score("the red cr ") < PLAIN.score("the red cr")
+
+
+def test_it_expects_an_end_after_a_noun_more_than_after_an_article():
+    def ending(text):
+        return PLAIN.score(text, ended=True) - PLAIN.score(text)
+
+    assert ending("the red cross ") > ending("the ") + 1
 
 
 @pytest.mark.parametrize("spelling", ["t", "tea"])
-def test_what_is_expected_settles_words_that_sound_alike(moonshine, spelling):
-    recogniser = Moonshine(Expected.counted([["the", "green", spelling]] * 3))
-    assert recogniser.transcribe(say(0.2, "the green T", 0.1)) == ["the", "green", spelling]
+@pytest.mark.parametrize("source", ["board", "player"])
+def test_hints_settle_words_that_sound_alike(moonshine, source, spelling):
+    recogniser, phrase = Moonshine(Bigrams({})), ("the", "green", spelling)
+    recogniser.expect(Hints({phrase: 1}) if source == "board" else Hints(said=[phrase] * 3))
+    assert tuple(recogniser.transcribe(say(0.2, "the green T", 0.1))) == phrase
 
 
-@pytest.mark.parametrize("nickname", ["tractor", "elephant", "submarine"])
-def test_a_word_that_nobody_expects_is_heard(moonshine, nickname):
-    assert nickname in Moonshine(COUNTED).transcribe(say(0.2, f"the red {nickname}", 0.1))
-    assert nickname in moonshine.transcribe(say(0.2, f"the red {nickname}", 0.1))
+@pytest.mark.parametrize("words", ["red tractor", "red elephant", "blue cross"])
+def test_what_nobody_expects_is_heard_if_it_is_said_clearly(moonshine, words):
+    recogniser = Moonshine()
+    recogniser.expect(Hints({("the", "red", "cross"): 1}, [("the", "red", "cross")] * 20))
+    assert recogniser.transcribe(say(0.2, f"the {words}", 0.1)) == ["the", *words.split()]

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pentogame.describe.stored import load_vocabulary
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
+from pentogame.session.hints import Hinter
 from pentogame.session.journal import Journal
 from pentogame.session.play import commands
 from pentogame.session.play.adaptation import Adaptation
@@ -34,7 +36,8 @@ SCRIPT = [
 class Player:
     def __init__(self, folder):
         engine, stored = choose_engine("moonshine", "en"), load_model("default", "pentomino")
-        self.listener, self.sound = Listener(engine.load()), []
+        recogniser = engine.load()
+        self.listener, self.sound = Listener(recogniser), []
         self.journal = Journal(folder, lambda: self.listener.time)
         header = ev.SessionStarted(
             kind="play",
@@ -50,11 +53,14 @@ class Player:
         self.journal.emit(header)
         self.journal.emit(ev.AudioStarted(file="audio.wav", start=0))
         self.journal.emit(ev.InputChosen(source="file", name=LJSPEECH, recogniser=engine.label))
-        self.game = Game(self.journal, Adaptation(stored.model))
+        self.adaptation = Adaptation(stored.model)
+        self.game = Game(self.journal, self.adaptation)
+        self.hinter = Hinter(recogniser, load_vocabulary("pentomino"))
 
     def speak(self, *parts):
         clip = say(*parts, voice=LJSPEECH)
         self.sound.append(clip)
+        self.hinter.follow(self.journal.round.scene, self.adaptation.rounds)
         for start in range(0, len(clip), FRAME):
             for hearing in self.listener.feed(clip[start : start + FRAME]):
                 self.game.hear(hearing)

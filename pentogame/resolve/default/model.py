@@ -17,6 +17,7 @@ from pentogame.words.language import language_named
 
 # Weights are stored in steps this fine. Most then become 0, which compresses well.
 _STEP = 1 / 256
+_EVERYDAY = 0.008
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class DefaultModel(Model):
         """`weight` changes nothing: a word's weights already say how much it tells."""
         mix = self.adapted_mix if adapt else self.plain_mix
         return DefaultResolver(self.background, mix, adapt=adapt)
+
+    def is_everyday(self, word: str) -> bool:
+        return self.background.frequency(f"word {word}") >= _EVERYDAY
 
     def to_arrays(self) -> Arrays:
         background = self.background

@@ -25,7 +25,7 @@ class Adaptation:
         self.describer = describer
         self._pupil = describer if on else None
         self.resolver = model.resolver(adapt=on)
-        self._background = model.resolver(adapt=False)
+        self._model = model
         self._relearn(list(rounds))
 
     @property
@@ -49,7 +49,7 @@ class Adaptation:
         self.resolver.forget()
         for example in rounds:
             self.resolver.learn(example)
-        self._lexicon = Lexicon(self.resolver, self._background)
+        self._lexicon = Lexicon(self.resolver, self._model)
         self._lexicon.review(rounds)
         if self._pupil:
             self._pupil.forget()

@@ -24,6 +24,7 @@ from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 
 if TYPE_CHECKING:
     from pentogame.resolve.lexicon import LearntWord
+    from pentogame.session.hints import Hinter
     from pentogame.session.voice import Voice
 
 _TICK_SECONDS = 0.1
@@ -47,6 +48,7 @@ class LiveGame:
         self._inbox = queue.SimpleQueue()
         self._clock = SessionClock()
         self._voice: Voice | None = None
+        self._hinter: Hinter | None = None
         self._file_ended: float | None = None
         self._microphone_lost = False
         self._thread = threading.Thread(target=self._run, name="game", daemon=True)
@@ -132,14 +134,15 @@ class LiveGame:
             )
         )
         self._words.enter(self._journal, self.folder)
-        self._listen(self.folder)
+        self._listen(self.folder, family)
         self._game = Game(self._journal, self._words.adaptation, self._words.save, board)
 
-    def _listen(self, folder: Path) -> None:
+    def _listen(self, folder: Path, family: str) -> None:
         setup = self._setup
         if setup.input == "typed":
             self._use_typing()
             return
+        from pentogame.session.hints import Hinter, vocabulary_for_hints
         from pentogame.session.voice import Voice
         from pentogame.speech.ear import Ear
         from pentogame.speech.engines import choose_engine
@@ -147,12 +150,15 @@ class LiveGame:
         source = setup.input if isinstance(setup.input, Path) else setup.microphone
         try:
             engine = choose_engine(setup.engine, setup.language, setup.speech_model)
-            ear = Ear(source, engine.load(), self._clock, self._inbox.put)
+            recogniser = engine.load()
+            vocabulary = vocabulary_for_hints(family, setup.language, setup.model)
+            ear = Ear(source, recogniser, self._clock, self._inbox.put)
             ear.start()
         except InputError as error:
             self._use_typing()
             self._journal.emit(ev.Notice(kind="no-voice", message=f"{error} You can type instead."))
             return
+        self._hinter = Hinter(recogniser, vocabulary)
         self._voice = Voice(ear, self._journal, folder)
         self._voice.record(setup.record_audio)
         self._journal.emit(
@@ -176,6 +182,9 @@ class LiveGame:
             if state is not self.state or (learnt, self.recording) != (self.learnt, recording):
                 self.state, self.learnt, recording = state, learnt, self.recording
                 self._on_change()
+            if self._voice and self._hinter and state.round:
+                earlier = self._words.adaptation.rounds if self._setup.adapt else ()
+                self._hinter.follow(state.round.scene, earlier)
             with suppress(queue.Empty):
                 if (message := self._inbox.get(timeout=_TICK_SECONDS)) is None:
                     return

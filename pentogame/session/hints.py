@@ -1,0 +1,64 @@
+"""Tells the recogniser what is likely to be said: of any piece on the board, and by this player."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+
+from pentogame.describe.repertoire import Part
+from pentogame.describe.stored import load_vocabulary
+from pentogame.describe.vocabulary import Vocabulary
+from pentogame.errors import InputError
+from pentogame.resolve.examples import Example
+from pentogame.scene.pieces import Scene
+from pentogame.speech.recogniser import Hints, Recogniser
+from pentogame.words.language import Phrase
+from pentogame.words.tokens import spoken
+
+_ROUNDS_RECALLED = 100
+_MOST_PIECES = 60  # a fuller board has every colour and shape, and tells nothing
+_SHARE_WITH_ARTICLE = 0.6
+# Players are less predictable than the computer is in its own turn.
+_TASTE_FOR_THE_USUAL = 0.5
+
+
+class Hinter:
+    """Renews a recogniser's hints whenever the board or the player's rounds have changed."""
+
+    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary | None) -> None:
+        self._recogniser, self._vocabulary = recogniser, vocabulary
+        self._last: tuple[Scene, Sequence[Example]] | None = None
+
+    def follow(self, scene: Scene, earlier: Sequence[Example]) -> None:
+        if (now := (scene, earlier[-_ROUNDS_RECALLED:])) != self._last:
+            self._last = now
+            self._recogniser.expect(hints_for(self._vocabulary, *now))
+
+
+def vocabulary_for_hints(family: str, language: str, model: Path | None) -> Vocabulary | None:
+    """None for a model that knows no phrases. It is then heard without hints from the board."""
+    try:
+        return load_vocabulary(family, language, model)
+    except InputError:
+        return None
+
+
+def hints_for(vocabulary: Vocabulary | None, scene: Scene, earlier: Sequence[Example]) -> Hints:
+    """Every piece counts alike, since the recogniser must not know the target either."""
+    likely: dict[Phrase, float] = defaultdict(float)
+    if vocabulary and len(scene.pieces) <= _MOST_PIECES:
+        features = vocabulary.model.background.space.of(scene)
+        for index in range(len(scene.pieces)):
+            parts = vocabulary.repertoire.about(features, index)
+            for (colour, a), (name, b) in product(_shares(parts["colour"]), _shares(parts["name"])):
+                words = colour.words + name.words + name.detail
+                likely[(*name.gender.split(), *words)] += a * b * _SHARE_WITH_ARTICLE
+                likely[words] += a * b * (1 - _SHARE_WITH_ARTICLE)
+    return Hints(likely, [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]])
+
+
+def _shares(parts: Sequence[Part]) -> list[tuple[Part, float]]:
+    weights = [math.exp(-_TASTE_FOR_THE_USUAL * part.oddness) for part in parts]
+    shares = [(part, weight / sum(weights)) for part, weight in zip(parts, weights, strict=True)]
+    return shares or [(Part("name", ()), 1.0)]

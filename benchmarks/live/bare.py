@@ -7,7 +7,7 @@ from typing import Any
 
 from benchmarks.live.programmes import Programme
 from benchmarks.live.trace import Trace
-from pentogame.speech.moonshine_network import MODEL
+from pentogame.speech.moonshine.network import MODEL
 from pentogame.speech.samples import RATE, Samples
 from pentogame.words.tokens import split_words
 

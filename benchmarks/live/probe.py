@@ -5,9 +5,12 @@ lines, written at once so that they take no memory.
 """
 
 import json
+import os
 import re
+import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +87,7 @@ class ProbedWindow(GameWindow):
             self.close()
             return
         self._phase, now = "play", game.now()
-        _note("cpu", now, time.process_time())
+        _note("cpu", now, time.process_time() + sum(map(_cpu_seconds, _children())))
         if self._samples % 50 == 0:
             _note("memory", now, _megabytes("VmRSS"))
         self._samples += 1
@@ -114,8 +117,20 @@ def _note(*fields: object) -> None:
 
 
 def _megabytes(field: str) -> float:
-    (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
-    return int(kibibytes) * 1024 / 1e6
+    """With the recogniser's process. Libraries that the two share count twice."""
+    statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in ("self", *_children()))
+    return sum(map(int, re.findall(rf"{field}:\s*(\d+)", statuses))) * 1024 / 1e6
+
+
+@cache
+def _children() -> list[str]:
+    """As they are once the game has begun."""
+    listed = subprocess.run(["pgrep", "-P", str(os.getpid())], capture_output=True, text=True)
+    return listed.stdout.split()
+
+
+def _cpu_seconds(pid: str) -> float:
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from pentogame.shipped.recipes import (
     training_examples,
     worth_of_speaker,
 )
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.recogniser import Moonshine
 from tests.support.voices import HELD_OUT
 
 Track = list[tuple[float, str | None]]

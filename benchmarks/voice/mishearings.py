@@ -20,7 +20,7 @@ from benchmarks.voice.speaking import spoken_clip
 from pentogame.locations import ASSETS
 from pentogame.scene.boards import PALETTE
 from pentogame.shipped.recipes import training_examples
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.speech.samples import RATE
 from pentogame.words.tokens import spoken
 from tests.support import voices

@@ -46,7 +46,7 @@ def rebuild(
     from joblib import Parallel, delayed
 
     from pentogame.shipped.recipes import RESTS_ON, expected_words
-    from pentogame.speech.bigrams import SHIPPED_COUNTS
+    from pentogame.speech.moonshine.bigrams import SHIPPED_COUNTS
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")

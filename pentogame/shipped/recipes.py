@@ -14,7 +14,7 @@ from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.mishearing import as_recognised
 from pentogame.shipped.phrases import source
 from pentogame.shipped.speakers import Language
-from pentogame.speech.bigrams import Bigrams
+from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.words.tokens import spoken
 
 _FOLDERS = {

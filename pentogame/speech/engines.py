@@ -35,7 +35,7 @@ class EngineChoice:
             from pentogame.speech.vosk_recogniser import Vosk
 
             return Vosk(self.model_folder)
-        from pentogame.speech.moonshine import Moonshine
+        from pentogame.speech.moonshine.recogniser import Moonshine
 
         return Moonshine()
 

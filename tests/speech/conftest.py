@@ -6,7 +6,7 @@ import soundfile
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.ear import Ear
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.speech.status import EarStatus
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.tokens import Token

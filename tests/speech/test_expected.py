@@ -2,9 +2,9 @@
 
 import pytest
 
-from pentogame.speech.bigrams import Bigrams
-from pentogame.speech.expected import Expected
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.bigrams import Bigrams
+from pentogame.speech.moonshine.expected import Expected
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.speech.recogniser import Hints
 from tests.support.voices import say
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pentogame.errors import InputError
-from pentogame.speech.moonshine import continued, plausible
+from pentogame.speech.moonshine.recogniser import continued, plausible
 from pentogame.speech.samples import RATE
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.hearing import Speech

@@ -11,7 +11,7 @@ from pentogame.session.play import commands, live
 from pentogame.session.play import run as play
 from pentogame.session.play.setup import GameSetup
 from pentogame.speech import recognition
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.speech.samples import Converter
 from pentogame.speech.sources import MicrophoneSource
 from pentogame.ui.play.window import GameWindow
@@ -106,6 +106,16 @@ def test_a_recogniser_that_raises_costs_no_audio_and_is_owned_up_to(microphone, 
         patch.setattr(Moonshine, "begin", fail)
         microphone.play(clip)
         game.until_told("Please say that again")
+    microphone.play(say(0.5, "the red cross"), wait=False)
+    game.until_heard("cross")
+    assert holds(game.recorded()[0], clip)
+
+
+def test_the_recognisers_process_is_killed_and_another_takes_over(microphone, start):
+    game, clip = start(), say("the green one")
+    Moonshine()._worker._process.kill()
+    microphone.play(clip)
+    game.until_told("Please say that again")
     microphone.play(say(0.5, "the red cross"), wait=False)
     game.until_heard("cross")
     assert holds(game.recorded()[0], clip)

@@ -12,7 +12,7 @@ from pentogame.session.play.adaptation import Adaptation
 from pentogame.session.play.run import Game
 from pentogame.speech.listener import hear_file
 from pentogame.speech.microphones import list_microphones
-from pentogame.speech.moonshine import Moonshine
+from pentogame.speech.moonshine.recogniser import Moonshine
 from tests.support.scenes import shipped
 from tests.support.virtual_microphone import VirtualMicrophone
 from tests.support.voices import RATE, noise, save, say

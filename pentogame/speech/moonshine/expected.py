@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from pentogame.speech.bigrams import END, START, Bigrams
+from pentogame.speech.moonshine.bigrams import END, START, Bigrams
 from pentogame.speech.recogniser import Hints
 
 # The share of each source: this player's earlier words once there are some, and the board's.

@@ -1,4 +1,4 @@
-"""The English recogniser that comes with the program."""
+"""Moonshine as a recogniser: guesses while the voice goes on, and final words after it."""
 
 from difflib import SequenceMatcher
 from functools import cache
@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 
 from pentogame.errors import InputError
-from pentogame.speech.bigrams import Bigrams
-from pentogame.speech.expected import Expected
-from pentogame.speech.moonshine_network import SHORTEST, Network
-from pentogame.speech.moonshine_search import likeliest, search
+from pentogame.speech.moonshine.bigrams import Bigrams
+from pentogame.speech.moonshine.network import SHORTEST
+from pentogame.speech.moonshine.worker import Expectation, Worker
 from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
@@ -31,17 +30,17 @@ class Moonshine:
     longest_stretch = 5.0
 
     def __init__(self, general: Bigrams | None = None) -> None:
-        self._network, self._general = _shared_network(), general or Bigrams.shipped()
+        self._general, self._worker = general, _shared_worker()
         self.expect(Hints())
 
     def expect(self, hints: Hints) -> None:
-        self._expected = Expected(self._general, hints)
+        self._expectation = Expectation(hints, self._general)
 
     def reload(self) -> None:
-        """The network keeps no state, and loading it again would hold up the recording."""
+        self._worker = _shared_worker()
 
     def interval(self, seconds: float) -> float:
-        return min(max(0.12, 0.12 * seconds), 0.31)
+        return min(max(0.17, 0.15 * seconds), 0.33)
 
     def begin(self) -> "_Decoding":
         return _Decoding(self)
@@ -49,17 +48,23 @@ class Moonshine:
     def transcribe(self, audio: Samples, *, quickly: bool = False) -> list[str]:
         if len(audio) < SHORTEST or not audio.any():
             return []
-        audio = audio * (0.5 / peak(audio))
-        network = self._network
-        text = likeliest(network, audio) if quickly else search(network, self._expected, audio)
+        text = self._worker.text(
+            audio * (0.5 / peak(audio)), None if quickly else self._expectation
+        )
         return plausible(split_words(text), len(audio) / RATE)
 
 
+def _shared_worker() -> Worker:
+    """One for all games, since each takes 150 MB."""
+    if not _started_worker().alive:
+        _started_worker.cache_clear()
+    return _started_worker()
+
+
 @cache
-def _shared_network() -> Network:
-    """One for all games, since each copy takes 150 MB."""
+def _started_worker() -> Worker:
     try:
-        return Network()
+        return Worker()
     except Exception as error:
         raise InputError(
             f"Moonshine could not be loaded ({error}). Install pentogame again, or use Vosk: "

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pentogame.speech.expected import Expected
-from pentogame.speech.moonshine_network import END, START, Context, Network
+from pentogame.speech.moonshine.expected import Expected
+from pentogame.speech.moonshine.network import END, START, Context, Network
 from pentogame.speech.samples import RATE, Samples
 
 _TOKENS_PER_SECOND = 6.5  # the makers' limit, against loops

@@ -29,8 +29,6 @@ class Context:
 
 
 class Network:
-    """Any thread may call it."""
-
     def __init__(self) -> None:
         import onnxruntime
 

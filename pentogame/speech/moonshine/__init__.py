@@ -1,0 +1,1 @@
+"""The English recogniser that comes with the program."""

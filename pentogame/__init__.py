@@ -1,7 +1,7 @@
 """A reference game played by voice.
 
 The names in `__all__`, imported from here, are public and will keep working. Every module inside
-the package is internal, and may change or move in any release. See docs/python.md.
+the package is internal, and may change or move in any release. See docs/reference/python.md.
 """
 
 from importlib import import_module

@@ -1,4 +1,4 @@
-"""The functions that `pentogame` offers to other programs. docs/python.md shows them in use."""
+"""What `pentogame` offers to other programs. docs/reference/python.md shows it in use."""
 
 import os
 import warnings

@@ -8,8 +8,8 @@ import pentogame
 from tests.support.paths import ROOT
 from tests.support.talk import corpus, logged, rounds_of
 
-PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-FOLLOWING, PLUGGING_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PAGE = (ROOT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
+FOLLOWING, PLUGGING_IN, _ = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 EXAMPLES = rounds_of("ann") + rounds_of("bo")
 
 

@@ -1,4 +1,4 @@
-"""docs/formats.md says enough to read a log without pentogame."""
+"""The manual says enough to read a log without pentogame."""
 
 import re
 from typing import get_args
@@ -12,10 +12,8 @@ from pentogame.records.log import LOG_NAME, read_log
 from tests.support.paths import ROOT, SAMPLES
 
 PAGE = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
-
-
-def block(language):
-    return re.search(f"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
+PYTHON_PAGE = (ROOT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
+READER = re.findall(r"```python\n(.*?)```", PYTHON_PAGE, re.DOTALL)[-1]
 
 
 @pytest.mark.parametrize("kept", [1, 0.9, 0.5])
@@ -24,8 +22,8 @@ def test_the_pages_reader_agrees_with_ours(folder, kept, tmp_path):
     content = (folder / LOG_NAME).read_bytes()
     (tmp_path / LOG_NAME).write_bytes(content[: round(len(content) * kept)])
     page = {}
-    assert "pentogame" not in block("python")
-    exec(block("python"), page)
+    assert "pentogame" not in READER
+    exec(READER, page)
     theirs, ours = page["read_rounds"](tmp_path / LOG_NAME), read_log(tmp_path).state.rounds
     assert ours
     for their, our in zip(theirs, ours, strict=True):
@@ -38,9 +36,8 @@ def test_the_pages_reader_agrees_with_ours(folder, kept, tmp_path):
 
 
 def test_the_example_lines_are_the_demos():
-    assert set(block("json").splitlines()) <= set(
-        (demo_session() / LOG_NAME).read_text().split("\n")
-    )
+    lines = re.search(r"```json\n(.*?)```", PAGE, re.DOTALL)[1].splitlines()
+    assert set(lines) <= set((demo_session() / LOG_NAME).read_text().split("\n"))
 
 
 def test_every_event_and_key_is_on_the_page():

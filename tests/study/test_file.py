@@ -170,7 +170,7 @@ def test_only_the_debrief_tells_of_the_wizard(language):
 
 
 def test_the_reference_names_every_key():
-    page = (ASSETS.parent / "docs" / "study-file.md").read_text(encoding="utf-8")
+    page = (ASSETS.parent / "docs" / "reference" / "study.md").read_text(encoding="utf-8")
     keys = {
         k for kind in (Study, Trials, Condition, Texts, Prompt, Question) for k in kind.model_fields
     }

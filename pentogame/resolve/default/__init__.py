@@ -1,1 +1,1 @@
-"""The game's own resolver. docs/resolvers.md explains it on one page."""
+"""The game's own resolver. docs/resolvers.md explains it."""

@@ -1,4 +1,4 @@
-"""How well one participant's session went. docs/study-data.md defines each figure."""
+"""How well one participant's session went. docs/reference/study.md defines each figure."""
 
 from collections import Counter
 from collections.abc import Iterable

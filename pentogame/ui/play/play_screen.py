@@ -19,6 +19,7 @@ from pentogame.ui.play.prompts import phrases_in, prompt_for
 from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.description import DescriptionView
 from pentogame.ui.widgets.layout import STRETCH, column, row
+from pentogame.ui.widgets.notices import withdraw_silence_warning
 from pentogame.ui.widgets.parts import Banner, Card, Label
 from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.scroller import Scroller
@@ -108,6 +109,7 @@ class PlayScreen(QWidget):
         self.board.offer(None if state.paused else round)
         if state.notice and state.notice != before.notice:
             self.banner.announce(state.notice.message)
+        withdraw_silence_warning(self.banner, before, state)
         self.header.show_state(state)
         self.prompt.show_state(state, self._phrases)
         self._show_words(round)

@@ -117,6 +117,16 @@ def test_a_notice_is_plain_text_and_stays_dismissed(screen):
     assert not screen.banner.isVisible()
 
 
+@pytest.mark.parametrize("kind", ["digital-silence", "recording-failed"])
+def test_only_the_warning_of_silence_goes_with_the_next_word(screen, kind):
+    game = Stream()
+    screen.show_state(game.say("the"))
+    screen.show_state(game.emit(ev.Notice, kind=kind, message="Trouble"))
+    assert screen.banner.isVisible()
+    screen.show_state(game.say("red"))
+    assert screen.banner.isVisible() == (kind != "digital-silence")
+
+
 def test_it_says_what_is_recorded_and_audio_can_be_turned_off(screen, tmp_path):
     bar = screen.input_bar
     screen.show_state(Stream().state)

@@ -22,6 +22,7 @@ from pentogame.ui.study.console.wizard_controls import WizardControls, button_gr
 from pentogame.ui.study.following import REFRESH_MS, catch_up, participant_picks
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.notices import withdraw_silence_warning
 from pentogame.ui.widgets.parts import Banner, Card, Label, set_tone
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.words.tokens import spoken
@@ -132,7 +133,7 @@ class Console(QWidget):
         self._keys_to_trial()
 
     def _show(self, state: GameState) -> None:
-        self._shown, round = state, state.round
+        before, self._shown, round = self._shown or state, state, state.round
         in_trials = state.study.stage == "trials"
         self.header.show_state(state)
         self.controls.show_state()
@@ -157,6 +158,7 @@ class Console(QWidget):
             self._notice = notice = state.notice
             if not self._from_earlier_run(notice):
                 self.banner.announce(notice.message, _NOTICE_TONES.get(notice.kind, "warn"))
+        withdraw_silence_warning(self.banner, before, state)
 
     def _from_earlier_run(self, notice: ev.Notice) -> bool:
         events = self.mirror.events

@@ -1,0 +1,19 @@
+"""When a notice has stopped being true."""
+
+from pentogame.game.state import GameState
+from pentogame.ui.widgets.parts import Banner
+from pentogame.words.tokens import spoken
+
+
+def withdraw_silence_warning(banner: Banner, before: GameState, state: GameState) -> None:
+    """A new word shows that the microphone is muted no longer."""
+    notice = state.notice
+    if not notice or notice.kind != "digital-silence" or banner.message.text() != notice.message:
+        return
+    if _words_heard(state) > _words_heard(before):
+        banner.hide()
+
+
+def _words_heard(state: GameState) -> int:
+    round = state.round
+    return len(spoken(round.tokens)) if round and not round.computer_describes else 0

@@ -21,8 +21,7 @@ class PlayerField(QWidget):
         self.names.setEditable(True)
         self.names.setInsertPolicy(Dropdown.InsertPolicy.NoInsert)
         self.names.setCompleter(None)  # type: ignore[arg-type]  # or Ann would play as Anna
-        if box := self.names.lineEdit():
-            box.setPlaceholderText("Guest. Give a name to keep your words")
+        self._invite()
         self.names.setEditText(name or "")
         self.forget = ConfirmButton("Forget this player’s words", "Really forget?", self._forget)
         self.setLayout(field("Player", self.names, self.forget))
@@ -43,7 +42,17 @@ class PlayerField(QWidget):
             self.names.addItems(players)
             self.names.setCurrentIndex(self.names.findText(typed))
             self.names.setEditText(typed)
+            self._invite()
             self._offer_forgetting()
+
+    def _invite(self) -> None:
+        """No name is filled in, or the next person would teach their words to the last."""
+        if box := self.names.lineEdit():
+            box.setPlaceholderText(
+                "Guest. Played before? Choose your name"
+                if self.known
+                else "Guest. Give a name to keep your words"
+            )
 
     def _offer_forgetting(self) -> None:
         self.forget.withdraw()  # the question was about another name

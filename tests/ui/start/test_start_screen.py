@@ -139,6 +139,7 @@ def test_a_known_player_is_offered_and_can_be_forgotten(qtbot, opened):
     player = opened().player
     qtbot.waitUntil(lambda: player.known == ["Anna"])
     assert player.name is None
+    assert "Choose your name" in player.names.lineEdit().placeholderText()
     qtbot.keyClicks(player.names, "Ann")
     assert (player.name, player.forget.isVisible()) == ("Ann", False)
     qtbot.keyClicks(player.names, "a")

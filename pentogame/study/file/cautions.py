@@ -6,7 +6,7 @@ from pentogame.errors import InputError
 from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
 from pentogame.study.file.rules import families_without_model
-from pentogame.study.lists import list_count
+from pentogame.study.lists import block_count, list_count
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
 
@@ -18,7 +18,7 @@ def cautions(study: Study) -> Iterator[str]:
     if study.swaps_roles and not _shares_a_target(study):
         yield (
             "the computer never describes a piece that the participant has described in the same "
-            "block. Set trials.repeats to 2 or more, with at least three targets in a block"
+            f"block. That takes three targets that each come up twice or more. {_sharing(study)}"
         )
     limit = study.trials.time_limit
     for condition in study.conditions:
@@ -34,6 +34,13 @@ def cautions(study: Study) -> Iterator[str]:
             yield f"speech will be recorded, but no words recognised. {error}"
     for family in families_without_model(study):
         yield f"no resolver model knows {family} pieces in this language: no suggestions for them"
+
+
+def _sharing(study: Study) -> str:
+    """Numbers near the present ones, with which a piece changes hands."""
+    repeats, blocks = max(study.trials.repeats or 2, 2), block_count(study)
+    targets = max(study.trials.main // (blocks * repeats), 3)
+    return f"Try main = {blocks * targets * repeats} and repeats = {repeats} under [trials]"
 
 
 def _shares_a_target(study: Study) -> bool:

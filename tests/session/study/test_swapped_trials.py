@@ -58,9 +58,12 @@ def test_what_cannot_work_is_refused(tmp_path, condition, trials, cause):
 
 
 def test_a_design_in_which_no_piece_changes_hands_is_warned_of(tmp_path):
-    for repeats in (1, 2):
-        said = " ".join(cautions(read_study(study(tmp_path, repeats=repeats)).study))
-        assert ("never describes" in said) == (repeats == 1)
+    def said(**trials):
+        return " ".join(cautions(read_study(study(tmp_path, **trials)).study))
+
+    for trials in ({"repeats": 1}, {"main": 4}):
+        assert "Try main = 6 and repeats = 2" in said(**trials)
+    assert "never describes" not in said(main=6, repeats=2)
 
 
 @pytest.mark.parametrize(("main", "repeats"), [(6, 2), (9, 3), (16, 4), (15, 3)])

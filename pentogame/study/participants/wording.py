@@ -26,7 +26,7 @@ def condition_rows(progress: Progress) -> Rows:
 
 
 def list_rows(progress: Progress) -> Rows:
-    return [("List", "Completed", "Unfinished", "Left", "To replace")] + [
+    return [("List", "Completed", "Unfinished", "Left study", "To replace")] + [
         (*map(str, (row.list, row.completed, row.unfinished, row.left)), ", ".join(row.to_replace))
         for row in progress.lists
     ]

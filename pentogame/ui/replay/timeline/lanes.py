@@ -188,12 +188,14 @@ class Lanes:
 
     def _beliefs(self, lane: QRectF, index: int, track: RoundTrack) -> None:
         played = self._recording.rounds[index]
-        if not track.beliefs:
+        # Beliefs to the right of the view would pile up as a line at its edge.
+        beliefs = [each for each in track.beliefs if each[0] <= self._span.end]
+        if not beliefs:
             return
         end = max(self._end_of(index), track.beliefs[-1][0])
-        xs = [self._span.x(time) for time, _ in track.beliefs] + [self._span.x(end)]
+        xs = [self._span.x(time) for time, _ in beliefs] + [self._span.x(end)]
         floor, height = lane.bottom() - 1, lane.height() - 3
-        pieces = zip(played.scene.pieces, *(belief for _, belief in track.beliefs), strict=True)
+        pieces = zip(played.scene.pieces, *(belief for _, belief in beliefs), strict=True)
         for piece, *shares in sorted(pieces, key=lambda each: each[0].id == played.target):
             target = piece.id == played.target
             if not target and max(shares) < _LEAST_DRAWN_SHARE:

@@ -39,7 +39,7 @@ class Describer:
         vocabulary, index = self._vocabulary, scene.index(target)
         shape, colour, look = looks_of(scene).keys[index]
         listening = Listening(self._resolver, vocabulary.senses, scene, target)
-        parts = vocabulary.repertoire.about(listening.features, index)
+        parts = vocabulary.repertoire.about(listening.features, index, has_twin=listening.has_twin)
         if parts["colour"] and (own_colour := self._ground.colour(look, colour, listening)):
             parts["colour"] = [own_colour]
         name = self._ground.name(look, shape, parts["name"], listening) or self._names.get(look)

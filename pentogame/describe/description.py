@@ -16,7 +16,7 @@ _SURE: dict[Length, float] = {"full": 0.97, "brief": 0.95, "bare": 0.95}
 # What a part costs beside its words. The resolver would follow more than a person cares to.
 _COST: dict[Role, float] = {"size": 1.0, "colour": 0.0, "name": 0.0, "place": 1.5}
 _COST_PER_WORD = 0.3
-_COST_OF_DOUBT = 2.0
+_COST_OF_DOUBT, _COST_OF_DOUBT_AMONG_TWINS = 2.0, 4.0
 # A partner may not share our name for a new piece, but will share the word for its colour.
 _WORTH_OF_A_FIRST_COLOUR = 3.0
 _MOST_SAID: dict[Role, int] = {"size": 1, "colour": 1, "name": 3, "place": 2}
@@ -71,14 +71,17 @@ class Description:
         plans = [size + colour + noun for size, colour, noun in product(sizes, colours, nouns)]
         plans = sorted(filter(self._wording.can_say, plans), key=self._cost)
         places = self._parts["place"]
-        plans += [(*plan, place) for plan in plans[:_PLANS_GIVEN_A_PLACE] for place in places]
-        return min(plans, key=self._cost)
+        placed = [(*plan, place) for plan in plans[:_PLANS_GIVEN_A_PLACE] for place in places]
+        return min(
+            placed if placed and self._listening.has_twin else plans + placed, key=self._cost
+        )
 
     def _cost(self, plan: Plan) -> float:
         if not plan:
             return np.inf
         doubt = 1 - self._listening.belief(self._wording.opening(plan, "brief"))
-        cost = _COST_OF_DOUBT * max(0.0, float(np.log((doubt + 1e-9) / (1 - _SURE[self._length]))))
+        price = _COST_OF_DOUBT_AMONG_TWINS if self._listening.has_twin else _COST_OF_DOUBT
+        cost = price * max(0.0, float(np.log((doubt + 1e-9) / (1 - _SURE[self._length]))))
         if self._length == "full" and any(part.role == "colour" for part in plan):
             cost -= _WORTH_OF_A_FIRST_COLOUR
         words = sum(len(part.words + part.detail) for part in plan)

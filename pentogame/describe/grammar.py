@@ -22,6 +22,10 @@ class Grammar:
     """If there are any, a place reads well after a name only when it starts with one."""
     not_in_places: frozenset[str] = frozenset()
     """Places with these are of a figure's parts, or take a moment's thought."""
+    chatter: frozenset[str] = frozenset()
+    """Words of a dialogue that a model of few rounds takes for part of a description."""
+    directions: frozenset[str] = frozenset()
+    """They end no name, though a model that never saw a place takes them for shapes."""
     bare_endings: Mapping[str, str] = field(default_factory=dict)
     """By gender, an adjective's ending where no article precedes it. After one it is "e"."""
     no_noun: str = ""
@@ -79,7 +83,8 @@ class Grammar:
     def in_colour(self, adjectives: Phrase) -> Phrase:
         """For a noun of unknown gender, which no adjective can precede: "in Rot"."""
         *first, last = adjectives
-        return ("in", *first, (last if last in _END_IN_E else last.removesuffix("e")).capitalize())
+        plain = last if last in _END_IN_E else _PLAIN_COLOURS.get(last, last.removesuffix("e"))
+        return ("in", *first, plain.capitalize())
 
     def written(self, words: Sequence[str]) -> Phrase:
         """A phrase that follows the noun, with its capitals."""
@@ -105,6 +110,7 @@ def _words(text: str) -> frozenset[str]:
 _ENDINGS = ("er", "es", "en", "em")
 _BEFORE_NOUNS = (*_ENDINGS, "zwei", "drei", "vier", "fünf", "extra", "alle")
 _END_IN_E = _words("orange hellorange dunkelorange beige")
+_PLAIN_COLOURS = {"orangene": "orange", "rosane": "rosa", "lilane": "lila"}
 _PLURAL = re.compile(r"[^su']s$")
 _VOWEL_SOUND = re.compile(r"[aeio]|u(?!ni|s[aeu])|[AEFHILMNORSX8]$")
 _ADVERBS = _words("oben unten hinten vorne links rechts übereinander nebeneinander")
@@ -125,6 +131,8 @@ _GRAMMARS = {
         place_openers=_words("in at on"),
         not_in_places=_words("with without a from o'clock north south east west")
         | _words("northeast northwest southeast southwest row column area portion"),
+        chatter=_words("yeah yes yep oh ah exactly just all"),
+        directions=_words("left right"),
         no_noun=r"(?!.*thing|building|earring|spring|string|swing)\w{3,}ing|up|down|out|bent|shaped",
         looks_like={"the": "looks like a"},
     ),
@@ -147,6 +155,9 @@ _GRAMMARS = {
         ),
         not_in_places=_words("mit ohne nach uhr norden süden osten westen")
         | _words("nordosten nordwesten südosten südwesten zeile reihe spalte"),
+        chatter=_words("ja na oh mh zwar hier genau quasi allerdings welche welches farbe")
+        | _words("ungefähr etwas ziemlich direkt unmittelbar"),
+        directions=_words("ganz links rechts oben unten"),
         looks_like={
             "der": "sieht aus wie ein",
             "die": "sieht aus wie eine",

@@ -21,6 +21,10 @@ class Listening:
         self._target = scene.index(target)
         self._states: dict[Phrase, State] = {(): resolver.start(scene)}
         self.features = self._states[()].view.features
+        piece = scene.piece(target)
+        looks = [(other.shape, other.color.lower(), other.size) for other in scene.pieces]
+        self.has_twin = looks.count((piece.shape, piece.color.lower(), piece.size)) > 1
+        """Only a place can then single the target out."""
 
     def fit(self, part: Part) -> float:
         """The log odds of the target against the average piece, to anyone but this player."""

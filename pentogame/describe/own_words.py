@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, groupby, takewhile
 
 from pentogame.describe.parsing import LONGEST_NAME, NounPhrase, Parser, plain_stretches
 from pentogame.describe.repertoire import Part, Repertoire
@@ -24,12 +24,13 @@ class OwnWords:
         """The names and colours in one description, those likeliest to be meant first."""
         found: list[tuple[int, Part]] = []
         for stretch in plain_stretches(tokens, self._senses):
-            for phrase in [*self._parser.noun_phrases(stretch), *self._last_words(stretch)]:
+            words = tuple(word for word, _ in groupby(stretch))  # a repeated word counts once
+            for phrase in [*self._parser.noun_phrases(words), *self._last_words(words)]:
                 for part in self._parts_of(phrase):
                     # Someone who coins a word means it as the name, more than "the red cross".
                     found.append((-2 * bool(phrase.article) - self.is_coined(part), part))
         found.sort(key=lambda ranked: ranked[0])
-        return [part for _, part in found if max(map(len, part.words)) <= _MOST_LETTERS]
+        return [p for _, p in found if max(map(len, p.words + p.detail)) <= _MOST_LETTERS]
 
     def is_coined(self, part: Part) -> bool:
         return not self._stock.issuperset(part.words)

@@ -14,8 +14,12 @@ from pentogame.words.language import Phrase
 # How far a piece's score may lie below that of the pieces of which a phrase is usually said.
 _LEEWAY: dict[Role, float] = {"size": 0.7, "colour": 1.0, "name": 1.0, "place": 0.5}
 _OFFERED: dict[Role, int] = {"size": 2, "colour": 3, "name": 8, "place": 8}
+# The readiest places are mostly ways to say one thing, which may be true of the twin too.
+_PLACES_OFFERED_FOR_A_TWIN = 40
 # A phrase tells something if it is this much likelier of the piece than of others, as a logarithm.
 _TELLING, _TELLING_ON_THIS_BOARD = 0.5, 0.15
+# The same for the last word of a colour, or "dark lavender" would do for anything dark.
+_TELLING_AS_A_HUE = 0.2
 # Below 1, plain words such as "blue" gain on exact ones such as "azure". Anyone knows them.
 _TASTE_FOR_THE_EXACT = 0.7
 
@@ -43,6 +47,11 @@ class Repertoire:
         ).T
         self._currency = np.array([chunk.currency for chunk in chunks])
         self._roles = np.array([chunk.role for chunk in chunks])
+        colours = {c.words: row for row, c in enumerate(chunks) if c.role == "colour"}
+        self._hue_rows = np.arange(len(chunks))
+        """For "dark blue" the row of "blue", and for most phrases their own."""
+        for words, row in colours.items():
+            self._hue_rows[row] = colours.get(words[-1:], row)
         self._parts = [Part(c.role, c.words, c.gender, c.detail) for c in chunks]
         blanks = [
             p for p in self._parts if p.role == "name" and not any(map(senses.topics, p.words))
@@ -55,12 +64,15 @@ class Repertoire:
             }
             self._parts = [plainer.get(part, part) for part in self._parts]
 
-    def about(self, features: Array, target: int) -> dict[Role, list[Part]]:
+    def about(
+        self, features: Array, target: int, *, has_twin: bool = False
+    ) -> dict[Role, list[Part]]:
         """For the piece in that row of a scene's features, the readiest first."""
         on_board = self._weights @ features.T
         scores = on_board[:, target]
         gain, here = scores - self._usual, softmax(on_board)[:, target] * len(features)
         true = (scores >= self._apt - self._leeway) & (gain >= _TELLING)
+        true &= gain[self._hue_rows] >= _TELLING_AS_A_HUE
         # Among grey pieces nobody says "grey", but among crosses they still say "cross".
         true &= (here >= np.exp(_TELLING_ON_THIS_BOARD)) | (self._roles == "name")
         if not true.any():  # a model of few rounds may have nothing but its best guess
@@ -71,7 +83,8 @@ class Repertoire:
         parts: dict[Role, list[Part]] = {}
         for role, count in _OFFERED.items():
             found = np.flatnonzero(true & (self._roles == role))
-            best = found[np.argsort(-readiness[found], kind="stable")[:count]]
+            best = found[np.argsort(-readiness[found], kind="stable")]
+            best = best[: _PLACES_OFFERED_FOR_A_TWIN if has_twin and role == "place" else count]
             parts[role] = [
                 replace(self._parts[i], oddness=readiness[best[0]] - readiness[i]) for i in best
             ]

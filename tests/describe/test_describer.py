@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from pentogame.describe.describer import Describer
 from pentogame.describe.grammar import grammar_of
+from pentogame.describe.phrasing import Chunk, Phrasing
 from pentogame.describe.stored import load_vocabulary
+from pentogame.describe.vocabulary import Vocabulary
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import BOARDS
 from pentogame.scene.pieces import Scene
@@ -164,3 +166,36 @@ def test_english_articles_fit_the_name(name, likeness):
 )
 def test_german_nouns_get_their_capitals(phrase):
     assert " ".join(grammar_of("de").written(phrase.lower().split())) == phrase
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_each_of_three_alike_gets_a_place(language):
+    places = [(0.19, 0.35), (0.66, 0.17), (0.17, 0.6)]
+    cross = SCENE.piece("red-X")
+    alike = [replace(cross, id=f"x{x}", x=x, y=y) for x, y in places]
+    scene = Scene("pentomino", (*alike, SCENE.piece("blue-T")))
+    for piece in alike:
+        description = describer(language=language).describe(scene, piece.id)
+        assert description.said[-1].role == "place"
+
+
+def test_a_dark_piece_of_another_hue_is_not_dark_lavender():
+    english = vocabulary("pentomino", "en")
+    dull = replace(SCENE.piece("red-X"), id="dull", color="#52674c")
+    features = english.model.background.space.of(Scene("pentomino", (dull, *SCENE.pieces)))
+    colours = english.repertoire.about(features, 0)["colour"]
+    assert not any("lavender" in part.words for part in colours)
+
+
+def test_a_repeated_word_is_said_back_once():
+    assert said(describer(("the spaceship spaceship", "grey-W")), "grey-W") == "the spaceship"
+
+
+def test_scraps_of_dialogue_in_a_models_phrases_are_never_said():
+    scraps = [("name", "zwar ganz ganz"), ("colour", "rot-"), ("place", "links das untere")]
+    chunks = [
+        Chunk(role=role, words=words.split(), currency=1)
+        for role, words in [*scraps, ("name", "kreuz")]
+    ]
+    made = Vocabulary(vocabulary("pentomino", "de").model, Phrasing(chunks=chunks), "de")
+    assert [chunk.words for chunk in made.repertoire.chunks] == [("kreuz",)]

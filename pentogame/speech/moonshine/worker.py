@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-import pentogame
 from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.speech.moonshine.expected import Expected
 from pentogame.speech.moonshine.network import Network
@@ -37,7 +36,7 @@ class Worker:
     """Any thread may call it. The process ends when its input closes, so also after a crash."""
 
     def __init__(self) -> None:
-        path = [str(Path(pentogame.__file__).parents[1]), *sys.path]
+        path = [str(Path(__file__).parents[3]), *sys.path]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,

@@ -134,6 +134,7 @@ class Banner(Card):
         self.hide()
 
     def announce(self, message: str, tone: str = "warn") -> None:
-        self.message.setText(message[:1].upper() + message[1:])
+        is_word = message.partition(" ")[0].isalpha()  # a path must keep its letter case
+        self.message.setText(message[:1].upper() + message[1:] if is_word else message)
         set_tone(self, tone)
         self.show()

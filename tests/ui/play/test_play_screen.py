@@ -127,6 +127,12 @@ def test_only_the_warning_of_silence_goes_with_the_next_word(screen, kind):
     assert screen.banner.isVisible() == (kind != "digital-silence")
 
 
+def test_a_notice_begins_with_a_capital_unless_with_a_path(screen):
+    for message, shown in [("no sound", "No sound"), ("pilot/model: bad", "pilot/model: bad")]:
+        screen.show_state(Stream().emit(ev.Notice, kind="no-voice", message=message))
+        assert screen.banner.message.text() == shown
+
+
 def test_it_says_what_is_recorded_and_audio_can_be_turned_off(screen, tmp_path):
     bar = screen.input_bar
     screen.show_state(Stream().state)

@@ -101,6 +101,8 @@ class StartScreen(QWidget):
         choices = Card(column(Scroller(form), self.start, grow=0))
         choices.setMinimumWidth(460)
         tagline = Label("Describe a piece, and watch it being found.", "muted")
+        if model := self._given.model:
+            tagline = Label(f"Playing with the model “{model.name[:40]}”", "muted")
         top = row(Logo(52), column(Label("pentogame", "display"), tagline, gap=0), gap=14, grow=1)
         entrances = row(self.study, self.replay, gap=GAP - 2)
         body = row(column(top, self.boards, entrances, gap=GAP + 4, grow=1), choices, gap=GAP + 4)

@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel
 
 from pentogame.session.play import profiles
 from pentogame.session.play.setup import GameSetup
@@ -46,6 +46,7 @@ def test_every_given_value_is_kept(qtbot, shown, tmp_path):
     screen = shown(GameWindow(given)).start_screen
     qtbot.waitUntil(screen.voice.trouble.isVisible)
     assert screen.setup == given
+    assert any("“model”" in label.text() for label in screen.findChildren(QLabel))
 
 
 def test_choices_reach_the_setup(opened):

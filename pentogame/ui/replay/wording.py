@@ -62,4 +62,4 @@ def happening(state: GameState) -> tuple[str, str]:
         return "“This one?”", "accent"
     if played.computer_describes:
         return "The computer describes", "bad" if played.ruled_out else ""
-    return ("Describing, after a wrong pick", "bad") if played.ruled_out else ("Describing", "")
+    return ("After a wrong pick", "bad") if played.ruled_out else ("Describing", "")

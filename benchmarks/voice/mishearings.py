@@ -13,7 +13,6 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-import soxr
 
 from benchmarks.voice.material import TUNING_VOICES
 from benchmarks.voice.speaking import spoken_clip
@@ -21,7 +20,6 @@ from pentogame.locations import ASSETS
 from pentogame.scene.boards import PALETTE
 from pentogame.shipped.recipes import training_examples
 from pentogame.speech.moonshine.recogniser import Moonshine
-from pentogame.speech.samples import RATE
 from pentogame.words.tokens import spoken
 from tests.support import voices
 
@@ -29,7 +27,6 @@ Words = tuple[str, ...]
 
 _FRAGMENTS = 1150
 _FRAGMENT_WORDS = 6
-_PITCHES = (0.85, 0.92, 1.08, 1.17)
 _NAMES = [*"filnptuvwxyzcs", "cross", "plus", "corner", "stairs", "staircase", "zigzag", "line"]
 _HEAD = """\
 # How Moonshine heard two synthetic voices, clean and in noise: how often a word or a pair of words
@@ -54,8 +51,8 @@ def fragments(corpora: Path, random: Random) -> Iterator[tuple[Words, str]]:
 
 def short_names(random: Random) -> Iterator[tuple[Words, str]]:
     """A colour and a name give the recogniser the least context, and are the most misheard."""
-    for article, colour, name, voice in product([(), ("the",)], PALETTE, _NAMES, TUNING_VOICES):
-        yield (*article, colour, name), voice
+    for colour, name, voice in product(PALETTE, _NAMES, TUNING_VOICES):
+        yield (*random.choice([(), ("the",)]), colour, name), voice
 
 
 def recognised(said: Iterable[tuple[Words, str]], random: Random) -> Iterator[tuple[Words, Words]]:
@@ -63,14 +60,8 @@ def recognised(said: Iterable[tuple[Words, str]], random: Random) -> Iterator[tu
     for number, (words, voice) in enumerate(said):
         speech = spoken_clip(words, voice, random).samples
         clean = np.concatenate([voices.silence(0.25), speech, voices.silence(0.1)])
-        # Played faster or slower, two voices stand in for higher and lower ones.
-        other = soxr.resample(clean, RATE, RATE * random.choice(_PITCHES))
-        for audio in (
-            clean,
-            voices.with_noise(clean, 15, number),
-            voices.with_noise(other, 15, number),
-        ):
-            yield words, tuple(moonshine.transcribe(audio, quickly=random.random() < 0.5))
+        for audio in (clean, voices.with_noise(clean, 15, number)):
+            yield words, tuple(moonshine.transcribe(audio, quickly=True))
 
 
 def write_table(pairs: Iterable[tuple[Words, Words]]) -> None:

@@ -129,6 +129,8 @@ def _train_into(
     default = models["default"]
     assert isinstance(default, DefaultModel)
     phrasing = learn_phrasing(speakable, default.background, manifest.language, worth_of_speaker)
+    if not phrasing.chunks:
+        options.warn("no phrase was found that the computer could say, so it cannot swap roles")
     save_phrasing(out, phrasing)
     save_models(out, manifest, models)
     print(

@@ -14,7 +14,6 @@ _PARTS_RECALLED = 12
 # As logarithms: how much likelier a word must make the target, to this player and to anyone.
 _UNDERSTOOD, _PLAINLY_TRUE = 0.5, 1.0
 _COMMON = 0.015
-_LONGEST_SPELT_LETTER = 4
 
 
 class CommonGround:
@@ -63,7 +62,7 @@ class CommonGround:
         """A recogniser's "tea" is a T, if that is what the piece is."""
         word = " ".join(name.words)
         letter = next((part for part in stock if len(" ".join(part.words)) == 1), None)
-        is_spelt = len(word) <= _LONGEST_SPELT_LETTER and self._vocabulary.own_words.is_coined(name)
+        is_spelt = word in self._vocabulary.wording.grammar.spelt_letters
         if letter and is_spelt and listening.fit(name) >= _PLAINLY_TRUE:
             return replace(letter, detail=name.detail)
         return name

@@ -22,6 +22,8 @@ class Grammar:
     """If there are any, a place reads well after a name only when it starts with one."""
     not_in_places: frozenset[str] = frozenset()
     """Places with these are of a figure's parts, or take a moment's thought."""
+    spelt_letters: frozenset[str] = frozenset()
+    """How a recogniser writes letters, and the computer never does."""
     chatter: frozenset[str] = frozenset()
     """Words of a dialogue that a model of few rounds takes for part of a description."""
     directions: frozenset[str] = frozenset()
@@ -131,6 +133,10 @@ _GRAMMARS = {
         place_openers=_words("in at on"),
         not_in_places=_words("with without a from o'clock north south east west")
         | _words("northeast northwest southeast southwest row column area portion"),
+        spelt_letters=_words(
+            "ef eff eye aye el ell elle jay en pee pea queue cue dee bee tee tea you see sea vee "
+            "double em ex ax eggs why zed zee es ess"
+        ),
         chatter=_words("yeah yes yep oh ah exactly just all"),
         directions=_words("left right"),
         no_noun=r"(?!.*thing|building|earring|spring|string|swing)\w{3,}ing|up|down|out|bent|shaped",
@@ -155,6 +161,7 @@ _GRAMMARS = {
         ),
         not_in_places=_words("mit ohne nach uhr norden süden osten westen")
         | _words("nordosten nordwesten südosten südwesten zeile reihe spalte"),
+        spelt_letters=_words("eff el ell en pe tee te vau fau weh we ix iks ypsilon zett zet"),
         chatter=_words("ja na oh mh zwar hier genau quasi allerdings welche welches farbe")
         | _words("ungefähr etwas ziemlich direkt unmittelbar"),
         directions=_words("ganz links rechts oben unten"),

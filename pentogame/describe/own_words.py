@@ -28,11 +28,11 @@ class OwnWords:
             for phrase in [*self._parser.noun_phrases(words), *self._last_words(words)]:
                 for part in self._parts_of(phrase):
                     # Someone who coins a word means it as the name, more than "the red cross".
-                    found.append((-2 * bool(phrase.article) - self.is_coined(part), part))
+                    found.append((-2 * bool(phrase.article) - self._is_coined(part), part))
         found.sort(key=lambda ranked: ranked[0])
         return [p for _, p in found if max(map(len, p.words + p.detail)) <= _MOST_LETTERS]
 
-    def is_coined(self, part: Part) -> bool:
+    def _is_coined(self, part: Part) -> bool:
         return not self._stock.issuperset(part.words)
 
     def _last_words(self, words: Phrase) -> Iterator[NounPhrase]:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 from random import Random
 
+from pentogame.describe.grammar import grammar_of
 from pentogame.errors import InputError
 from pentogame.records.corpora.catalogue import CORPORA, corpus_examples
 from pentogame.resolve.examples import Example
@@ -12,7 +13,6 @@ from pentogame.shipped.dressing import dressed, posed
 from pentogame.shipped.games import SIMULATED, simulated_rounds
 from pentogame.shipped.glossary import Glossary
 from pentogame.shipped.mishearing import as_recognised
-from pentogame.shipped.phrases import source
 from pentogame.shipped.speakers import Language
 from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.words.tokens import spoken
@@ -95,7 +95,7 @@ def training_examples(
 def speakable_examples(language: str, family: str, corpora: Path) -> list[Example]:
     """The rounds whose phrases the computer may use in its turn."""
     examples = training_examples(language, family, corpora, misheard=False, glossed=False)
-    spellings = set(source(f"{family}-{language}").get("spellings", "").split())
+    spellings = grammar_of(language).spelt_letters if family == "pentomino" else frozenset()
     return [e for e in examples if e.scene.family == family and spellings.isdisjoint(e.tokens)]
 
 

@@ -77,10 +77,12 @@ def test_a_phrasing_file_that_cannot_be_used_is_refused(rounds, tmp_path, conten
     assert cause in refusal("describe", rounds({}), "--model", model)
 
 
-@pytest.mark.parametrize(("language", "text"), [("en", "cross"), ("sv", "korset")])
+@pytest.mark.parametrize(
+    ("language", "text"), [("en", "cross"), ("en", "cross at the top"), ("sv", "korset")]
+)
 def test_a_model_of_one_round_in_any_language_has_something_to_say(
     rounds, tmp_path, language, text
 ):
     played = session(tmp_path / "played", (text, "found"), language=language)
     assert pentogame("train", played, "--out", tmp_path / "model").status == 0
-    assert text in texts(rounds({}), "--model", tmp_path / "model")[0]
+    assert set(text.split()) & set(texts(rounds({}), "--model", tmp_path / "model")[0].split())

@@ -116,6 +116,7 @@ def test_what_was_denied_a_landmark_or_a_slip_is_not_taken_up(told):
 
 def test_a_recognisers_spelling_of_a_letter_is_not_said_back():
     assert said(describer(("the blue tea", "blue-T")), "blue-T") == "the blue T"
+    assert said(describer(("the green boot", "green-L")), "green-L").endswith("boot")
 
 
 def test_after_a_wrong_pick_it_says_what_tells_the_two_apart():

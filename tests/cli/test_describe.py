@@ -1,11 +1,16 @@
 import json
 import shutil
 from pathlib import Path
+from random import Random
 
 import pytest
 
+from pentogame.resolve.examples import Example
+from pentogame.scene.boards import BOARDS
 from tests.support.command import pentogame, refusal
+from tests.support.made_up import write_sessions
 from tests.support.played import session
+from tests.support.scenes import plain_description
 
 SAMPLE_MODEL = Path(__file__).parents[1] / "samples" / "model-1"
 PIECES = [
@@ -77,12 +82,17 @@ def test_a_phrasing_file_that_cannot_be_used_is_refused(rounds, tmp_path, conten
     assert cause in refusal("describe", rounds({}), "--model", model)
 
 
-@pytest.mark.parametrize(
-    ("language", "text"), [("en", "cross"), ("en", "cross at the top"), ("sv", "korset")]
-)
-def test_a_model_of_one_round_in_any_language_has_something_to_say(
-    rounds, tmp_path, language, text
-):
-    played = session(tmp_path / "played", (text, "found"), language=language)
+def test_a_model_of_one_round_in_another_language_has_something_to_say(rounds, tmp_path):
+    played = session(tmp_path / "played", ("korset", "found"), language="sv")
     assert pentogame("train", played, "--out", tmp_path / "model").status == 0
-    assert set(text.split()) & set(texts(rounds({}), "--model", tmp_path / "model")[0].split())
+    assert texts(rounds({}), "--model", tmp_path / "model") == ["korset"]
+
+
+def test_a_pilots_model_has_something_to_say_though_its_weights_are_small(rounds, tmp_path):
+    scene, examples = BOARDS["pentomino"].deal(Random(0)), []
+    for piece in scene.pieces:
+        words = f"{plain_description(piece)} at the {'top' if piece.y < 0.5 else 'bottom'}"
+        examples.append(Example(scene, words.lower().split(), piece.id, speaker="P001"))
+    sessions = write_sessions(tmp_path / "sessions", examples)
+    assert pentogame("train", sessions, "--out", tmp_path / "model").status == 0
+    assert "bottom" not in texts(rounds({}), "--model", tmp_path / "model")[0]

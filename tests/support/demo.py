@@ -26,7 +26,7 @@ SEED = 13
 # Each round's turns. A later one is spoken only if the piece has not been found by then.
 SCRIPT = [
     [["The green dragon.", 0.8, "Near the bottom, in the middle."]],
-    [["The one on the left."], ["The red one."]],
+    [["The chunky one."], ["The red one."]],
     [["The red one on the left."], ["Sorry, I mean the grey cross."]],
     [["The light blue one,", 0.8, "above the cross."], ["The F."]],
     [["The dragon."]],

@@ -32,7 +32,7 @@ def test_replies_are_no_words_and_unrecorded_rounds_keep_theirs(tmp_path):
     second, later = DEMO.state.rounds[1], DEMO.state.rounds[2:]
     events = [e for e in DEMO.events if e.type not in ("add", "revoke", "commit") or e.round > 2]
     words, unheard = heard(tmp_path, events, second.ended)
-    assert "dragon" in words[0] and words[1][-1] == "left"
+    assert "dragon" in words[0] and words[1][-1] == "one"
     assert unheard == 3 and words[2:] == [spoken(played.tokens) for played in later]
 
 

@@ -45,6 +45,8 @@ class Describer:
         name = self._ground.name(look, shape, parts["name"], listening) or self._names.get(look)
         names = [replace(name, oddness=0.0)] if name else parts["name"]
         length, last_time = self._length(look), self._words_used.get(look, 0)
+        if name and look in self._names and name.words != self._names[look].words:
+            length, last_time = "brief", 0  # a name that it has just taken up gets its article
         description = Description(parts, names, listening, vocabulary.wording, length, last_time)
         self._mentions[look] += 1
         self._words_used[look] = len(description.first)

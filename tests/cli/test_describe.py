@@ -52,7 +52,7 @@ def test_a_speakers_words_count_only_for_their_later_rounds(rounds):
     path = rounds({"speaker": "a", "text": "the spaceship"}, {"speaker": "b"}, {"speaker": "a"})
     first, other, later = texts(path)
     assert first == other == "the red cross"
-    assert later.endswith("spaceship")
+    assert later == "the spaceship"
 
 
 def test_a_lone_piece_is_described_too(rounds):

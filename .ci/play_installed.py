@@ -1,9 +1,9 @@
 """Plays a typed round on each board, in the window of the installed wheel, and reads its demo."""
 
 import sys
+import time
 from pathlib import Path
 
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from pentogame import locations
@@ -19,7 +19,8 @@ def wait_for(condition):
     for _ in range(600):
         if condition():
             return
-        QTest.qWait(50)
+        QApplication.processEvents()
+        time.sleep(0.05)  # QTest.qWait would keep the interpreter from the game's thread
     sys.exit("The installed game did not get that far.")
 
 

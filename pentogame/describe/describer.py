@@ -13,8 +13,6 @@ from pentogame.resolve.default.memory import looks_of
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 
-__all__ = ["Describer", "Description"]
-
 
 class Describer:
     def __init__(self, vocabulary: Vocabulary) -> None:

@@ -49,7 +49,7 @@ class Senses:
 
     def frequency(self, word: str) -> float:
         """The share of training rounds that hold it."""
-        return self.background.frequency(f"word {word}")
+        return self.background.word_frequency(word)
 
     def is_rare(self, word: str) -> bool:
         return self.frequency(word) < _RARE

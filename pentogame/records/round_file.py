@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pentogame.errors import InputError
-from pentogame.scene.boards import BOARDS, TANGRAM_LETTERS
+from pentogame.scene.boards import BOARDS, TANGRAM_LETTERS, board_named
 from pentogame.scene.pentominoes import PENTOMINOES
 from pentogame.scene.pieces import MAX_PIECES, Piece, Scene
 from pentogame.storage import first_complaint
@@ -94,6 +94,12 @@ def read_round_file(path: Path, warn: Callable[[str], None]) -> list[FileRound]:
     if unknown_keys:
         warn(f"{path}: these keys are not used: {', '.join(sorted(unknown_keys))[:200]}")
     return rounds
+
+
+def check_family(family: str, model: Path | None) -> None:
+    """Only a user's own model can know pieces that are on none of our boards."""
+    if model is None and family not in BOARDS:
+        board_named(family)
 
 
 def _parse(line: str, where: str) -> _RoundRecord:

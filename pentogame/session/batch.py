@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
 from pentogame.game.events import RoundStarted
-from pentogame.records.round_file import FileRound
+from pentogame.records.round_file import FileRound, check_family
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import StoredModel, load_model
-from pentogame.scene.boards import BOARDS, board_named
 from pentogame.session.hints import hints_for, vocabulary_for_hints
 from pentogame.session.journal import Journal
 from pentogame.session.understanding import Understanding
@@ -37,8 +36,7 @@ def resolve_rounds(
 
     @cache
     def stored(family: str) -> StoredModel:
-        if model is None and family not in BOARDS:
-            board_named(family)
+        check_family(family, model)
         return load_model(resolver, family, language, model)
 
     @cache

@@ -8,9 +8,8 @@ from pentogame.describe.describer import Describer
 from pentogame.describe.stored import load_vocabulary
 from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
-from pentogame.records.round_file import FileRound
+from pentogame.records.round_file import FileRound, check_family
 from pentogame.resolve.examples import Example
-from pentogame.scene.boards import BOARDS, board_named
 
 
 def describe_rounds(
@@ -20,8 +19,7 @@ def describe_rounds(
 
     @cache
     def vocabulary(family: str) -> Vocabulary:
-        if model is None and family not in BOARDS:
-            board_named(family)
+        check_family(family, model)
         return load_vocabulary(family, language, model)
 
     for given in rounds:

@@ -39,6 +39,9 @@ class Background:
         row = self.units.get(unit)
         return 0.0 if row is None else float(self.frequencies[row])
 
+    def word_frequency(self, word: str) -> float:
+        return self.frequency(f"word {word}")
+
 
 def item_units(item: Item) -> tuple[str, ...]:
     previous = (item.previous, *item.words)

@@ -39,7 +39,7 @@ class DefaultModel(Model):
         return DefaultResolver(self.background, mix, adapt=adapt)
 
     def is_everyday(self, word: str) -> bool:
-        return self.background.frequency(f"word {word}") >= _EVERYDAY
+        return self.background.word_frequency(word) >= _EVERYDAY
 
     def to_arrays(self) -> Arrays:
         background = self.background

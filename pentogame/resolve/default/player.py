@@ -68,7 +68,7 @@ class Player:
                 continue
             units, word = item_units(item), item.words[0]
             strength = background.membership @ background.meaning(units) ** 2
-            novelty = 1 / (1 + background.frequency(f"word {word}") / _FAMILIAR)
+            novelty = 1 / (1 + background.word_frequency(word) / _FAMILIAR)
             credit = _naming_credit(strength.tolist(), novelty, fit, share)
             for unit in _denied(units) if item.negated else units:
                 credits[unit] = max(credit, credits.get(unit, ()))

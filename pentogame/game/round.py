@@ -1,7 +1,8 @@
 """The state of one round, and what each event does to it."""
 
+import math
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
@@ -26,6 +27,15 @@ class Step:
     heard_at: float
     belief: Belief | None = None
     by: ev.Speaker = "speaker"
+
+
+@dataclass(frozen=True, slots=True)
+class DeafSpell:
+    """A time in which no words were heard. Its end is infinite while it lasts."""
+
+    cause: Literal["pause", "prompt", "lost"]
+    start: float
+    end: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,25 @@ class Round:
     paused_for: float = 0.0
     said_all: bool = False
     """The computer has nothing to add to its description."""
+    deaf: tuple[DeafSpell, ...] = ()
+    """From its start until the next round's, including a spell that began before it."""
+    muted: tuple[tuple[float, float], ...] = ()
+    """From when to when a voice other than the prompt's was found under a prompt, before the
+    result. That speech is in the recording and not in the words. A log whose prompts do not state
+    `headphones` was not searched for it, so there only `prompted` shows the risk."""
+
+    @property
+    def prompted(self) -> tuple[tuple[float, float], ...]:
+        """From when to when a prompt kept the recogniser deaf, between its start and its result.
+
+        An end is infinite only where a crash cut the round off under a prompt.
+        """
+        ended = math.inf if self.ended is None else self.ended
+        return tuple(
+            (max(spell.start, self.started), min(spell.end, ended))
+            for spell in self.deaf
+            if spell.cause == "prompt" and spell.start < ended
+        )
 
     @property
     def tokens(self) -> list[str]:

@@ -1,13 +1,16 @@
 """The state of a game, as a pure function of its events."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from pentogame.game import events as ev
+from pentogame.game import study_events as se
 from pentogame.game.event_base import RoundEvent
-from pentogame.game.round import Round, advance_round, changed, check_piece
+from pentogame.game.round import DeafSpell, Round, advance_round, changed, check_piece
 from pentogame.game.study_state import StudyState, advance_study
+from pentogame.words.hearing import ECHO_SECONDS
 
 
 @dataclass(frozen=True)
@@ -37,10 +40,13 @@ def state_after(events: Iterable[ev.Event]) -> GameState:
 
 def advance(state: GameState, event: ev.Event) -> GameState:
     """The state after one more event. Raises ValueError for one that cannot happen here."""
-    t, current = event.t, state.round
+    if isinstance(event, RoundEvent) and not isinstance(event, ev.RoundStarted):
+        return _within_round(state, event)
+    if state.round:
+        state = replace(state, round=_with_deafness(state.round, event))
+    t = event.t
+    current = state.round
     match event:
-        case RoundEvent() if not isinstance(event, ev.RoundStarted):  # the commonest, so first
-            return _within_round(state, event)
         case ev.SessionStarted():
             return GameState(session=event, time=t)
         case ev.InputChosen():
@@ -62,7 +68,8 @@ def advance(state: GameState, event: ev.Event) -> GameState:
         case ev.RoundStarted():
             check_piece(event.scene, event.target)
             notes = event.landmark, event.label, event.trial, event.describer
-            begun = Round(event.round, event.scene, event.target, t, *notes)
+            still_deaf = tuple(spell for spell in current.deaf if spell.end > t) if current else ()
+            begun = Round(event.round, event.scene, event.target, t, *notes, deaf=still_deaf)
             return replace(state, time=t, earlier=state.rounds, round=begun)
     return replace(state, time=t, study=advance_study(state.study, event))
 
@@ -75,3 +82,32 @@ def _within_round(state: GameState, event: RoundEvent) -> GameState:
     if after.picks is not current.picks:
         score += after.score - current.score
     return changed(state, time=event.t, score=score, round=after)
+
+
+def _with_deafness(current: Round, event: ev.Event) -> Round:
+    """The round, with any deaf spell that the event begins or ends."""
+    match event:
+        case ev.Paused():
+            return replace(current, deaf=(*current.deaf, DeafSpell("pause", event.t)))
+        case ev.Resumed():
+            return _end_deaf_spell(current, "pause", event.t)
+        case se.PromptStarted() if event.sound and not event.headphones:
+            return replace(current, deaf=(*current.deaf, DeafSpell("prompt", event.t)))
+        case se.PromptEnded() | se.Restarted():
+            return _end_deaf_spell(current, "prompt", round(event.t + ECHO_SECONDS, 3))
+        case ev.Notice(kind="gap", start=float(start), end=float(end)):
+            return replace(current, deaf=(*current.deaf, DeafSpell("lost", start, end)))
+        case ev.Notice(kind="muted-speech", start=float(start), end=float(end)):
+            # A prompt at the result can cut off a sentence that was still under way.
+            in_time = current.ended is None or start < current.ended + ECHO_SECONDS
+            if in_time and end > current.started:
+                return replace(current, muted=(*current.muted, (start, end)))
+    return current
+
+
+def _end_deaf_spell(current: Round, cause: str, end: float) -> Round:
+    spells = tuple(
+        replace(spell, end=end) if spell.cause == cause and spell.end == math.inf else spell
+        for spell in current.deaf
+    )
+    return replace(current, deaf=spells)

@@ -128,6 +128,8 @@ class PromptStarted(BaseEvent):
     text: str
     sound: str | None = None
     """The file, if one was played."""
+    headphones: bool | None = None
+    """It could not reach the microphone, so recognition went on. Some logs do not say."""
 
 
 class PromptEnded(BaseEvent):

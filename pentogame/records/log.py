@@ -3,8 +3,10 @@
 import errno
 import json
 import re
+import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from io import FileIO
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from pentogame.errors import InputError
 from pentogame.game.events import LOG_FORMAT, Event, SessionStarted
 from pentogame.game.state import GameState, advance
+from pentogame.game.study_events import PromptStarted
 from pentogame.storage import check_format, first_complaint, replace_file
 
 LOG_NAME = "events.jsonl"
@@ -98,6 +101,7 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
     """Each whole event, with the state after it."""
     path = folder / LOG_NAME
     state = GameState()
+    wore_headphones = cache(lambda: _wore_headphones(folder))
     try:
         with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), ""), 1):
@@ -112,6 +116,9 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
                     event = EVENT.validate_json(line)
                     if isinstance(event, SessionStarted) == (state.session is not None):
                         raise ValueError("a log has one session event, on its first line")
+                    unsaid = isinstance(event, PromptStarted) and event.headphones is None
+                    if unsaid and wore_headphones():
+                        event = event.model_copy(update={"headphones": True})
                     state = advance(state, event)
                 except ValidationError as error:
                     if not line.endswith("\n"):
@@ -134,3 +141,12 @@ def _check_version(line: str, path: Path) -> None:
     except (ValueError, RecursionError):
         return  # validation says what is wrong
     check_format(header.get("format") if isinstance(header, dict) else None, LOG_FORMAT, path)
+
+
+def _wore_headphones(folder: Path) -> bool:
+    """For a log whose prompts do not say so: the session's copy of its study file does."""
+    try:
+        study = tomllib.loads((folder / "study.toml").read_text(encoding="utf-8-sig"))
+        return TypeAdapter(bool).validate_python(study.get("headphones", False))
+    except (OSError, ValueError):
+        return False

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from pentogame.words.tokens import Token
 
+ECHO_SECONDS = 0.3
+"""How long a sound takes from a loudspeaker's buffer through the room to the microphone's."""
+
 
 @dataclass(frozen=True, slots=True)
 class Speech:

@@ -1,15 +1,28 @@
-"""What all stored formats share: a version check, readable complaints and safe writing."""
+"""What all stored formats share: a version check, readable complaints, safe writing and locks."""
 
+import errno
 import os
 from pathlib import Path
 from typing import TypeVar
 
 import regex
+from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from pentogame.errors import InputError
 
 Record = TypeVar("Record", bound=BaseModel)
+
+_NO_LOCKS = {errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS, errno.ENOLCK, errno.EINVAL}
+"""How file systems say that they have no locks."""
+
+
+class Busy(InputError):
+    """Another program holds a lock. A message of one's own should end with `advice`."""
+
+    def __init__(self, folder: Path, advice: str = "") -> None:
+        super().__init__(f"{folder}: another program is busy with it. Try again.{advice}")
+        self.advice = advice
 
 
 class _Versioned(BaseModel):
@@ -58,6 +71,61 @@ def replace_file(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+class HeldLock:
+    """Let go by `release`, or at the end of a `with` block."""
+
+    def __init__(self, lock: BaseFileLock) -> None:
+        self._lock = lock
+
+    def release(self) -> None:
+        self._lock.release()
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        self.release()
+
+
+def file_lock(path: Path, timeout: float) -> HeldLock:
+    """Keep out every other program and thread that asks for this path, which is the lock's own.
+
+    Raises Busy after `timeout` seconds, and OSError where the lock cannot be written.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return HeldLock(_acquired(path, timeout))
+
+
+def lock_marker(path: Path) -> Path:
+    """The file that stands in for the lock on a file system without locks, while it is held."""
+    return path.with_name(f"{path.name}.held")
+
+
+def _acquired(path: Path, timeout: float) -> BaseFileLock:
+    """The system drops its own lock when the holder dies.
+
+    A marker names its holder's computer and process, so that computer takes it over after a crash.
+    It never expires, since a holder on another computer may only be asleep.
+    """
+    lock: BaseFileLock = FileLock(path, thread_local=False, fallback_to_soft=False)
+    try:
+        lock.acquire(timeout)
+        return lock
+    except Timeout as error:
+        raise Busy(path.parent) from error
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+    marker = lock_marker(path)
+    lock = SoftFileLock(marker, thread_local=False)
+    try:
+        lock.acquire(timeout)
+    except Timeout as error:
+        advice = f" If it ran on another computer and crashed, delete the hidden file {marker}."
+        raise Busy(path.parent, advice) from error
+    return lock
 
 
 def file_name_part(text: str) -> str:

@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
 from pydantic import BaseModel
 
 from pentogame.errors import InputError
 from pentogame.locations import data_folder
-from pentogame.storage import read_record, replace_file
+from pentogame.storage import file_lock, read_record, replace_file
 
 LEDGER_FORMAT = 1
 LEDGER_NAME = "ledger.json"
@@ -89,8 +88,7 @@ def _read() -> _Ledger:
 @contextmanager
 def _editing() -> Iterator[_Ledger]:
     path = _path()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS):
+    with file_lock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS):
         ledger = _read()
         before = ledger.model_copy(deep=True)
         yield ledger

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from filelock import FileLock
-
 from pentogame.errors import InputError
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import (
@@ -27,7 +25,7 @@ from pentogame.records.export.layout import Mark, lay_out
 from pentogame.records.export.parts import recording_at, recordings_of
 from pentogame.records.export.sheets import Sheet, sheets_of
 from pentogame.records.log import Log
-from pentogame.storage import replace_file
+from pentogame.storage import file_lock, replace_file
 from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE
 
 
@@ -99,8 +97,7 @@ def save_layer(folder: Path, layer: Layer) -> str:
     """Under the next number. The lock keeps two programs from taking the same one."""
     layers = folder / LAYERS_FOLDER
     try:
-        layers.mkdir(exist_ok=True)
-        with FileLock(layers / ".lock"):
+        with file_lock(layers / ".lock", timeout=20):
             numbers = [int(name.rpartition("-")[2]) for name in layers_of(folder)]
             name = f"corrected-{max(numbers, default=0) + 1}"
             replace_file(layers / f"{name}.json", layer.model_dump_json(exclude_none=True).encode())

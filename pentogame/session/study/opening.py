@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
-
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
@@ -16,7 +14,7 @@ from pentogame.resolve.stored import StoredModel, load_model
 from pentogame.scene.figures import read_figures
 from pentogame.session.journal import Journal
 from pentogame.speech.clock import SessionClock
-from pentogame.storage import replace_file
+from pentogame.storage import Busy, HeldLock, file_lock, replace_file
 from pentogame.study.design import Study
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY
@@ -37,17 +35,17 @@ def load_models(study: Study) -> dict[str, StoredModel]:
     return models
 
 
-def lock_session(folder: Path) -> BaseFileLock:
-    """The system drops the lock when the program dies, so a crash leaves none behind."""
-    lock = FileLock(folder / SESSION_LOCK)
+def lock_session(folder: Path) -> HeldLock:
+    """Held until it is released, or the program dies."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire(timeout=0.5)  # a program that only looks holds it for a moment
-    except Timeout as error:
-        raise InputError(f"{folder}: another program is running this session") from error
+        # A program that only looks holds it for a moment.
+        return file_lock(folder / SESSION_LOCK, timeout=0.5)
+    except Busy as error:
+        raise InputError(
+            f"{folder}: another program is running this session.{error.advice}"
+        ) from error
     except OSError as error:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
-    return lock
 
 
 def open_journal(

@@ -8,10 +8,9 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from pentogame.errors import InputError
 from pentogame.records.log import LOG_NAME
+from pentogame.storage import Busy, file_lock, lock_marker
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import list_count
 from pentogame.study.participants.roster import (
@@ -52,7 +51,7 @@ def unused_id(file: StudyFile) -> str:
     """One whose session never began is offered again, so that its list does not lie idle."""
     everyone = participants(file)
     for person in everyone:
-        if person.status == "new" and not is_running(person.folder):
+        if person.status == "new" and not running(person.folder):
             return person.id
     taken = {person.id.casefold() for person in everyone}
     taken |= {path.name.casefold() for path in file.data.glob("*")}
@@ -104,27 +103,25 @@ def unreplaced(everyone: list[Participant]) -> list[Participant]:
     return [p for p in everyone if p.status in GONE and p.id.casefold() not in replaced]
 
 
-def is_running(folder: Path) -> bool:
+def running(folder: Path) -> Busy | None:
+    """Why the session's lock cannot be had, if a program is running it."""
     if not (folder / SESSION_LOCK).exists():
-        return False
+        return None
     try:
-        with FileLock(folder / SESSION_LOCK, timeout=0):
-            return False
-    except Timeout:
-        return True
+        with file_lock(folder / SESSION_LOCK, timeout=0):
+            return None
+    except Busy as busy:
+        return busy
     except OSError:
-        return False  # nothing can record where not even the lock can be written
+        return None  # nothing can record where not even the lock can be written
 
 
 @contextmanager
 def register_locked(file: StudyFile) -> Iterator[None]:
     """Keeps other programs from enrolling or withdrawing anyone meanwhile."""
     try:
-        file.data.mkdir(parents=True, exist_ok=True)
-        with FileLock(file.data / ".participants.lock", timeout=_WAIT_SECONDS):
+        with file_lock(file.data / ".participants.lock", timeout=_WAIT_SECONDS):
             yield
-    except Timeout as error:
-        raise InputError(f"{file.data}: another program is busy with it. Try again.") from error
     except OSError as error:
         raise InputError(f"{error.filename or file.data}: {error.strerror}") from error
 
@@ -150,7 +147,7 @@ def _check_folder_is_free(data: Path, id: str) -> None:
     """A withdrawal removes the folder, so it must hold nothing but this person's data."""
     for path in data.iterdir():
         if path.name.casefold() == id.casefold():
-            unbegun = {SESSION_LOCK, STUDY_COPY, LOG_NAME}
+            unbegun = {SESSION_LOCK, lock_marker(path / SESSION_LOCK).name, STUDY_COPY, LOG_NAME}
             if path.is_file() or path.name != id or {p.name for p in path.iterdir()} - unbegun:
                 raise InputError(f"{path} is there already. Choose another ID.")
 
@@ -176,8 +173,10 @@ def _replaceable(everyone: list[Participant], id: str) -> Participant:
         raise InputError(f"{leaver.id} has already been replaced, by {heir}.")
     if leaver.status == "completed":
         raise InputError(f"{leaver.id} has completed the study and needs no replacement.")
-    if is_running(leaver.folder):
-        raise InputError(f"{leaver.id} cannot be replaced while their session is running.")
+    if busy := running(leaver.folder):
+        raise InputError(
+            f"{leaver.id} cannot be replaced while their session is running.{busy.advice}"
+        )
     return leaver
 
 

@@ -6,21 +6,20 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from pentogame.errors import InputError
 from pentogame.records.examples import study_speaker
 from pentogame.records.folders import sessions_below
 from pentogame.records.glance import glance
 from pentogame.records.ledger import STUDY_PREFIX, Kind, note_withdrawn, products
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
+from pentogame.storage import Busy, file_lock
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.participants.enrolment import (
     SESSION_LOCK,
-    is_running,
     participant_named,
     participants,
     register_locked,
+    running,
 )
 from pentogame.study.participants.roster import Participant, folders_of, write_register
 
@@ -43,8 +42,8 @@ def plan_withdrawal(file: StudyFile, id: str) -> Withdrawal:
     theirs = folders_of(file.data, person.id)
     folders = tuple(f for f in dict.fromkeys([*theirs, file.data / person.id]) if f.is_dir())
     for folder in folders:
-        if is_running(folder):
-            raise _still_running(person)
+        if busy := running(folder):
+            raise _still_running(person, busy)
         others = [other for other in sessions_below(folder) if other not in theirs]
         if folder == file.data or file.path.is_relative_to(folder) or _any_begun(others):
             raise InputError(f"{folder}: it holds more than {person.id}'s data. Move that out.")
@@ -62,9 +61,9 @@ def withdraw(file: StudyFile, id: str) -> Withdrawal:
         with ExitStack() as locks:
             try:
                 for real in {folder.resolve() for folder in plan.folders}:
-                    locks.enter_context(FileLock(real / SESSION_LOCK, timeout=1))
-            except Timeout as error:
-                raise _still_running(person) from error
+                    locks.enter_context(file_lock(real / SESSION_LOCK, timeout=1))
+            except Busy as error:
+                raise _still_running(person, error) from error
             # The register comes first: once the log is gone, nothing else knows the ID.
             gone = replace(person, status="withdrawn")
             write_register(file.data, [gone if p == person else p for p in participants(file)])
@@ -86,8 +85,8 @@ def _remove(folder: Path) -> None:
         ) from error
 
 
-def _still_running(person: Participant) -> InputError:
-    return InputError(f"{person.id}'s session is running. Close it first.")
+def _still_running(person: Participant, busy: Busy) -> InputError:
+    return InputError(f"{person.id}'s session is running. Close it first.{busy.advice}")
 
 
 def _any_begun(folders: Iterable[Path]) -> bool:

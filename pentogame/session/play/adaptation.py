@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from pentogame.describe.describer import Describer
 
 
+def without_word(rounds: list[Example], word: str | None) -> list[Example]:
+    """As if the word had never been said; with no word, as if nothing had."""
+    kept = rounds if word else []
+    return [replace(e, tokens=tuple(t for t in e.tokens if t != word)) for e in kept]
+
+
 class Adaptation:
     def __init__(
         self,
@@ -40,9 +46,7 @@ class Adaptation:
             self._pupil.learn(example)
 
     def forget(self, word: str | None) -> None:
-        """As if the word had never been said; with no word, as if nothing had."""
-        kept = self.rounds if word else []
-        self._relearn([replace(e, tokens=tuple(t for t in e.tokens if t != word)) for e in kept])
+        self._relearn(without_word(self.rounds, word))
 
     def _relearn(self, rounds: list[Example]) -> None:
         self.rounds = rounds

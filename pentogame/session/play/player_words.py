@@ -1,5 +1,7 @@
 """A player's adaptation, loaded from their profile and saved to it after every change."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pentogame.errors import InputError
@@ -7,7 +9,13 @@ from pentogame.game.events import Notice
 from pentogame.resolve.model import Model
 from pentogame.session.journal import Journal
 from pentogame.session.play.adaptation import Adaptation
-from pentogame.session.play.profiles import profile_path, read_profile, write_profile
+from pentogame.session.play.profiles import (
+    ProfileChange,
+    change_profile,
+    profile_path,
+    read_profile,
+    write_profile,
+)
 from pentogame.session.play.setup import GameSetup
 
 PROFILE_COPY = "player.json"
@@ -24,6 +32,7 @@ class PlayerWords:
         except InputError as error:
             # The file is left as it is, in case it can be mended or a newer program wrote it.
             self._path, self._trouble = None, f"Your words are not loaded or saved. {error}"
+        self._unsaved: list[ProfileChange] = []
         describer = None
         if setup.swap_roles:
             from pentogame.describe.stored import load_describer
@@ -37,15 +46,24 @@ class PlayerWords:
         if self._trouble:
             journal.emit(Notice(kind="profile-failed", message=self._trouble))
         if self.adaptation.rounds:
-            self._write(folder / PROFILE_COPY)
+            with self._reporting_failure(folder):
+                write_profile(folder / PROFILE_COPY, self._player, self.adaptation.rounds)
 
-    def save(self) -> None:
-        if self._path:
-            self._write(self._path)
+    def save(self, change: ProfileChange) -> None:
+        """A change that cannot be saved now is tried again with the next."""
+        if self._path is None:
+            return
+        self._unsaved.append(change)
+        with self._reporting_failure(self._path):
+            while self._unsaved:
+                change_profile(self._path, self._player, self._unsaved[0])
+                self._unsaved.pop(0)
 
-    def _write(self, path: Path) -> None:
+    @contextmanager
+    def _reporting_failure(self, path: Path) -> Iterator[None]:
         try:
-            write_profile(path, self._player, self.adaptation.rounds)
-        except OSError as error:
-            message = f"Your words cannot be saved in {path}: {error.strerror}."
+            yield
+        except (OSError, InputError) as error:
+            cause = f"{path}: {error.strerror}." if isinstance(error, OSError) else error
+            message = f"Your words cannot be saved. {cause}"
             self._journal.emit(Notice(kind="profile-failed", message=message))

@@ -7,17 +7,21 @@ after the models have been retrained.
 import hashlib
 import shutil
 import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from pentogame.locations import data_folder
 from pentogame.resolve.examples import Example
-from pentogame.storage import file_name_part, read_record, replace_file
+from pentogame.storage import file_lock, file_name_part, read_record, replace_file
 
 PROFILE_FORMAT = 1
 MAX_ROUNDS = 500
 """Only the latest are kept, for each language and family of pieces."""
+_WAIT_SECONDS = 5
+
+ProfileChange = Callable[[list[Example]], list[Example]]
 
 
 class _Heading(BaseModel):
@@ -47,6 +51,13 @@ def read_profile(path: Path) -> Profile:
 def write_profile(path: Path, player: str, rounds: list[Example]) -> None:
     profile = Profile(player=player, rounds=rounds[-MAX_ROUNDS:])
     replace_file(path, profile.model_dump_json(exclude_none=True).encode())
+
+
+def change_profile(path: Path, player: str, change: ProfileChange) -> None:
+    """Change the rounds as they are stored now, since another game may have saved meanwhile."""
+    with file_lock(path.with_suffix(".lock"), _WAIT_SECONDS):
+        stored = read_profile(path).rounds if path.exists() else []
+        write_profile(path, player, change(stored))
 
 
 def list_players() -> list[str]:

@@ -11,7 +11,8 @@ from pentogame.scene.boards import Board, board_named
 from pentogame.session.computer_round import ComputerRound, reveal_seconds
 from pentogame.session.journal import Journal
 from pentogame.session.play import commands
-from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.play.adaptation import Adaptation, without_word
+from pentogame.session.play.profiles import ProfileChange
 from pentogame.session.round_play import RoundPlay
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
@@ -27,7 +28,7 @@ class Game:
         self,
         journal: Journal,
         adaptation: Adaptation,
-        on_learnt: Callable[[], None] = lambda: None,
+        on_learnt: Callable[[ProfileChange], None] = lambda change: None,
         board: Board | None = None,
     ) -> None:
         """`board` is for one that its name alone does not give, as with a lab's own figures."""
@@ -153,14 +154,15 @@ class Game:
             self._next_round_at = self._journal.now() + RESULT_SECONDS + reveal_seconds(current)
             # A skipped round teaches too: its words are the very ones that were not understood.
             if tokens := current.player_tokens:
-                self._adaptation.learn(Example(current.scene, tokens, current.target))
-                self._on_learnt()
+                example = Example(current.scene, tokens, current.target)
+                self._adaptation.learn(example)
+                self._on_learnt(lambda rounds: [*rounds, example])
 
     def _forget(self, word: str | None) -> None:
         if self._journal.state.end is None:
             self._journal.emit(ev.Forgot(word=word))
         self._adaptation.forget(word)
-        self._on_learnt()
+        self._on_learnt(lambda rounds: without_word(rounds, word))
         if self._journal.round.outcome is None and isinstance(self._play, RoundPlay):
             self._play.understanding.rethink()
             self._play.understanding.update_highlight()

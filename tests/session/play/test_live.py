@@ -7,7 +7,7 @@ import pytest
 from pentogame.records.log import read_log
 from pentogame.session.play import commands
 from pentogame.session.play.live import LiveGame
-from pentogame.session.play.profiles import forget_player, list_players, profile_path
+from pentogame.session.play.profiles import forget_player, list_players, profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
 from tests.support.paths import SAMPLES
 from tests.support.scenes import plain_description
@@ -52,6 +52,17 @@ def test_a_named_players_words_come_back_until_forgotten(start):
     again.close()
     forget_player("../zoë <b>")
     assert list_players() == [] and not start(player="../Zoë <b>").learnt
+
+
+def test_two_open_games_keep_each_others_words_and_forgetting(start):
+    name_first_target(start(player="ann"), "oldword")
+    first, second = start(player="ann"), start(player="ann", seed=5)
+    first.send(commands.Forget("oldword"))
+    name_first_target(first, "gizmo")
+    name_first_target(second, "sprocket")
+    rounds = read_profile(profile_path("ann", "en", "pentomino")).rounds
+    assert [example.tokens[-1] for example in rounds[1:]] == ["gizmo", "sprocket"]
+    assert "oldword" not in rounds[0].tokens
 
 
 def test_a_profile_of_format_1_opens(start):

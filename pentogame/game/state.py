@@ -33,6 +33,12 @@ class GameState:
     def rounds(self) -> tuple[Round, ...]:
         return (*self.earlier, self.round) if self.round else ()
 
+    @property
+    def deaf(self) -> list[DeafSpell]:
+        """Every spell once. One that outlasts its round has its end in a later one."""
+        spells = (spell for played in self.rounds for spell in played.deaf)
+        return list({(spell.cause, spell.start): spell for spell in spells}.values())
+
 
 def state_after(events: Iterable[ev.Event]) -> GameState:
     return reduce(advance, events, GameState())

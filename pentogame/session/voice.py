@@ -34,6 +34,12 @@ class Voice:
 
     def note(self, news: EarStatus | Gap) -> None:
         if isinstance(news, Gap):
+            if news.voice:
+                start, end = news.voice
+                message = "The participant spoke during a prompt. Those words were not heard."
+                self._journal.emit(
+                    ev.Notice(kind="muted-speech", message=message, start=start, end=end)
+                )
             if not news.lost:
                 return
             # Its notice replaces the one that gave the cause, a moment after it.

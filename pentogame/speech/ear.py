@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pentogame.speech.clock import SessionClock
+from pentogame.speech.echo import PlayedSound
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
 from pentogame.speech.recorder import Recorder
@@ -16,9 +17,8 @@ from pentogame.speech.samples import RATE, Samples, meter_level, peak, zeros
 from pentogame.speech.sources import FileSource, MicrophoneSource
 from pentogame.speech.status import EarStatus, Kind
 from pentogame.speech.timeline import Block
-from pentogame.words.hearing import Hearing
+from pentogame.words.hearing import ECHO_SECONDS, Hearing
 
-_ECHO_SECONDS = 0.3  # from a loudspeaker's buffer through the room to the microphone's
 _FULL_SCALE = 0.99
 _CLIPPING_SHOWN_SECONDS = 1.0
 
@@ -81,15 +81,18 @@ class Ear:
     def private(self, private: bool) -> None:
         self._recorder.private = private
 
-    @property
-    def deaf(self) -> bool:
-        """While true, and for an echo's time after, sound is recorded but not recognised."""
-        return self._deaf_until == math.inf
+    def deafen(self, prompt: Path | None) -> None:
+        """While a prompt plays, and for an echo's time after, sound is recorded but not recognised.
 
-    @deaf.setter
-    def deaf(self, deaf: bool) -> None:
-        if deaf != self.deaf:
-            self._deaf_until = math.inf if deaf else self._clock.now() + _ECHO_SECONDS
+        None says that the prompt has stopped.
+        """
+        now = self._clock.now()
+        if self._deaf_until == math.inf:
+            self._recognition.prompts[-1].stop = now
+            self._deaf_until = now + ECHO_SECONDS
+        if prompt:
+            self._recognition.prompts.append(PlayedSound(prompt, now))
+            self._deaf_until = math.inf
 
     @property
     def clipping(self) -> bool:

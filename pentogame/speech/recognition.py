@@ -5,11 +5,16 @@ import math
 import queue
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
+import numpy as np
+
+from pentogame.errors import InputError
+from pentogame.speech.echo import PlayedSound, voice_under
 from pentogame.speech.listener import Listener
 from pentogame.speech.recogniser import Recogniser
-from pentogame.speech.samples import RATE
+from pentogame.speech.samples import RATE, Samples
 from pentogame.speech.status import EarStatus, Kind
 from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Gap, Hearing
@@ -34,6 +39,9 @@ class Recognition:
         self._done_to = 0
         self._heard_to: int | None = None
         self._deaf_since: int | None = None
+        self._withheld: list[Samples] = []
+        self.prompts: list[PlayedSound] = []
+        """What was played while blocks were withheld. Other threads append to it."""
         self._skipping = False
         self._reloaded_at = -math.inf
         self._thread = threading.Thread(target=self._run, name="recognition", daemon=True)
@@ -83,22 +91,31 @@ class Recognition:
         if block.first != self._heard_to or block.withheld != (self._deaf_since is not None):
             self._begin_anew(block)
         self._heard_to = block.end
-        if not block.withheld:
+        if block.withheld:
+            self._withheld.append(block.samples)
+        else:
             self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
 
     def _begin_anew(self, block: Block) -> None:
         self._listen(Listener.finish)
         if self._heard_to is not None:
             if self._deaf_since is not None:
-                self._report_gap(self._deaf_since, self._heard_to, lost=False)
+                self._report_deafness(self._deaf_since / RATE, self._heard_to / RATE)
             if block.first != self._heard_to:
-                self._report_gap(self._heard_to, block.first, lost=True)
+                self._report(Gap(round(block.first / RATE, 3), round(self._heard_to / RATE, 3)))
         self._deaf_since = block.first if block.withheld else None
         if self._listener:
             self._listener.resume_at(block.first / RATE)
 
-    def _report_gap(self, first: int, end: int, lost: bool) -> None:
-        self._report(Gap(round(end / RATE, 3), round(first / RATE, 3), lost))
+    def _report_deafness(self, start: float, end: float) -> None:
+        heard = np.concatenate(self._withheld)
+        self._withheld = []
+        prompts = [prompt for prompt in self.prompts if prompt.start < end and prompt.stop > start]
+        voice = None
+        if self._listener:
+            with suppress(InputError):  # a prompt's file has gone, which playing it reports
+                voice = voice_under(prompts, heard, start)
+        self._report(Gap(round(end, 3), round(start, 3), lost=False, voice=voice))
 
     def _listen(self, step: Callable[[Listener], list[Hearing]]) -> None:
         if not self._listener:

@@ -41,6 +41,8 @@ class Gap:
     start: float
     lost: bool = True
     """False where the listener was made deaf on purpose, and the recording is whole."""
+    voice: tuple[float, float] | None = None
+    """From when to when someone spoke although the listener was deaf."""
 
 
 Hearing = Speech | Silence | Gap

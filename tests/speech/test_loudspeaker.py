@@ -60,16 +60,17 @@ def test_a_prompt_is_recorded_but_only_the_answer_is_heard(
     answer = say(0.3, "the red cross")
     live = listen(None, moonshine)
     wait_until(lambda: live.of(Silence), "capture to begin")
-    live.ear.deaf = True
+    live.ear.deafen(PROMPTS / "not-that-one.wav")
     loudspeaker.play(PROMPTS / "not-that-one.wav")
     wait_until(lambda: not loudspeaker.playing, "the prompt's end")
-    live.ear.deaf = False
+    live.ear.deafen(None)
     microphone.play(answer)
     wait_until(lambda: "cross" in final_words(live.news), "the answer")
     samples = recorded(live, after=0)
     assert final_words(live.news) == ["the", "red", "cross"]
     assert_well_formed(live.of(Speech, Silence))
     deaf = [gap for gap in live.of(Gap) if not gap.lost]
+    assert not any(gap.voice for gap in deaf), "the prompt is not taken for the participant"
     assert deaf[0].start <= live.recorded_onset() < deaf[-1].time
     assert abs(samples[: round((deaf[-1].time - live.first_sample) * RATE)]).max() > 0.2
 

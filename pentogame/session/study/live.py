@@ -97,7 +97,9 @@ class LiveStudy:
         closing.callback(sound.close)
         self._voice = sound.enter(journal, folder)
         self._dropouts = sum(getattr(event, "kind", "") == "gap" for event in self._events)
-        prompter = Prompter(journal, study.prompts, sound.loudspeaker, sound.deafen)
+        prompter = Prompter(
+            journal, study.prompts, sound.loudspeaker, sound.deafen, study.headphones
+        )
         listeners = Listeners({family: stored.model for family, stored in models.items()})
         plan, language = schedule(study, participant.list), language_named(study.language)
         self._trials = Trials(journal, plan, listeners, language, prompter, Describers(study, plan))
@@ -149,8 +151,8 @@ class LiveStudy:
     def _handle(self, message: commands.Command | Hearing | EarStatus) -> None:
         match message:
             case Speech() | Silence() | Gap():
-                if isinstance(message, Gap) and message.lost:
-                    self._dropouts += 1
+                if isinstance(message, Gap):
+                    self._dropouts += message.lost
                     self._voice.note(message)
                 self._run.hear(message)
             case EarStatus():

@@ -1,6 +1,7 @@
 """Plays a study's prompts, one at a time, and logs when each began and ended."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pentogame.errors import InputError
@@ -21,11 +22,13 @@ class Prompter:
         journal: Journal,
         prompts: Sequence[Prompt],
         loudspeaker: "Loudspeaker | None" = None,
-        deafen: Callable[[bool], None] = lambda deaf: None,
+        deafen: Callable[[Path | None], None] = lambda prompt: None,
+        headphones: bool = False,
     ) -> None:
         """`deafen` keeps the recogniser from taking a prompt for the participant's words."""
         self._journal, self._prompts = journal, prompts
         self._loudspeaker, self._deafen = loudspeaker, deafen
+        self._headphones = headphones
         self._shown_until = 0.0
 
     def say(self, key: str | None) -> None:
@@ -54,19 +57,21 @@ class Prompter:
             return
         sound = None
         if prompt.sound and self._loudspeaker:
-            self._deafen(True)
+            self._deafen(None if self._headphones else prompt.sound)
             try:
                 self._loudspeaker.play(prompt.sound)
                 sound = prompt.sound.name
             except InputError as error:
-                self._deafen(False)
+                self._deafen(None)
                 message = f"{error} The prompt shows only as text."
                 self._journal.emit(ev.Notice(kind="no-sound", message=message))
         self._shown_until = self._journal.now() + _READING_SECONDS
-        self._journal.emit(se.PromptStarted(text=prompt.text, sound=sound))
+        self._journal.emit(
+            se.PromptStarted(text=prompt.text, sound=sound, headphones=self._headphones)
+        )
 
     def _end(self, cut_off: bool) -> None:
         if self._loudspeaker:
             self._loudspeaker.stop()
-        self._deafen(False)
+        self._deafen(None)
         self._journal.emit(se.PromptEnded(cut_off=cut_off))

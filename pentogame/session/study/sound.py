@@ -28,7 +28,6 @@ class StudySound:
         clock: SessionClock,
         report: Callable[[Hearing | EarStatus], None],
     ) -> None:
-        self._headphones = study.headphones
         self.monitor_output: str | None = None
         self._monitor: Monitor | None = None
         self.recogniser: str | None = None
@@ -53,8 +52,8 @@ class StudySound:
             journal.emit(ev.Notice(kind="no-recogniser", message=message))
         return Voice(self.ear, journal, folder)
 
-    def deafen(self, deaf: bool) -> None:
-        self.ear.deaf = deaf and not self._headphones
+    def deafen(self, prompt: Path | None) -> None:
+        self.ear.deafen(prompt)
 
     def monitor(self, output: str | None) -> None:
         """Raises InputError if the output cannot be opened."""

@@ -45,12 +45,15 @@ class Trials:
 
     @property
     def over(self) -> bool:
-        """No trial is under way, and the last one's feedback has been shown."""
+        """No trial is under way, and the last one's feedback and prompt have ended."""
         current = self._journal.state.round
         if self._play is None or current is None:
             return True
+        now = self._journal.now()
+        if self._journal.state.study.prompt or any(spell.end > now for spell in current.deaf):
+            return False  # the next trial's first words would be lost under the prompt
         feedback = FEEDBACK_SECONDS + reveal_seconds(current)
-        return current.ended is not None and self._journal.now() >= current.ended + feedback
+        return current.ended is not None and now >= current.ended + feedback
 
     @property
     def undoable(self) -> str | None:

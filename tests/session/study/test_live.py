@@ -12,6 +12,7 @@ from pentogame.session.study.setup import StudySetup
 from pentogame.session.study.wire import Mirror
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import microphone, wait_for_sound, wait_until  # noqa: F401
+from tests.support.voices import LJSPEECH, RATE, save, say
 
 
 class Console:
@@ -62,6 +63,33 @@ def test_it_records_in_a_language_with_no_speech_model(console, tmp_path):
     assert (folder / "study.toml").read_bytes() == (tmp_path / "study.toml").read_bytes()
     with wave.open(str(folder / "audio.wav")) as audio:
         assert audio.getnframes() > 4000
+
+
+def test_a_trial_waits_for_a_long_prompt_and_speech_under_one_is_marked(tmp_path, microphone):  # noqa: F811
+    sound = say("Very good, that is the one that I was looking for.", voice=LJSPEECH)
+    save(tmp_path / "long.wav", sound / 2)
+    prompts = [{"key": "F1", "text": "Very good", "sound": "long.wav", "when": "found"}]
+    name = say("the ice skater")
+    console = Console(write_study(tmp_path, prompts=prompts, trials={"practice": 0}))
+    try:
+        first = console.begin().round
+        wait_for_sound(console.live.folder)
+        console.mirror.send(commands.Act(round=1, action="select", piece=first.target))
+        console.mirror.send(commands.Act(round=1, action="confirm"))
+        console.until(lambda m: m.state.round.number == 2)
+        microphone.play(name)
+        state = console.until(lambda m: "skater" in m.state.round.tokens)
+        assert state.round.tokens[:2] == ["the", "ice"]
+        assert state.round.started > state.rounds[0].ended + len(sound) / RATE
+        assert not state.round.prompted and not state.rounds[0].muted
+
+        console.mirror.send(commands.Say(key="F1"))
+        console.until(lambda m: m.state.study.prompt)
+        microphone.play(name)
+        played = console.until(lambda m: m.state.round.muted).round
+        assert played.prompted[0][0] <= played.muted[0][0] < played.prompted[0][1]
+    finally:
+        console.live.close()
 
 
 def test_two_programs_cannot_write_one_session(console):

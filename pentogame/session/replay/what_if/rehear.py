@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
+from pentogame.game.round import DeafSpell
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
-from pentogame.session.replay.what_if.rehear_round import Deafness, RoundHearing, deaf_spells
+from pentogame.session.replay.what_if.rehear_round import RoundHearing
 from pentogame.session.replay.what_if.rerun import Progress
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.listener import Listener
@@ -36,7 +37,8 @@ def rehear(log: Log, engine: str, progress: Progress) -> tuple[list[ev.Event], i
         if isinstance(event, ev.RoundStarted):
             parts.append([])
         parts[-1].append(event)
-    played, deaf = log.state.rounds, deaf_spells(log)
+    played = log.state.rounds
+    deaf = log.state.deaf
     starts = [one.started for one in played]
     lasts = [*starts[1:], log.state.time]
     rounds = [
@@ -73,7 +75,7 @@ def _recorded(start: float, end: float, spans: list[tuple[float, float]]) -> boo
 def _hearings(
     log: Log,
     spans: list[tuple[float, float]],
-    deaf: list[Deafness],
+    deaf: list[DeafSpell],
     recogniser: Recogniser,
     progress: Progress,
 ) -> Iterator[Hearing]:

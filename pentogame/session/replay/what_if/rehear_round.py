@@ -1,12 +1,10 @@
 """Turns what is heard again into one round's words, by the rules of the live game."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.replies import read_reply
-from pentogame.game.round import Round
+from pentogame.game.round import DeafSpell, Round
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import Log
 from pentogame.words.edits import Add, Commit, Edit, Revoke
@@ -16,32 +14,9 @@ from pentogame.words.tokens import MAX_ROUND_TOKENS
 from pentogame.words.transcript import Transcript
 
 
-@dataclass(frozen=True)
-class Deafness:
-    start: float
-    end: float
-    paused: bool = False
-
-
-def deaf_spells(log: Log) -> list[Deafness]:
-    """When the game did not listen: in a pause, under a spoken prompt, and where sound was lost."""
-    spells: list[Deafness] = []
-    begun: dict[bool, float] = {}
-    for event in log.events:
-        match event:
-            case ev.Paused() | se.PromptStarted(sound=str()):
-                begun.setdefault(isinstance(event, ev.Paused), event.t)
-            case ev.Resumed() | se.PromptEnded() | se.Restarted():
-                if (paused := isinstance(event, ev.Resumed)) in begun:
-                    spells.append(Deafness(begun.pop(paused), event.t, paused))
-            case ev.Notice(kind="gap", start=float(start), end=float(end)):
-                spells.append(Deafness(start, end))
-    return spells + [Deafness(start, math.inf, paused) for paused, start in begun.items()]
-
-
 class RoundHearing:
     def __init__(
-        self, log: Log, played: Round, events: list[ev.Event], last: float, deaf: list[Deafness]
+        self, log: Log, played: Round, events: list[ev.Event], last: float, deaf: list[DeafSpell]
     ) -> None:
         """`events` are the round's logged ones, and `last` is when the next round begins."""
         self._played, self._events, self._last = played, events, last
@@ -62,7 +37,7 @@ class RoundHearing:
         spell = next((spell for spell in self._deaf if spell.start <= began < spell.end), None)
         if isinstance(hearing, Speech):
             self._apply(self._transcript.hear(self._without_reply(hearing)))
-        elif spell and spell.paused:
+        elif spell and spell.cause == "pause":
             self._apply(self._transcript.close())
         else:
             self._apply(self._transcript.hear(Gap(began, spell.start) if spell else hearing))

@@ -8,10 +8,11 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
-from pentogame.records.log import Log, read_log
+from pentogame.records.log import Log, read_log, write_log
 from pentogame.session.replay.what_if.rehear import rehear
 from pentogame.words.tokens import spoken
 from tests.support.histories import played_game
+from tests.support.studies import write_study
 
 DEMO = read_log(demo_session())
 
@@ -46,6 +47,17 @@ def test_replies_are_no_words_and_unrecorded_rounds_keep_theirs(tmp_path):
 def test_what_is_said_in_a_pause_or_under_a_prompt_does_not_count(tmp_path, deaf):
     words, _ = heard(tmp_path, [*DEMO.events, *deaf], 4.5)
     assert words[0][-1] == "dragon"
+
+
+@pytest.mark.parametrize("stated_in", ["log", "study file"])
+def test_with_headphones_what_is_said_under_a_prompt_counts(tmp_path, stated_in):
+    headphones = True if stated_in == "log" else None
+    prompt = se.PromptStarted(t=1.8, text="Which one?", sound="which.wav", headphones=headphones)
+    write_log(tmp_path, sorted([*DEMO.events, prompt, se.PromptEnded(t=4)], key=lambda e: e.t))
+    if stated_in == "study file":
+        write_study(tmp_path, headphones=True)
+    words, _ = heard(tmp_path, read_log(tmp_path).events, 4.5)
+    assert "bottom" in words[0]
 
 
 def test_a_stretch_goes_to_the_round_in_which_it_began(tmp_path):

@@ -9,12 +9,16 @@ from hypothesis import strategies as st
 from pentogame.cells import csv_bytes, harmless
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "＝1"])
+@pytest.mark.parametrize(
+    "text", ["=1+1", "+1-1", "-1+A1", "-1;=1", "-1\n=1", "-", "@SUM(A1)", " =1", "\t=1", "＝1"]
+)
 def test_a_formula_becomes_text(text):
     assert harmless(text).startswith("'")
 
 
-@pytest.mark.parametrize("cell", [-1.5, None, "", "red-X", "a + b", "über <sil>"])
+@pytest.mark.parametrize(
+    "cell", [-1.5, "-1", "+2", "-0.5", "-0,5", None, "", "red-X", "a + b", "über <sil>"]
+)
 def test_all_else_is_left_alone(cell):
     assert harmless(cell) == cell
 

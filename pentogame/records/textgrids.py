@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pentogame.errors import InputError
 from pentogame.records.files import read_bytes, read_text
+from pentogame.records.trigraphs import from_trigraphs
 
 MAX_SECONDS = 1e10
 
@@ -133,4 +134,4 @@ def _text(values: Iterator[str]) -> str:
         raise ValueError
     if value.count('"') % 2:
         raise StopIteration
-    return value[1:-1].replace('""', '"')
+    return from_trigraphs(value[1:-1].replace('""', '"'))

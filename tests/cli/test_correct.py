@@ -7,14 +7,19 @@ import pytest
 from parselmouth.praat import call
 from pympi.Elan import Eaf
 
+from pentogame.game import study_events as se
+from pentogame.locations import demo_session
 from pentogame.records.corrections.layers import layers_of, with_newest_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.log import read_log
+from pentogame.session.study import commands
 from pentogame.words.tokens import Token
 from tests.support.command import pentogame, refusal
-from tests.support.paths import SAMPLES
+from tests.support.lab import Lab
+from tests.support.paths import ROOT, SAMPLES
 from tests.support.played import SAMPLE, session
 from tests.support.recorded import Praat, exported, recorded
+from tests.support.studies import write_study
 
 RAW = ["the bread <sil> <sil> cross", "blue tea"]
 
@@ -185,6 +190,58 @@ def test_a_file_made_elsewhere_needs_its_session_and_tier_named(folder, tmp_path
     assert "session is unknown" in refusal("correct", folder, path)
     correct(folder, path, "--tier", "ortho")
     assert texts(folder)[1].replace("<sil> ", "") == "blue thing"
+
+
+def test_praats_trigraphs_are_letters_and_an_extracted_part_is_refused(tmp_path):
+    demo, data = shutil.copytree(demo_session(), tmp_path / "demo"), ROOT / "tests" / "data"
+    message = refusal("correct", demo, data / "extracted-part.TextGrid")
+    assert "to 26.566 s, and the export's from 0 to 29.566 s" in message and not layers_of(demo)
+    assert "(1 wrong" in correct(demo, data / "trigraph.TextGrid").out
+    assert "grün dragon" in texts(demo)[0]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("Extract part", 1, 7, False),
+        ("Extract part", 1.8, 6.0003125, True),
+        ("Extract part", 0, 2.5, True),
+        ("Shift times by", 0.5),
+        ("Scale times by", 1.1),
+    ],
+)
+def test_a_file_that_was_cut_or_moved_in_time_is_refused(folder, grid, command):
+    grid.grid = call(grid.type(1.8, "red").grid, *command) or grid.grid
+    assert "in the whole file" in refusal("correct", folder, grid.save())
+
+
+def test_a_boundary_on_all_tiers_and_added_time_move_nothing(folder, grid):
+    grid.do("Insert boundary", "session", 4.5)
+    call(grid.grid, "Extend time", 1, "End")
+    correct(folder, grid.type(1.8, "red").save())
+    assert texts(folder)[0] == "the red <sil> <sil> cross"
+
+
+def test_a_file_without_audio_still_fits_after_its_session_went_on(tmp_path):
+    study = write_study(tmp_path)
+    lab = Lab(study, tmp_path / "P01").begin()
+    lab.say("bread")
+    lab.pick()
+    grid = Praat(exported(lab.folder, tmp_path / "out") / "P01.TextGrid")
+    lab.journal.close()
+    lab = Lab(study, lab.folder)
+    lab.journal.emit(se.Restarted(started="2026-01-05T10:00:00+01:00", program="1"))
+    lab.send(commands.Pause(on=False))
+    lab.play_trials()
+    correct(lab.folder, grid.type(0.5, "red").save())
+    assert texts(lab.folder)[0] == "red"
+
+
+def test_a_file_made_elsewhere_that_is_shorter_than_its_recording_costs_a_warning(folder, tmp_path):
+    own = call("Create TextGrid", 0, 2, "ortho", "")
+    call(own, "Set interval text", 1, 1, "thing")
+    call(own, "Save as text file", str(path := tmp_path / "audio-2.TextGrid"))
+    assert "ends at 2.000 s" in correct(folder, path, "--tier", "ortho").err
 
 
 def test_the_samples_of_format_1_still_open(tmp_path):

@@ -40,6 +40,13 @@ class CorrectedFile:
             check_format(stamp.format, EXPORT_FORMAT, self.path)
         return next(iter(stamps), None)
 
+    @property
+    def end(self) -> float | None:
+        """Of a TextGrid, whose intervals fill its whole time. An ELAN file states none."""
+        if self.path.suffix.lower() == ".eaf":
+            return None
+        return max((each.end for tier in self.tiers for each in tier.intervals), default=None)
+
     def tier(self, name: str) -> list[Interval] | None:
         found = [t for t in self.tiers if t.name.strip().casefold() == name.strip().casefold()]
         if len(found) > 1:

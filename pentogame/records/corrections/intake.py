@@ -22,11 +22,13 @@ from pentogame.records.corrections.layers import (
 from pentogame.records.corrections.pauses import unheard_stretches, with_pauses
 from pentogame.records.corrections.words import Reading
 from pentogame.records.export.layout import Mark, lay_out
-from pentogame.records.export.parts import recording_at, recordings_of
-from pentogame.records.export.sheets import Sheet, sheets_of
+from pentogame.records.export.parts import ms, recording_at, recordings_of
+from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
 from pentogame.records.log import Log
 from pentogame.storage import file_lock, replace_file
 from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE
+
+_ROUNDING_MS = 10
 
 
 def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
@@ -39,6 +41,7 @@ def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
     if stamp:
         for sheet in sheets:
             if sheet.stamp.part == stamp.part:
+                _check_whole(file, sheet, resumed=bool(log.state.study.restarts))
                 return sheet
         raise InputError(
             f"{file.path}: the recordings in {log.folder} have changed since it was exported. "
@@ -50,6 +53,34 @@ def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
     if file.path.stem not in recorded:
         raise InputError(f"{file.path}: name it after its recording: {' or '.join(recorded)}")
     return recorded[file.path.stem]
+
+
+def _check_whole(file: CorrectedFile, sheet: Sheet, *, resumed: bool) -> None:
+    """A part cut out of an export keeps its stamp, but has other times and lacks words.
+
+    The stamp's interval spans the whole export, unless a boundary on all tiers has split it.
+    """
+    tier, stamped = next(
+        (tier, interval)
+        for tier in file.tiers
+        for interval in tier.intervals
+        if Stamp.within(interval.text)
+    )
+    whole = any(_same_time(interval.end, sheet.seconds) for interval in tier.intervals)
+    if not whole and resumed and not sheet.recording:  # its sheet has grown since the export
+        starts = [ms(interval.start) for interval in file.tier(ROUNDS) or []]
+        whole = bool(starts) and starts == [m.start for m in sheet.tiers[ROUNDS][: len(starts)]]
+    if not (whole and _same_time(stamped.start, 0)):
+        raise InputError(
+            f"{file.path}: its tier {tier.name[:40]} runs from {stamped.start:.3f} to "
+            f"{tier.intervals[-1].end:.3f} s, and the export's from 0 to {sheet.seconds:.3f} s. "
+            "In a part that was extracted or shifted, words would be misplaced or lost. Make the "
+            "corrections in the whole file."
+        )
+
+
+def _same_time(first: float, second: float) -> bool:
+    return abs(ms(first) - ms(second)) <= _ROUNDING_MS
 
 
 def next_layer(log: Log, readings: dict[int, Reading], sources: Sequence[Source]) -> Layer | None:

@@ -26,6 +26,7 @@ from pentogame.words.tokens import Token, spread_over
 _NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
 _ROUND_NUMBER = re.compile(r"(?:round\s*)?(\d{1,9})\b", re.IGNORECASE)
 _EXAMPLES = 5
+_SHORTFALL_SECONDS = 0.1
 
 
 @dataclass
@@ -89,6 +90,12 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
     kept = file.tier(COMPUTER_WORDS) if exported else None
     if kept is not None and [interval.text for interval in kept] != shown:
         reading.warnings.append(f"edits of the tier {COMPUTER_WORDS} are not read")
+    last = file.end if sheet.recording and not exported else None
+    if last is not None and last < sheet.seconds - _SHORTFALL_SECONDS:
+        reading.warnings.append(
+            f"it ends at {last:.3f} s, and its recording at {sheet.seconds:.3f} s. If it is a part "
+            "that was cut out, its words are misplaced: delete the new layer"
+        )
     if before and not reading.words:
         reading.warnings.append(f"the tier {tier} holds no word of any round")
     pauses = file.tier(PAUSES) if exported else None

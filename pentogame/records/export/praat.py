@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pentogame.records.export.layout import Mark
 from pentogame.records.export.sheets import Sheet
+from pentogame.records.trigraphs import escape_backslashes
 
 
 def textgrid_bytes(sheet: Sheet) -> bytes:
@@ -43,4 +44,4 @@ def _without_gaps(marks: list[Mark], seconds: float) -> Iterator[tuple[float, fl
 
 
 def _quoted(text: str) -> str:
-    return '"{}"'.format(text.replace("\0", "").replace('"', '""'))
+    return '"{}"'.format(escape_backslashes(text).replace("\0", "").replace('"', '""'))

@@ -11,6 +11,7 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.game.events import DEMO_NOTE, InputChosen
 from pentogame.game.round import Round
+from pentogame.records.corrections.layers import session_key
 from pentogame.records.folders import find_sessions, natural_order
 from pentogame.records.ledger import STUDY_PREFIX, withdrawn_speakers
 from pentogame.records.log import Log, read_log
@@ -30,6 +31,22 @@ class Examples:
     """The computer's rounds and a study's unfit trials, counted by what `why_left_out` says."""
     unrecognised: int = 0
     """Of the empty rounds, those from a study's sessions that had no recogniser."""
+
+
+class CopyCheck:
+    """Remembers the sessions that it is shown, since one that is there twice would count twice."""
+
+    def __init__(self) -> None:
+        self._folders: dict[object, Path] = {}
+
+    def refuse_copy(self, log: Log) -> None:
+        """Also one made before the session was resumed or corrected, so the user must choose."""
+        if not (log.header.started or log.header.corpus):
+            return  # nothing tells such a session from a like one
+        identity = (log.header, session_key(log))
+        if original := self._folders.get(identity):
+            raise InputError(f"{log.folder}: a copy of {original}. Leave one out.")
+        self._folders[identity] = log.folder
 
 
 def speaker_of(log: Log) -> str:
@@ -80,7 +97,7 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
     """Takes the logs one by one and keeps none, since their beliefs outweigh their words."""
     sessions = []
     languages, credits, empty_rounds = set(), set(), 0
-    folders: dict[object, Path] = {}
+    copies = CopyCheck()
     left_out, unrecognised = Counter[str](), 0
     withdrawn = withdrawn_speakers()
     for log in logs:
@@ -99,11 +116,7 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
         if not examples:
             continue
         # A copy would let a resolver adapt on the very rounds that it is then scored on.
-        if log.header.started or log.header.corpus:
-            identity = (log.header, log.state.time, tuple(e.tokens for e in examples))
-            if identity in folders:
-                raise InputError(f"{log.folder}: a copy of {folders[identity]}. Leave one out.")
-            folders[identity] = log.folder
+        copies.refuse_copy(log)
         languages.add(log.header.language)
         credits.add(log.header.credit or "")
         order = (natural_order(speaker_of(log)), _start(log), natural_order(log.folder.name))

@@ -1,12 +1,12 @@
 """Writing imported sessions: all of them or none, and never over or beside their twins."""
 
 import shutil
-import tempfile
 from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.records.folders import DRAFT_PREFIX, sessions_below
 from pentogame.records.log import Log, write_log
+from pentogame.storage import draft_folder
 
 
 def save_logs(logs: list[Log], out: Path) -> None:
@@ -24,7 +24,7 @@ def save_logs(logs: list[Log], out: Path) -> None:
     placed: list[Path] = []
     try:
         out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=out) as drafts:
+        with draft_folder(out, DRAFT_PREFIX) as drafts:
             for log in logs:
                 Path(drafts, log.folder.name).mkdir()
                 write_log(Path(drafts, log.folder.name), log.events)

@@ -6,13 +6,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import regex
 
 from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
-from pentogame.records.examples import speaker_of
+from pentogame.records.examples import CopyCheck, speaker_of
 from pentogame.records.export.chosen import Chosen, may_export, may_share_audio
 from pentogame.records.export.elan import eaf_bytes
 from pentogame.records.export.parts import recordings_of
@@ -21,6 +20,7 @@ from pentogame.records.export.sheets import RAW, sheets_of
 from pentogame.records.export.tables import EXCEL_ROWS, Tables
 from pentogame.records.ledger import note_product, withdrawn_speakers
 from pentogame.records.log import LOG_NAME, Log
+from pentogame.storage import draft_folder
 
 PRIVATE_NOTE = "NOT-FOR-SHARING.txt"
 
@@ -42,7 +42,9 @@ class Exported:
 def export_sessions(
     logs: Iterable[Log], form: str, out: Path, *, all_audio: bool, corrected: bool
 ) -> Exported:
-    done, withdrawn = Exported(), withdrawn_speakers()
+    done = Exported()
+    withdrawn = withdrawn_speakers()
+    copies = CopyCheck()
     with _draft_of(out) as draft, ExitStack() as files:
         tables = Tables(draft, files) if form == "csv" else None
         for log in logs:
@@ -52,6 +54,7 @@ def export_sessions(
             if not may_export(log):
                 done.without_consent += 1
                 continue
+            copies.refuse_copy(log)
             session = _choose(log, done, all_audio, corrected)
             for recording in session.recordings:
                 if name := session.audio_name(recording):
@@ -134,9 +137,9 @@ def _draft_of(out: Path) -> Iterator[Path]:
             )
         out.mkdir(parents=True, exist_ok=True)
         try:
-            with TemporaryDirectory(prefix=".exporting-", dir=out) as draft:
-                yield Path(draft)
-                for path in list(Path(draft).iterdir()):
+            with draft_folder(out, ".exporting-") as draft:
+                yield draft
+                for path in list(draft.iterdir()):
                     path.rename(out / path.name)
         finally:
             if new:

@@ -1,21 +1,29 @@
 import csv
 import json
+import os
 import shutil
 import tracemalloc
+from pathlib import Path
 
 import pandas
 import parselmouth
 import pytest
 from pympi.Elan import Eaf
 
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
 from pentogame.records.examples import examples_of, speaker_of
 from pentogame.records.ledger import products
-from pentogame.records.log import read_log
+from pentogame.records.log import read_log, write_log
+from pentogame.records.textgrids import read_tiers
 from pentogame.session.study import commands
+from pentogame.words.hearing import ECHO_SECONDS
+from pentogame.words.tokens import Token
+from tests.support import native
 from tests.support.command import pentogame, refusal
 from tests.support.lab import Lab
 from tests.support.paths import SAMPLES
-from tests.support.played import SAMPLE, session
+from tests.support.played import SAMPLE, SCENE, session
 from tests.support.recorded import ODD_TEXT, Praat, exported, recorded
 from tests.support.studies import write_study
 
@@ -81,7 +89,8 @@ def test_the_codebook_covers_every_column_and_the_layout_is_the_samples(tmp_path
         header, *rows = csv.reader((out / name).read_text("utf-8-sig").splitlines())
         assert header == list(book[book.table == name].column)
         sample = (SAMPLES / "export-1" / name).read_text("utf-8-sig")
-        assert [header, *rows] == list(csv.reader(sample.splitlines()))
+        old = list(csv.reader(sample.splitlines()))
+        assert [row[: len(old[0])] for row in (header, *rows)] == old, "new columns come last"
 
 
 def test_memory_does_not_grow_with_the_sessions(tmp_path):
@@ -170,3 +179,103 @@ def test_two_studies_participants_of_one_name_stay_apart(tmp_path):
     recorded(tmp_path / "s" / "a" / "P01"), recorded(tmp_path / "s" / "b" / "p01")
     out = exported(tmp_path / "s", tmp_path / "out", "csv")
     assert list(table(out, "sessions").session) == ["P01", "p01-2"]
+
+
+def participant(folder, *events, study="pilot", started="2026-01-05T10:00:00+01:00"):
+    info = se.StudyInfo(name=study, sha256="0", list=1)
+    header = ev.SessionStarted(
+        kind="study", language="en", speaker="P001", started=started, study=info
+    )
+    begun = ev.RoundStarted(t=1, round=1, scene=SCENE, target="p1")
+    folder.mkdir(parents=True)
+    write_log(folder, [header, se.Consented(research=True, share_audio=True), begun, *events])
+    return folder
+
+
+def test_every_table_with_a_speaker_tells_two_studies_p001_apart(tmp_path):
+    participant(tmp_path / "s" / "a")
+    participant(tmp_path / "s" / "b", study="main")
+    participant(tmp_path / "s" / "c", started="2026-02-05T10:00:00+01:00")
+    out = exported(tmp_path / "s", tmp_path / "out", "csv")
+    keys = [speaker_of(read_log(tmp_path / "s" / name)) for name in "abc"]
+    assert len(set(keys)) == 3
+    for name in table(out, "codebook").query("column == 'speaker'").table:
+        rows = table(out, name.removesuffix(".csv"))
+        assert (set(rows.speaker), list(rows.speaker_key)) == ({"P001"}, keys)
+
+
+@pytest.mark.parametrize("form", ["csv", "textgrid"])
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_copy_is_refused_as_train_refuses_it_even_if_one_went_on(tmp_path, form, resumed):
+    def found(number):
+        yield ev.TokenAdded(t=2 * number, round=number, token=Token("red"))
+        yield ev.RoundEnded(t=2 * number, round=number, outcome="found")
+
+    more = [ev.RoundStarted(t=3, round=2, scene=SCENE, target="p1"), *found(2)] if resumed else []
+    sessions, out = tmp_path / "s", tmp_path / "out"
+    original = participant(sessions / "P001", *found(1), *more)
+    participant(sessions / "P001 - Copy", *found(1))
+    message = refusal("export", sessions, "--to", form, "--out", out)
+    assert f"P001 - Copy: a copy of {original}" in message and not out.exists()
+    assert message == refusal("train", sessions, "--out", out)
+
+
+def test_a_scales_answers_are_numbers(tmp_path):
+    answers = (se.QuestionAnswered(t=2, question=f"q{n}", answer=n) for n in ("-1", "0", "+2"))
+    out = exported(participant(tmp_path / "s", *answers), tmp_path / "out", "csv")
+    assert list(table(out, "questionnaire").answer) == [-1, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("headphones", "voice", "cells"),
+    [
+        (False, True, ["TRUE", "0.5"]),
+        (False, False, ["FALSE", "0.0"]),
+        (True, False, ["FALSE", "0.0"]),
+        (None, False, ["", ""]),
+    ],
+)
+def test_muted_speech_is_marked_and_an_old_log_does_not_deny_it(tmp_path, headphones, voice, cells):
+    muted = ev.Notice(t=3, kind="muted-speech", message="", start=2.25, end=2.75)
+    folder = participant(
+        tmp_path / "s",
+        se.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=headphones),
+        *[muted] * voice,
+        se.PromptEnded(t=3),
+        ev.RoundEnded(t=5, round=1, outcome="found"),
+        ev.RoundStarted(t=6, round=2, scene=SCENE, target="p1"),
+    )
+    text = (exported(folder, tmp_path / "out", "csv") / "rounds.csv").read_text("utf-8-sig")
+    first, second = csv.DictReader(text.splitlines())
+    assert [first["muted"], first["muted_seconds"]] == cells
+    assert float(first["prompted_seconds"]) == pytest.approx(0 if headphones else 1 + ECHO_SECONDS)
+    assert (second["muted"], second["prompted_seconds"]) == ("FALSE", "0.0")
+
+
+def test_a_prompt_that_a_crash_cut_off_lasts_until_the_log_stops(tmp_path):
+    prompt = se.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=False)
+    folder = participant(tmp_path / "s", prompt, se.Noted(t=2.5, text="loud"))
+    assert table(exported(folder, tmp_path / "out", "csv"), "rounds").prompted_seconds[0] == 0.5
+
+
+def test_a_backslash_in_a_prompt_starts_no_trigraph(tmp_path):
+    prompt = se.PromptStarted(t=2, text=r"left\ssor \bs right")
+    out = exported(participant(tmp_path / "s", prompt), tmp_path / "out")
+    assert read_tiers(out / "s.TextGrid", ["prompts"])[0][0].text == prompt.text
+
+
+def test_exports_and_imports_are_drafted_in_no_private_folder(tmp_path, monkeypatch):
+    """On Windows, files from a folder of mode 0o700 stay their owner's alone when moved out."""
+    made, mkdir = {}, os.mkdir
+
+    def noting(path, mode=0o777):
+        made[Path(path).name] = mode
+        mkdir(path, mode)
+
+    corpus = native.hawkins(tmp_path / "corpus")
+    monkeypatch.setattr(os, "mkdir", noting)
+    assert pentogame("import", "hawkins", corpus, "--out", tmp_path / "s").status == 0
+    exported(tmp_path / "s", tmp_path / "out", "csv")
+    assert sum(name.startswith((".importing-", ".exporting-")) for name in made) == 2
+    assert set(made.values()) == {0o777}
+    assert not list(tmp_path.glob("*/.*"))

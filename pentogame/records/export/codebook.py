@@ -1,5 +1,7 @@
 """Every table of a CSV export, with its columns in order and what each means."""
 
+from pentogame.records.export.first_description import WAITING_SECONDS
+
 _SESSION = {"session": "text: The session's name; the key to sessions.csv"}
 _ROUND = {**_SESSION, "round": "integer: From 1; with session, the key to rounds.csv"}
 _CLOCK = "on the session's clock"
@@ -8,7 +10,8 @@ TABLES: dict[str, dict[str, str]] = {
     "sessions": {
         "session": "text: The name of the session's folder, numbered if two share it",
         "kind": "text: play, study or corpus",
-        "speaker": "text: The participant's ID, the player's name or the corpus's speaker",
+        "speaker": "text: The participant's ID, the player's name or the corpus's speaker. Two "
+        "studies or corpora can share one, so group by speaker_key",
         "language": "text: The language's code",
         "started": "text: ISO 8601 date and time at which the session's clock read 0",
         "duration": "seconds: Until the last event, without the time between restarts",
@@ -32,11 +35,13 @@ TABLES: dict[str, dict[str, str]] = {
         "credit": "text: Who made that corpus, and on what terms",
         "program": "text: The version of pentogame that logged it",
         "export_format": "integer: The version of these tables' layout",
+        "speaker_key": "text: Tells speakers apart across studies and corpora, as train and "
+        "evaluate do. A person who took part twice has two",
     },
     "rounds": {
         **_SESSION,
         "round": "integer: From 1. A trial that is begun again is a new round",
-        "speaker": "text: As in sessions.csv",
+        "speaker": "text: As in sessions.csv. Group by speaker_key",
         "describer": "text: player, or computer in a round in which the player picked",
         "label": "text: What a corpus calls the round",
         "trial": "integer: Its place in a study's schedule",
@@ -56,7 +61,8 @@ TABLES: dict[str, dict[str, str]] = {
         "pieces": "integer: Pieces on the board",
         "start": f"seconds: When it began, {_CLOCK}",
         "end": f"seconds: When it ended, {_CLOCK}; empty if the log stops first",
-        "duration": "seconds: From start to end, without the time that the game was paused",
+        "duration": "seconds: From start to end, without the time that the game was paused. It "
+        "includes the listener's time and any delay; first_duration does not",
         "outcome": "text: found, missed, skipped, timeout, or interrupted (also by a crash)",
         "first_try": "logical: Found with no wrong pick and no rejected question",
         "picks": "integer: Picks that were not undone",
@@ -65,21 +71,46 @@ TABLES: dict[str, dict[str, str]] = {
         "undos": "integer: Actions of the wizard that were taken back",
         "score": "integer: 1 for a right pick, -2 for each wrong one",
         "hypothesis": "text: The last piece that the resolver held to be meant",
-        "words": "integer: The describer's words; the computer's as far as they were shown",
+        "words": "integer: The describer's words; the computer's as far as they were shown. In a "
+        "wizard's trial they include replies such as 'yes'; first_words does not",
         "pauses": "integer: Pauses of 333 ms between the first word and the last; empty "
-        "where the computer described",
+        "where the computer described. No measure of hesitation: it includes any wait for the "
+        "listener before a later word, and so grows with a delay. Use first_pauses",
         "text": "text: The describer's words, joined by spaces",
         "flagged": "logical: A flag of the wizard's stands against it",
         "flag_reason": "text: The reasons of those flags, joined by ' | '",
         "usable": "logical: train and evaluate take it: finished, with the player's words, no "
-        "practice, no flag",
+        "practice, no flag. It may still lack words: see muted",
+        "speaker_key": "text: As in sessions.csv",
+        "first_text": "text: The player's first description. It ends at the listener's first "
+        "response (the wizard's action, before any delay; a question, a pick or a partner's "
+        "word), at a prompt or a pause of the game, or at a silence of "
+        f"{WAITING_SECONDS:g} s. Speech under way at a response counts up to its next pause",
+        "first_words": "integer: Its words, with fillers; empty where the computer described",
+        "first_fillers": "integer: Those such as 'uh'. Recognisers drop many, so correct the "
+        "words first",
+        "first_pauses": "integer: Pauses of 333 ms between its first word and its last; empty if "
+        "it has no word. Typed words have none",
+        "first_onset": "seconds: From the round's start to its first word, without the time that "
+        "the game was paused; empty for untimed words",
+        "first_duration": "seconds: From the start of its first word to the end of its last; "
+        "empty for untimed words",
+        "first_ended_by": "text: What parts it from the round's next word: response (also a "
+        "prompt or a pause of the game) or silence; end if no word follows",
+        "prompted_seconds": "seconds: In which no words could be heard, because a prompt was "
+        "playing through the loudspeaker",
+        "muted": "logical: A voice was found under such a prompt, so words are probably missing "
+        "here and in words.csv, though not in the recording. It stays TRUE after a correction. "
+        "Empty if a prompt played and the log is from a release that did not look for voices",
+        "muted_seconds": "seconds: How long that voice lasted; empty where muted is",
     },
     "words": {
         **_ROUND,
         "position": "integer: From 1 in the round, counting pauses. Taken-back words have no row",
         "word": "text: In lower case, the computer's as shown, or <sil> for a pause. Never "
         "missing: 'null' is a word",
-        "is_pause": "logical: 333 ms of silence, or the computer's wait between instalments",
+        "is_pause": "logical: 333 ms of silence, or the computer's wait between instalments. "
+        "The wait for the listener has such rows too",
         "by": "text: speaker; computer in the rounds that it described; in a corpus of dialogues "
         "also listener",
         "start": f"seconds: When it began, {_CLOCK}; empty for typed words",

@@ -1,16 +1,19 @@
 """A session's rows for each table of the codebook."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pentogame.game.events import InputChosen
 from pentogame.game.round import Round
-from pentogame.records.examples import why_left_out
+from pentogame.game.study_events import PromptStarted
+from pentogame.records.examples import speaker_of, why_left_out
 from pentogame.records.export.actions import acts_of
 from pentogame.records.export.chosen import Chosen
+from pentogame.records.export.first_description import FirstDescription, first_descriptions
 from pentogame.records.export.sheets import EXPORT_FORMAT
 from pentogame.records.log import Log
-from pentogame.words.tokens import PAUSE
+from pentogame.words.tokens import FILLERS, PAUSE, spoken
 
 Row = dict[str, object]
 
@@ -21,10 +24,15 @@ def rows_of(session: Chosen) -> Iterator[tuple[str, Row]]:
     yield "sessions", _session(session)
     acts = acts_of(log)
     counts = Counter((act.round, act.action) for act in acts if not act.undone)
+    descriptions = first_descriptions(log)
+    prompts = (event for event in log.events if isinstance(event, PromptStarted))
+    searched = all(prompt.headphones is not None for prompt in prompts if prompt.sound)
     for played in log.state.rounds:
         key = {"round": played.number}
         tally = {"questions": counts[played.number, "ask"], "undos": counts[played.number, "undo"]}
-        yield "rounds", {**key, **tally, **_trial(log, played), **_round(log, played)}
+        first = _first_description(played, descriptions.get(played.number))
+        muting = _muting(played, searched, log.state.time)
+        yield "rounds", key | tally | _trial(log, played) | _round(log, played) | first | muting
         yield from (("words", {**key, **row}) for row in _words(played))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
@@ -65,6 +73,7 @@ def _session(session: Chosen) -> Row:
         "study_sha256": header.study and header.study.sha256,
         "restarts": state.study.restarts,
         "export_format": EXPORT_FORMAT,
+        "speaker_key": speaker_of(session.log),
     }
 
 
@@ -89,6 +98,7 @@ def _round(log: Log, played: Round) -> Row:
     return {
         **_fields(played, "label describer target first_try score hypothesis"),
         "speaker": log.header.speaker,
+        "speaker_key": speaker_of(log),
         "target_shape": target.shape,
         "target_color": target.color,
         "pieces": len(played.scene.pieces),
@@ -103,6 +113,43 @@ def _round(log: Log, played: Round) -> Row:
         "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
     }
+
+
+def _first_description(played: Round, first: FirstDescription | None) -> Row:
+    tokens = [step.token for step in first.steps] if first else []
+    texts = [token.text for token in tokens]
+    words = spoken(texts)
+    start = tokens[0].start if tokens else None
+    end = tokens[-1].end if tokens else None
+    return {
+        "first_text": " ".join(words),
+        "first_words": first and len(words),
+        "first_fillers": first and sum(word in FILLERS for word in words),
+        "first_pauses": texts.count(PAUSE) if words else None,
+        "first_onset": None if start is None else _onset(played, start),
+        "first_duration": None if start is None or end is None else end - start,
+        "first_ended_by": first.ended_by if first and words else None,
+    }
+
+
+def _onset(played: Round, first_word: float) -> float:
+    pauses = (spell for spell in played.deaf if spell.cause == "pause" and spell.end <= first_word)
+    return first_word - played.started - sum(pause.end - pause.start for pause in pauses)
+
+
+def _muting(played: Round, searched: bool, last_event: float) -> Row:
+    """A log that was not `searched` for voices under its prompts cannot say that there was none."""
+    spells = ((start, last_event if math.isinf(end) else end) for start, end in played.prompted)
+    known = bool(played.muted) or searched or not played.prompted
+    return {
+        "prompted_seconds": _seconds(spells),
+        "muted": bool(played.muted) if known else None,
+        "muted_seconds": _seconds(played.muted) if known else None,
+    }
+
+
+def _seconds(spans: Iterable[tuple[float, float]]) -> float:
+    return math.fsum(end - start for start, end in spans)
 
 
 def _words(played: Round) -> Iterator[Row]:

@@ -1,0 +1,98 @@
+"""What the player said in a round before anyone responded, apart from the wait that followed."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.game.round import Round, Step
+from pentogame.records.log import Log
+from pentogame.words.tokens import PAUSE, PAUSE_SECONDS
+
+WAITING_SECONDS = 3.0
+"""Whoever is silent for so long is taken to be waiting for the listener, and not hesitating."""
+
+EndedBy = Literal["response", "silence", "end"]
+
+_RESPONSES = (se.WizardActed, ev.Asked, ev.Picked, ev.RoundEnded)
+_INTERRUPTIONS = (se.PromptStarted, ev.Paused)
+
+
+@dataclass(frozen=True)
+class FirstDescription:
+    steps: tuple[Step, ...]
+    """From its first word to its last, with the pauses between."""
+    ended_by: EndedBy
+
+
+def first_descriptions(log: Log) -> dict[int, FirstDescription]:
+    """By round, for those that the player described."""
+    events = defaultdict[int, list[ev.Event]](list)
+    number = 0
+    for event in log.events:
+        if isinstance(event, ev.RoundStarted):
+            number = event.round
+        elif isinstance(event, (*_RESPONSES, *_INTERRUPTIONS, se.Undone)):
+            events[number].append(event)
+    return {
+        played.number: _first_description(played, events[played.number])
+        for played in log.state.rounds
+        if not played.computer_describes
+    }
+
+
+def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
+    steps = played.steps
+    words = [index for index, step in enumerate(steps) if step.token.text != PAUSE]
+    own = [index for index in words if steps[index].by == "speaker"]
+    if not own:
+        return FirstDescription((), "end")
+    first = own[0]
+    response = _first_response(events, _start(steps[first]))
+    if _is_after(steps[first], response):
+        return FirstDescription((), "response")
+    last = first
+    for index in words[words.index(first) + 1 :]:
+        if ended_by := _break_before(steps, index, last, response):
+            return FirstDescription(steps[first : last + 1], ended_by)
+        last = index
+    return FirstDescription(steps[first : last + 1], "end")
+
+
+def _break_before(
+    steps: tuple[Step, ...], index: int, last: int, response: float
+) -> EndedBy | None:
+    """Why the word at `index` does not go on with the description that so far ends at `last`."""
+    word = steps[index]
+    quiet_from = steps[last].token.end
+    silence = None
+    if quiet_from is not None and word.token.start is not None:
+        silence = word.token.start - quiet_from
+    # A quick wizard acts in mid-sentence, and the rest of that sentence is no reply.
+    runs_on = silence is not None and silence < PAUSE_SECONDS and index == last + 1
+    if word.by != "speaker" or (_is_after(word, response) and not runs_on):
+        return "response"
+    return "silence" if silence is not None and silence >= WAITING_SECONDS else None
+
+
+def _first_response(events: list[ev.Event], first_word: float) -> float:
+    """The wizard's action counts when it is taken, since a script may delay its effect.
+
+    Before the first word, a prompt, a pause or a slip that was undone ends no description.
+    """
+    undos = [e.t for e in events if isinstance(e, se.Undone) and e.t <= first_word]
+    undone_until = max(undos, default=-math.inf)
+    responses = [e.t for e in events if isinstance(e, _RESPONSES) and e.t > undone_until]
+    interruptions = [e.t for e in events if isinstance(e, _INTERRUPTIONS) and e.t > first_word]
+    return min(responses + interruptions, default=math.inf)
+
+
+def _start(word: Step) -> float:
+    return word.heard_at if word.token.start is None else word.token.start
+
+
+def _is_after(word: Step, moment: float) -> bool:
+    """An untimed word is logged at the same moment as the response that it causes."""
+    return word.heard_at > moment if word.token.start is None else word.token.start >= moment

@@ -1,12 +1,12 @@
 """All use of PortAudio. Devices go by name, since their numbers change on replugging."""
 
-import re
 import sys
 import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from pentogame.errors import InputError
+from pentogame.speech.device_names import DeviceTracker, distinct_names
 
 Direction = Literal["input", "output"]
 Device = dict[str, Any]
@@ -18,6 +18,11 @@ _PERMISSION = {"input": " allow microphone access in the system's settings,", "o
 
 _lock = threading.RLock()  # PortAudio is not thread-safe
 _open_streams: set["DeviceStream"] = set()
+_trackers: dict[Direction, DeviceTracker] = {"input": DeviceTracker(), "output": DeviceTracker()}
+
+
+class MixedUpError(InputError):
+    """Devices of one model were replugged, and either could be the chosen one."""
 
 
 def portaudio_version() -> str:
@@ -27,7 +32,9 @@ def portaudio_version() -> str:
 def list_devices(direction: Direction) -> list[str]:
     """The names of what is plugged in, the default first. It is fresh if no stream is open."""
     with _lock:
-        return list(dict.fromkeys(device["name"] for device in _devices(direction)))
+        devices = _devices(direction)
+        _trackers[direction].offer()
+        return [device["name"] for device in devices]
 
 
 class DeviceStream:
@@ -37,16 +44,15 @@ class DeviceStream:
         self,
         direction: Direction,
         name: str | None,
-        formats: Callable[[float, int], Iterable[tuple[float, int]]],
+        formats: Callable[[Device], Iterable[tuple[float, int]]],
         callback: Callable[..., None],
         buffer_seconds: float,
     ) -> None:
-        """`formats` gives the rates and channels to try, from the device's own."""
+        """`formats` gives the rates and channels to try on the device."""
         with _lock:
             device = _find(direction, name)
             self.name = str(device["name"])
-            wanted = formats(device["default_samplerate"], device[f"max_{direction}_channels"])
-            self._stream = _start(direction, device, wanted, callback, buffer_seconds)
+            self._stream = _start(direction, device, formats(device), callback, buffer_seconds)
             self.rate = float(self._stream.samplerate)
             self.latency = float(self._stream.latency)
             _open_streams.add(self)
@@ -88,6 +94,7 @@ def _sounddevice() -> Any:
 
 
 def _devices(direction: Direction) -> list[Device]:
+    """With distinct names, the default first."""
     sounddevice = _sounddevice()
     try:
         # PortAudio lists devices only as it starts, and restarting it kills open streams.
@@ -95,41 +102,48 @@ def _devices(direction: Direction) -> list[Device]:
             if sounddevice._initialized:
                 sounddevice._terminate()
             sounddevice._initialize()
-        found = [d for d in sounddevice.query_devices() if d[f"max_{direction}_channels"] > 0]
+        everything = list(sounddevice.query_devices())
         default = sounddevice.default.device[0 if direction == "input" else 1]
         usual_api = sounddevice.default.hostapi
     except sounddevice.PortAudioError as error:
         raise InputError(
             f"The sound system does not answer ({error}). Restart it, or log in again."
         ) from error
-    if not found:
+    # Both directions, since a search for a headset's microphone also sees its output come and go.
+    found = {each: _named(everything, each, usual_api) for each in _trackers}
+    for each, tracker in _trackers.items():
+        tracker.see([device["name"] for device in found[each]])
+    if not found[direction]:
         raise InputError(
             f"No {_NOUNS[direction]} was found. Plug one in, and check that the system's sound "
             "settings show it."
         )
+    return sorted(found[direction], key=lambda device: device["index"] != default)
+
+
+def _named(everything: list[Device], direction: Direction, usual_api: int) -> list[Device]:
+    found = [device for device in everything if device[f"max_{direction}_channels"] > 0]
     # Windows lists every device once for each of its sound interfaces.
     found = [device for device in found if device["hostapi"] == usual_api] or found
-    return sorted(found, key=lambda device: device["index"] != default)
+    names = distinct_names([device["name"] for device in found])
+    return [device | {"name": name} for device, name in zip(found, names, strict=True)]
 
 
 def _find(direction: Direction, name: str | None) -> Device:
     devices = _devices(direction)
     if name is None:
         return devices[0]
-    matches = [
-        device for device in devices if _without_socket(device["name"]) == _without_socket(name)
-    ]
-    if not matches:
-        names = ", ".join(f"“{device['name']}”" for device in devices)
-        raise InputError(
-            f"The {_NOUNS[direction]} “{name}” was not found. Plug it in, or choose {names}."
+    if present_name := _trackers[direction].present_name(name):
+        return next(device for device in devices if device["name"] == present_name)
+    if _trackers[direction].is_mixed_up(name):
+        raise MixedUpError(
+            f"The {_NOUNS[direction]} “{name}” can no longer be told from another of its kind. "
+            "Leave any running game or session, and choose it again."
         )
-    return min(matches, key=lambda device: device["name"] != name)
-
-
-def _without_socket(name: str) -> str:
-    """ALSA ends a name with the card's number, which may differ after replugging."""
-    return re.sub(r" \(hw:\d+,", " (hw:", name)
+    names = ", ".join(f"“{device['name']}”" for device in devices)
+    raise InputError(
+        f"The {_NOUNS[direction]} “{name}” was not found. Plug it in, or choose {names}."
+    )
 
 
 def _start(

@@ -1,11 +1,12 @@
 """Finds and opens microphones."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-from pentogame.speech.devices import DeviceStream, list_devices
+from pentogame.speech.devices import Device, DeviceStream, list_devices
 from pentogame.speech.samples import RATE, Samples, meter_level
 
 _BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter; adds no delay
@@ -60,5 +61,12 @@ class LevelMeter:
         self._latest = (meter_level(frames.ravel()), time.monotonic())
 
 
-def _formats(own_rate: float, most: int) -> list[tuple[float, int]]:
-    return [(RATE, 1), (own_rate, 1), (own_rate, min(most, 2)), (own_rate, most)]
+def _formats(device: Device) -> list[tuple[float, int]]:
+    own_rate = device["default_samplerate"]
+    most = device["max_input_channels"]
+    mono = [(RATE, 1), (own_rate, 1)]
+    stereo = [(RATE, min(most, 2)), (own_rate, min(most, 2))]
+    # Asked for mono, macOS and a bare ALSA card give the first channel. Other systems average
+    # the channels, which cancels two in opposite phase, so we mix those ourselves.
+    gives_first_channel = sys.platform == "darwin" or "(hw:" in device["name"]
+    return [*(mono + stereo if gives_first_channel else stereo + mono), (own_rate, most)]

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from typing import Any
 
-from pentogame.speech.devices import DeviceStream, list_devices
+from pentogame.speech.devices import Device, DeviceStream, list_devices
 from pentogame.speech.samples import Samples
 
 POLL_SECONDS = 0.01
@@ -65,5 +65,7 @@ class Output:
         self._taken += filled
 
 
-def _formats(own_rate: float, most: int) -> list[tuple[float, int]]:
+def _formats(device: Device) -> list[tuple[float, int]]:
+    own_rate = device["default_samplerate"]
+    most = device["max_output_channels"]
     return [(own_rate, min(most, 2)), (own_rate, most)]

@@ -10,6 +10,8 @@ RATE = 16000
 Samples = NDArray[np.float32]
 
 _METER_RANGE_DB = 60
+_PHASE_MEMORY_SECONDS = 0.2
+_OPPOSED_CORRELATION = -0.8
 
 
 class Converter:
@@ -17,16 +19,47 @@ class Converter:
 
     def __init__(self, rate: float, to: float = RATE, quick: bool = False) -> None:
         """A `quick` one holds fewer samples back, and sounds a little worse."""
+        self._mixer = _Mixer(rate)
         quality = "LQ" if quick else "HQ"
         self._resampler = None if rate == to else soxr.ResampleStream(rate, to, 1, quality=quality)
 
     def convert(self, frames: Samples, last: bool = False) -> Samples:
         if not np.isfinite(frames).all():
             frames = np.nan_to_num(frames, posinf=0, neginf=0)
-        mono: Samples = frames.mean(axis=1, dtype=np.float32)
+        mono = self._mixer.mix(frames)
         if self._resampler is not None:
             mono = self._resampler.resample_chunk(mono, last=last)
         return mono
+
+
+class _Mixer:
+    """Averages channels, after turning over any that is in opposite phase and would cancel."""
+
+    def __init__(self, rate: float) -> None:
+        self._memory = rate * _PHASE_MEMORY_SECONDS
+        self._covariance = np.zeros((0, 0))
+        self._signs = np.ones(0, np.float32)
+
+    def mix(self, frames: Samples) -> Samples:
+        count, channels = frames.shape
+        if channels > 1 and count:
+            self._follow_phase(frames)
+            frames = frames * self._signs
+        mono: Samples = frames.mean(axis=1, dtype=np.float32)
+        return mono
+
+    def _follow_phase(self, frames: Samples) -> None:
+        count, channels = frames.shape
+        if len(self._signs) != channels:
+            self._covariance = np.zeros((channels, channels))
+            self._signs = np.ones(channels, np.float32)
+        centred = frames - frames.mean(axis=0, dtype=np.float64)
+        self._covariance *= math.exp(-count / self._memory)
+        self._covariance += centred.T @ centred
+        spread = np.sqrt(self._covariance.diagonal())
+        loudest = spread.argmax()
+        agreement = self._covariance[loudest] * self._signs * self._signs[loudest]
+        self._signs[agreement < _OPPOSED_CORRELATION * spread * spread[loudest]] *= -1
 
 
 def zeros(count: int) -> Samples:

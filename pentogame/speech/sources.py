@@ -1,5 +1,6 @@
 """Where live audio comes from: a microphone that may come and go, or a file at its own speed."""
 
+import math
 import queue
 import time
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
+from pentogame.speech.devices import MixedUpError
 from pentogame.speech.microphones import Stream, real_name
 from pentogame.speech.samples import RATE, Converter, Samples, zeros
 from pentogame.speech.sound_files import check_sound_file, read_blocks
@@ -26,6 +28,7 @@ _FILE_BLOCK_SECONDS = 0.032
 class MicrophoneSource:
     def __init__(self, name: str | None, clock: SessionClock, tell: Tell) -> None:
         self.lost = False
+        self._lost_name = ""
         self._wanted, self._clock, self._tell = name, clock, tell
         self._timeline = Timeline(clock)
         self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
@@ -42,7 +45,8 @@ class MicrophoneSource:
         if self.lost:
             self.lost = False
             # The system's default may be another device by now.
-            self._tell("microphone-back", f"The microphone is back: “{self.name}”.")
+            change = "" if self.name == self._lost_name else f" It was “{self._lost_name}” before."
+            self._tell("microphone-back", f"The microphone is back: “{self.name}”.{change}")
         return self._place(*arrival)
 
     def close(self) -> list[Block]:
@@ -86,11 +90,15 @@ class MicrophoneSource:
             if overdue:
                 try:
                     self._open()
+                except MixedUpError as error:
+                    self._deadline = math.inf  # no replugging can help
+                    self._tell("microphone-lost", str(error))
                 except InputError:
                     self._deadline = time.monotonic() + _RESCAN_SECONDS
         elif overdue or not self._stream.active:
             if not self.lost:
                 self.lost = True
+                self._lost_name = self.name
                 self._tell("microphone-lost", "The microphone is gone. Please plug it in again.")
             self._deadline = time.monotonic() + _RESCAN_SECONDS
             return self.close()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pentogame.cli.options import StudyPath
+from pentogame.cli.options import StudyPath, warn
 from pentogame.errors import InputError
 
 
@@ -17,6 +17,7 @@ def wizard(
 ) -> None:
     """Run a Wizard-of-Oz study, with a window for the participant and a console for you."""
     from pentogame.study.file.reading import read_study
+    from pentogame.study.file.synced_folders import sync_caution
     from pentogame.study.participants.enrolment import check_id
     from pentogame.ui.display import display_problem
 
@@ -26,6 +27,8 @@ def wizard(
             check_id(file, participant)
         except InputError as error:
             raise InputError(f"--participant: {error}") from error
+    if synced := sync_caution(file.path, file.data):
+        warn(synced)
     if problem := display_problem():
         raise InputError(problem)
 

@@ -26,6 +26,7 @@ def new(
     ] = "en",
 ) -> None:
     """Write a commented study file that runs as it is."""
+    from pentogame.study.file.synced_folders import sync_caution
     from pentogame.study.file.template import write_example
     from pentogame.study.texts import TEXT_LANGUAGES
 
@@ -34,6 +35,8 @@ def new(
     print(f"Wrote {path}")
     print(f"See its trials:  pentogame study preview {typed}")
     print(f"Run a pilot:     pentogame wizard {typed}")
+    if synced := sync_caution(path, path.parent.absolute()):
+        warn(synced)
 
 
 @app.command()
@@ -48,6 +51,7 @@ def preview(
     from pentogame.cli.study.preview import describe, print_preview
     from pentogame.study.file.cautions import cautions
     from pentogame.study.file.reading import read_study
+    from pentogame.study.file.synced_folders import sync_caution
     from pentogame.study.lists import list_count
 
     file = read_study(path)
@@ -60,6 +64,8 @@ def preview(
         print_preview(file, list_number)
     for caution in cautions(file.study):
         warn(caution)
+    if synced := sync_caution(file.path, file.data):
+        warn(synced)
 
 
 app.command()(progress)

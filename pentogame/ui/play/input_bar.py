@@ -23,7 +23,7 @@ class InputBar(QWidget):
         self.listener = ElidedLabel(role="small")
         self.recording = Label(role="small")
         self.audio = Switch("Audio")
-        self.audio.setToolTip("Keep the sound with this session. It never leaves this computer.")
+        self.audio.setToolTip("Keep the sound with this session. pentogame sends it nowhere.")
         self.audio.clicked.connect(self.audio_switched)
         self._hears_sound = False
         self.setLayout(row(self.meter, self.listener, self.recording, self.audio, gap=10, grow=1))

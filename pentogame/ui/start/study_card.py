@@ -27,10 +27,15 @@ class _Findings:
 def _examine(path: Path) -> _Findings:
     from pentogame.study.file.cautions import cautions  # slow to import, so not before the window
     from pentogame.study.file.reading import read_study
+    from pentogame.study.file.synced_folders import sync_caution
     from pentogame.ui.study.blank_figures import blank_figures_caution
 
     file = read_study(path)
-    found = [blank_figures_caution(file.study), *cautions(file.study)]
+    found = [
+        sync_caution(file.path, file.data),
+        blank_figures_caution(file.study),
+        *cautions(file.study),
+    ]
     return _Findings(file.study.name, file.data, list(filter(None, found)))
 
 

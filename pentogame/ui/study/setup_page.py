@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile
+from pentogame.study.file.synced_folders import sync_caution
 from pentogame.study.participants.enrolment import participants, unreplaced, unused_id
 from pentogame.study.participants.roster import Participant
 from pentogame.ui.study.displays import displays, participants_display
@@ -55,7 +56,11 @@ class SetupPage(QWidget):
         self.output.offer(_DEFAULT, "")
         set_tone(self.about_display, "warn")
         set_tone(self.about_sound, "bad")
+        self.about_folder = Label(wrap=True)
+        self.about_folder.hide()
+        set_tone(self.about_folder, "warn")
         self._lay_out()
+        worker.run(partial(sync_caution, file.path, file.data), self._explain_folder)
 
     def _lay_out(self) -> None:
         form = column(
@@ -75,7 +80,7 @@ class SetupPage(QWidget):
         body.setStretch(1, 1)
         title, folder = ElidedLabel(self._file.study.name, "title"), str(self._file.data)
         header = row(Logo(30), title, STRETCH, ElidedLabel(f"Saves to {folder}", "muted"))
-        layout = column(header, self.banner, body, grow=2)
+        layout = column(header, self.about_folder, self.banner, body, grow=3)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
 
@@ -131,6 +136,10 @@ class SetupPage(QWidget):
         self.replaces.setEnabled(status == "new")
         self.start.setText("Resume" if status == "unfinished" else "Start")
         self.start.setEnabled(status in ("new", "unfinished") and bool(self.id.text().strip()))
+
+    def _explain_folder(self, caution: str | None) -> None:
+        self.about_folder.setText(caution or "")
+        self.about_folder.setVisible(bool(caution))
 
     def _sound_checked(self) -> None:
         self.about_sound.setText(self.microphone.problem or "")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from pentogame import locations
 from pentogame.errors import InputError
 from pentogame.records.folders import sessions_below
-from pentogame.records.glance import glance
+from pentogame.records.glance import Glance, glance
 from pentogame.ui.replay.table import Cell, Row, Table
 from pentogame.ui.replay.wording import clock_text, date_text, kind_text
 from pentogame.ui.widgets.layout import column, row
@@ -92,6 +92,13 @@ def _row(session: Path, name: str, remark: str = "") -> Row:
         return Row(session, (name, "", "", "", "", "", "Cannot be read"), "bad")
     header, end = seen.header, seen.end
     length: Cell = (clock_text(end.t), end.t) if end and end.t else ""
-    remark = remark or ("Cut off" if end is None else "" if end.completed else "Ended early")
     facts = (kind_text(header), header.speaker or "", header.language, date_text(header))
-    return Row(session, (name, *facts, length, remark))
+    return Row(session, (name, *facts, length, remark or _ending(seen)))
+
+
+def _ending(seen: Glance) -> str:
+    if seen.consent and not seen.consent.research:
+        return "Declined"
+    if seen.end is None:
+        return "Cut off"
+    return "" if seen.end.completed else "Ended early"

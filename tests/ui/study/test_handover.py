@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from pentogame.records.log import LogWriter, read_log
+from pentogame.ui.replay.browser import _row
 from pentogame.ui.study.participant.window import CHORD
 from tests.support.experimenter import click, press, type_text, until
 from tests.support.figures import SHAPES, write_figures
@@ -84,6 +85,7 @@ def test_a_stuck_consent_then_a_refusal_and_a_replacement(lab, tmp_path):
     e.take_back("summary")
     assert "declined" in e.window.summary_page.title.text()
     assert not list(tmp_path.rglob("*.wav"))
+    assert _row(tmp_path / "sessions" / "P001", "P001").cells[-1] == "Declined"
     press("Return")
     until(lambda: e.window.setup_page.id.text() == "P002")
     assert "list of P001" in e.window.setup_page.about_id.text()

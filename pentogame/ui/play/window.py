@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 from pentogame.game.summary import Summary
 from pentogame.session.play.commands import Command, Forget
 from pentogame.session.play.setup import GameSetup
+from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.link import GameLink
 from pentogame.ui.play.play_screen import PlayScreen
@@ -25,6 +26,7 @@ class GameWindow(QStackedWidget):
 
     def __init__(self, setup: GameSetup, start: bool = False) -> None:
         super().__init__()
+        support_non_latin_layouts()
         self.setup = setup
         self.link: GameLink | None = None
         """To the game under way, or the last one."""

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.widgets.parts import Label
 
 Action = Literal[
@@ -65,5 +66,5 @@ def key_list() -> QWidget:
     for place, (action, keys) in enumerate(lines):
         side, line = divmod(place, half)
         grid.addWidget(Label(action, "small"), line, 2 * side)
-        grid.addWidget(Label(keys), line, 2 * side + 1)
+        grid.addWidget(Label(with_system_key_names(keys)), line, 2 * side + 1)
     return widget

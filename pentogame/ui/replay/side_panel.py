@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.replay.keys import key_list
 from pentogame.ui.replay.round_rows import COLUMNS
 from pentogame.ui.replay.table import Table
@@ -36,7 +37,7 @@ class SidePanel(Card):
             self._pages.addWidget(Scroller(column(page), name))
         for number, (name, button) in enumerate(self.tabs.buttons.items(), 1):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            button.setToolTip(f"Ctrl+{number}")
+            button.setToolTip(with_system_key_names(f"Ctrl+{number}"))
             shortcut = QShortcut(QKeySequence(f"Ctrl+{number}"), self)
             shortcut.activated.connect(partial(self.show_tab, name))
         self.tabs.changed.connect(self._turn)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView
 
 from pentogame.records.folders import natural_order
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.theme import theme_of
 
@@ -73,7 +74,8 @@ class Table(QTableView):
         self._model = _Model(self, list(widths))
         self.setModel(self._model)
         self.setAccessibleName(name)
-        self.filter = QLineEdit(placeholderText=f"Filter the {name.lower()} (Ctrl+F)")
+        hint = with_system_key_names(f"Filter the {name.lower()} (Ctrl+F)")
+        self.filter = QLineEdit(placeholderText=hint)
         self.filter.setAccessibleName(f"Filter the {name.lower()}")
         self.filter.textChanged.connect(self._arrange)
         self.filter.returnPressed.connect(self.setFocus)

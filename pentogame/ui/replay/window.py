@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from pentogame import locations
 from pentogame.records.log import LOG_NAME
 from pentogame.session.replay.opening import Opened, open_session
+from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.replay.browser import Browser
 from pentogame.ui.replay.session_page import SessionPage
 from pentogame.ui.widgets.layout import fit_to_display
@@ -24,6 +25,7 @@ class ReplayWindow(QStackedWidget):
     def __init__(self, path: Path | None = None, recordings: Path | None = None) -> None:
         """`path` is a session, or a folder above sessions: by default, the recordings."""
         super().__init__()
+        support_non_latin_layouts()
         self._worker = Worker(self)
         self._wanted: Path | None = None
         recordings = recordings or locations.recordings_folder()

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QCursor, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
@@ -17,11 +17,13 @@ from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
+from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.study.blank_figures import blank_figures_caution
 from pentogame.ui.study.console.page import Console
 from pentogame.ui.study.displays import displays, move_off, participants_display
 from pentogame.ui.study.following import participant_picks
 from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
+from pentogame.ui.study.pointer import move_pointer_to
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
 from pentogame.ui.widgets.board.figures import register_figures
@@ -37,6 +39,7 @@ class StudyWindow(QStackedWidget):
     def __init__(self, study: Path, participant: str | None = None) -> None:
         file = _read(study)
         super().__init__()
+        support_non_latin_layouts()
         self._file, self._worker = file, Worker(self)
         self._live: LiveStudy | None = None
         self._setup: StudySetup | None = None
@@ -147,7 +150,7 @@ class StudyWindow(QStackedWidget):
             self.participant.give_input(False)
         if self.isHidden() or lent:
             self.show()
-            QCursor.setPos(self.screen(), self.geometry().center())
+            move_pointer_to(self)
         self.raise_()
         self.activateWindow()
         if page := self.currentWidget():

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.widgets.layout import STRETCH, column, row
 
 
@@ -66,7 +67,7 @@ class Button(QPushButton):
         super().__init__()
         self.setText(text)
         self.setProperty("role", role)
-        self.setToolTip(plain_tooltip(tip))
+        self.setToolTip(plain_tooltip(with_system_key_names(tip)))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         # A click must not take the keyboard away from a player who is typing.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -12,6 +12,7 @@ from pentogame.game.state import GameState
 from pentogame.session.study import commands
 from pentogame.session.study.wire import Mirror
 from pentogame.study.design import Study
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.study.console.gauge_bar import GaugeBar
 from pentogame.ui.study.console.happenings import held_back, recent, situation
 from pentogame.ui.study.console.header import ConsoleHeader
@@ -147,7 +148,7 @@ class Console(QWidget):
             self.board.mark(piece_keys(round.scene), held[-1].piece if held else None)
             title, advice, tone = situation(state, held)
             self.status.setText(title)
-            self.advice.setText(advice)
+            self.advice.setText(with_system_key_names(advice))
             set_tone(self._situation, tone)
         words = spoken(round.tokens) if round and in_trials else []
         computers = bool(in_trials and round and round.computer_describes)

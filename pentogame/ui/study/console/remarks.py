@@ -79,9 +79,9 @@ class RemarkBox(Card):
         self.other.setText(f"↑  Trial {self._trials[-1][1]} instead" if self._trials else "")
 
     def _take_stock_reason(self, text: str) -> None:
-        stock = {str(number): reason for number, reason in enumerate(STOCK_REASONS, 1)}
-        if self._trials and text in stock:
-            self._save(stock[text])
+        number = int(text) if len(text) == 1 and text.isdecimal() else 0  # a digit of any script
+        if self._trials and 1 <= number <= len(STOCK_REASONS):
+            self._save(STOCK_REASONS[number - 1])
 
     def _save(self, text: str) -> None:
         if self._trials:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pentogame.game.state import GameState
+from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, Label
@@ -87,7 +88,7 @@ class StageCard(Card):
         step = _STEPS.get(stage or "", _WAITING)
         self.title.setText(step.title)
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
-        self.text.setText(step.text + _SWAPPING * swaps)
+        self.text.setText(with_system_key_names(step.text + _SWAPPING * swaps))
         self.go_on.setText(f"{step.button} · Enter")
         self.go_on.setVisible(bool(step.button))
         self.skip.setVisible(stage == "questionnaire")

@@ -1,9 +1,10 @@
 """The participant's window. It shows nothing that a computer alone would not show."""
 
+import sys
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QCursor, QKeySequence, QResizeEvent, QScreen, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pentogame.game.state import GameState
@@ -13,6 +14,7 @@ from pentogame.ui.study.following import REFRESH_MS, catch_up
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
 from pentogame.ui.study.participant.trial_view import TrialView
+from pentogame.ui.study.pointer import move_pointer_to
 
 CHORD = "Ctrl+Shift+W"
 
@@ -52,6 +54,7 @@ class ParticipantWindow(QStackedWidget):
         """Full screen there, or with no screen an ordinary window."""
         if screen is None:
             self.showNormal()
+            self._keep_frame_off_full_screen()
             self.resize(self.screen().availableSize() * 0.6)
         else:
             self.setScreen(screen)
@@ -63,6 +66,7 @@ class ParticipantWindow(QStackedWidget):
         if on == self.has_input:
             return
         self.has_input = on
+        self._keep_frame_off_full_screen()
         # On the native window, because changing a widget's flags would hide it for a moment.
         self.windowHandle().setFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not on)
         self.setCursor(Qt.CursorShape.ArrowCursor if on else Qt.CursorShape.BlankCursor)
@@ -70,7 +74,7 @@ class ParticipantWindow(QStackedWidget):
         if on:
             self.raise_()
             self.activateWindow()
-            QCursor.setPos(self.screen(), self.geometry().center())
+            move_pointer_to(self)
 
     def refresh(self) -> None:
         if catch_up(self.mirror) and self.mirror.state is not self._shown:
@@ -108,6 +112,11 @@ class ParticipantWindow(QStackedWidget):
         if (size := type_size(self)) != self._type_size:
             self._type_size = size
             self.setStyleSheet(participants_style(size))
+
+    def _keep_frame_off_full_screen(self) -> None:
+        """On Windows, any change of flags rebuilds the frame from them, even in full screen."""
+        if sys.platform == "win32":
+            self.windowHandle().setFlag(Qt.WindowType.FramelessWindowHint, self.isFullScreen())
 
     def _take_back(self) -> None:
         if self.has_input:

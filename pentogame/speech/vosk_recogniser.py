@@ -1,6 +1,7 @@
 """The recogniser for any language that has a Vosk model."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from pentogame.speech.samples import RATE, Samples, peak, to_pcm
 from pentogame.words.tokens import Token, split_words
 
 _MOST_GAIN = 30.0
+# Vosk writes numbers in the C library's locale, which Qt sets to the user's: `"end" : 1,230000`.
+_LOCAL_NUMBER = re.compile(r'(" : -?[0-9]+)[^0-9\s]([0-9]+)')
 
 
 class Vosk:
@@ -78,7 +81,7 @@ class _Decoding:
             self._settle(self._kaldi.Result())
 
     def _settle(self, result: str) -> None:
-        for entry in json.loads(result).get("result", []):
+        for entry in json.loads(_LOCAL_NUMBER.sub(r"\1.\2", result)).get("result", []):
             parts = _words(entry["word"])
             step = (entry["end"] - entry["start"]) / max(len(parts), 1)
             for index, part in enumerate(parts):

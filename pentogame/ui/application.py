@@ -16,7 +16,8 @@ from pentogame.ui.widgets.theme import follow_system_theme
 def run_window(make_window: Callable[[], QWidget]) -> int:
     """Show the window until it closes. Ctrl+C and SIGTERM close it as its own button does."""
     # Painting gives up the interpreter many times, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(0.0002)
+    # Windows waits in whole milliseconds, so with less than one a waiting thread would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0002)
     app = QApplication.instance() or QApplication(["pentogame"])
     assert isinstance(app, QApplication)
     app.setWindowIcon(app_icon())

@@ -23,6 +23,7 @@ def doctor() -> None:
         _say("skipped", "Microphone", "it cannot be tried without PortAudio")
     english = _check("English speech", partial(_speech, "en"))
     _check("German speech", partial(_speech, "de"), failure="optional")
+    _name_rough_pauses()
     _name_broken_models()
     if display and not (sound and english):
         print("You can play by typing meanwhile: pentogame play --input typed")
@@ -86,6 +87,14 @@ def _speech(language: str) -> str:
     choice = choose_engine("auto", language)
     Listener(choice.load())  # which loads the pause detector
     return f"{choice.label} loads"
+
+
+def _name_rough_pauses() -> None:
+    from pentogame.speech.packages import has_silero
+
+    if not has_silero():
+        finding = "Silero is not installed, so they are found by loudness. Play in a quiet room."
+        _say("limited", "Pauses", finding)
 
 
 def _name_broken_models() -> None:

@@ -16,20 +16,9 @@ app = typer.Typer(
 def list_models() -> None:
     """Show the speech models on this computer and the resolver models that come with the game."""
     from pentogame.resolve.manifest import SHIPPED
-    from pentogame.speech.vosk_models import DOWNLOADS, installed_models
 
     print("Speech models")
-    try:
-        print(f"  en  {_label('moonshine', 'en')}, built in{_mark('en', None)}")
-    except InputError as error:
-        print(f"  en  {error}")
-    models = installed_models()
-    for model in models:
-        about = model.problem or f"Vosk, {model.folder}{_mark(model.language, model.folder)}"
-        print(f"  {model.language}  {about}")
-    for language, name in DOWNLOADS.items():
-        if not any(model.language == language and not model.problem for model in models):
-            print(f"  {language}  Vosk, {name}, not installed: pentogame models install {language}")
+    _list_speech_models()
     print("Resolver models")
     shipped = sorted(folder for folder in SHIPPED.glob("*") if folder.is_dir())
     for folder in shipped:
@@ -37,6 +26,28 @@ def list_models() -> None:
         print(f"  {folder.name}, {size / 1e6:.1f} MB")
     if not shipped:
         print(f"  none in {SHIPPED}")
+
+
+def _list_speech_models() -> None:
+    from pentogame.speech.engines import require_vosk
+    from pentogame.speech.vosk_models import DOWNLOADS, installed_models
+
+    try:
+        print(f"  en  {_label('moonshine', 'en')}, built in{_mark('en', None)}")
+    except InputError as error:
+        print(f"  en  {error}")
+    try:
+        require_vosk()
+    except InputError as error:
+        print(f"  de  {error}")
+        return
+    models = installed_models()
+    for model in models:
+        about = model.problem or f"Vosk, {model.folder}{_mark(model.language, model.folder)}"
+        print(f"  {model.language}  {about}")
+    for language, name in DOWNLOADS.items():
+        if not any(model.language == language and not model.problem for model in models):
+            print(f"  {language}  Vosk, {name}, not installed: pentogame models install {language}")
 
 
 @app.command()

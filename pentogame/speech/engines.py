@@ -1,8 +1,8 @@
 """Decides which recogniser listens, without loading any."""
 
 import os
+import sys
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel, StringConstraints
 
 from pentogame.errors import InputError
 from pentogame.locations import data_folder
+from pentogame.speech import packages
 from pentogame.speech.vosk_models import find_vosk_model, language_code, model_inside
 from pentogame.storage import read_record, replace_file
 
@@ -51,14 +52,16 @@ def choose_engine(engine: str, language: str, model_folder: Path | None = None) 
         return _moonshine(language)
     if engine == "vosk" or model_folder:
         return _vosk(language, model_folder)
-    has_moonshine = language == "en" and _version("moonshine-voice")
+    has_moonshine = language == "en" and _moonshine_version()
     if has_moonshine and _last_choices().engines.get(language) != "vosk":
         return _moonshine(language)
     try:
         return _vosk(language, None)
-    except InputError:
+    except InputError as error:
         if has_moonshine:
             return _moonshine(language)
+        if language == "en" and has_vosk():
+            raise InputError(f"{_why_no_moonshine()} {error}") from error
         raise
 
 
@@ -74,27 +77,52 @@ def remember_engine(language: str, engine: str) -> None:
         raise InputError(f"{_choices_file()}: cannot write it: {error.strerror}") from error
 
 
+def has_vosk() -> bool:
+    return packages.version("vosk") is not None
+
+
+def require_vosk() -> None:
+    """Raises InputError where Vosk is not installed, since no model would help there."""
+    if has_vosk():
+        return
+    fix = "Install pentogame again."
+    if sys.platform == "win32":
+        fix = "On Windows on Arm, install pentogame with an x64 Python to get speech."
+    if _moonshine_version():
+        raise InputError(f"Vosk is not installed, so only English speech works. {fix}")
+    raise InputError(f"No speech recogniser is installed, but you can type. {fix}")
+
+
 def _moonshine(language: str) -> EngineChoice:
-    instead = f"Use Vosk: run `pentogame models install {language}`."
-    if language != "en":
-        raise InputError(f"Moonshine understands only English. {instead}")
-    if not (version := _version("moonshine-voice")):
-        raise InputError(f"Moonshine is not available on this kind of computer. {instead}")
-    return EngineChoice("moonshine", f"Moonshine {version} (tiny-en)")
+    version = _moonshine_version()
+    if language == "en" and version:
+        return EngineChoice("moonshine", _label("Moonshine", version, "tiny-en"))
+    require_vosk()
+    cause = _why_no_moonshine() if language == "en" else "Moonshine understands only English."
+    raise InputError(f"{cause} Use Vosk: run `pentogame models install {language}`.")
+
+
+def _moonshine_version() -> str | None:
+    return packages.version("onnxruntime") and packages.version("moonshine-voice")
+
+
+def _why_no_moonshine() -> str:
+    if sys.version_info >= (3, 15):
+        return "The built-in recogniser, Moonshine, needs Python 3.14 or earlier."
+    return "The built-in recogniser, Moonshine, is not available on this kind of computer."
 
 
 def _vosk(language: str, model_folder: Path | None) -> EngineChoice:
-    if not (version := _version("vosk")):
-        raise InputError("The vosk package is missing. Install pentogame again.")
+    require_vosk()
     folder = model_inside(model_folder) if model_folder else find_vosk_model(language)
-    return EngineChoice("vosk", f"Vosk {version} ({folder.resolve().name})", folder)
+    label = _label("Vosk", packages.version("vosk"), folder.resolve().name)
+    return EngineChoice("vosk", label, folder)
 
 
-def _version(package: str) -> str | None:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return None
+def _label(engine: str, version: str | None, model: str) -> str:
+    """Pauses are data, so the log must tell when they come from the rougher detector."""
+    pauses = "" if packages.has_silero() else ", pauses by loudness"
+    return f"{engine} {version} ({model}){pauses}"
 
 
 class _Choices(BaseModel):

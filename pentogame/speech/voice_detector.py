@@ -1,9 +1,13 @@
 """Tells speech from silence and noise, however low the microphone is set."""
 
 import os
+from collections import deque
 from typing import Any
 
+import numpy as np
+
 from pentogame.errors import InputError
+from pentogame.speech import packages
 from pentogame.speech.samples import RATE, Samples, peak
 
 FRAME = 512  # Silero's fixed step: 32 ms
@@ -13,8 +17,44 @@ _MOST_GAIN = 100.0
 _SOUND_DECAY = 0.5 ** (FRAME / RATE / 1.0)  # a knock is forgotten in seconds
 _VOICE_DECAY = 0.5 ** (FRAME / RATE / 20.0)
 
+_VOICE_BAND = slice(150 * FRAME // RATE, 3500 * FRAME // RATE)
+_BACKGROUND_FRAMES = 3 * RATE // FRAME  # long enough to hold a gap between two words
+_FAINTEST_SHARE_OF_VOICE = 1e-4  # in power: 40 dB down
+# Decibels over the background at which a frame is surely not speech, and surely is.
+_UNSURE_DECIBELS = (5.0, 11.0)
+
 
 class VoiceDetector:
+    """Silero where it is installed, and otherwise loudness."""
+
+    def __init__(self) -> None:
+        self._detector = _SileroDetector() if packages.has_silero() else _LoudnessDetector()
+
+    def probability(self, frame: Samples) -> float:
+        return self._detector.probability(frame)
+
+
+class _LoudnessDetector:
+    """Takes for speech whatever stands out from the background, so also a knock or music."""
+
+    def __init__(self) -> None:
+        self._window = np.hanning(FRAME)
+        self._powers: deque[float] = deque(maxlen=_BACKGROUND_FRAMES)
+        self._loudest = 0.0
+
+    def probability(self, frame: Samples) -> float:
+        spectrum = np.fft.rfft(frame * self._window)[_VOICE_BAND]
+        power = float(np.square(np.abs(spectrum)).sum())
+        if not power:  # zeros stand for lost or muted sound, and say nothing of the room
+            return 0.0
+        self._powers.append(power)
+        self._loudest = max(power, self._loudest * _SOUND_DECAY)
+        background = float(np.quantile(self._powers, 0.05))
+        background = max(background, self._loudest * _FAINTEST_SHARE_OF_VOICE)
+        return float(np.interp(10 * np.log10(power / background), _UNSURE_DECIBELS, (0, 1)))
+
+
+class _SileroDetector:
     """Silero misses quiet speech, so it hears the audio through a gain control.
 
     The player's loudness is remembered for long, so that a pause does not turn up the gain until
@@ -26,7 +66,7 @@ class VoiceDetector:
             self._silero = _silero_on_one_thread()
         except (ImportError, OSError, RuntimeError) as error:
             raise InputError(
-                f"The pause detector could not be loaded ({error}). Install pentogame again."
+                f"The pause detector could not be loaded ({error}). {packages.repair_advice()}"
             ) from error
         self._sound_peak = 0.0
         self._voice_peak = 0.0
@@ -47,6 +87,7 @@ def _silero_on_one_thread() -> Any:
 
     It has no setting for that, but its own copy of OpenMP reads the environment as it loads.
     """
+    packages.find_windows_runtime()
     added = "OMP_THREAD_LIMIT" not in os.environ
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")
     try:

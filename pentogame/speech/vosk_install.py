@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.speech.engines import remember_engine
+from pentogame.speech.engines import remember_engine, require_vosk
 from pentogame.speech.vosk_models import (
     DOWNLOADS,
     language_code,
@@ -34,6 +34,7 @@ def install_vosk_model(language: str, progress: Progress) -> Path:
     import pooch
     import requests
 
+    require_vosk()
     language = language_code(language)
     if language not in DOWNLOADS:
         raise InputError(
@@ -66,6 +67,7 @@ def install_own_model(language: str | None, source: Path) -> Path:
     """
     from pentogame.speech.vosk_recogniser import Vosk
 
+    require_vosk()
     language = language_code(language) if language else None
     with _workspace() as workspace:
         if source.is_file():

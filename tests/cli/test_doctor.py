@@ -62,7 +62,7 @@ def test_no_microphone_leaves_typing(tmp_path, monkeypatch):
 
 
 def test_no_display_no_portaudio_and_no_model(no_display, no_portaudio, monkeypatch):
-    monkeypatch.setattr("pentogame.speech.engines._version", {"vosk": "0.3.45"}.get)
+    monkeypatch.setattr("pentogame.speech.packages.version", {"vosk": "0.3.45"}.get)
     result = pentogame("doctor")
     found = findings(result.out)
     fixes = {
@@ -73,6 +73,7 @@ def test_no_display_no_portaudio_and_no_model(no_display, no_portaudio, monkeypa
     for name, fix in fixes.items():
         assert found[name][0] == "PROBLEM" and fix in found[name][1]
     assert found["Microphone"][0] == "skipped"
+    assert found["Pauses"][0] == "limited" and "loudness" in found["Pauses"][1]
     assert result.status == 1 and "--input typed" not in result.out
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from pentogame.speech import packages
 from pentogame.speech.samples import RATE, Samples
 
 MODEL = "tiny-en"
@@ -30,6 +31,7 @@ class Context:
 
 class Network:
     def __init__(self) -> None:
+        packages.find_windows_runtime()
         import onnxruntime
 
         onnxruntime.disable_telemetry_events()

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from pentogame.errors import InputError
+from pentogame.speech import packages
 from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.speech.moonshine.network import SHORTEST
 from pentogame.speech.moonshine.worker import Expectation, Worker
@@ -67,7 +68,7 @@ def _started_worker() -> Worker:
         return Worker()
     except Exception as error:
         raise InputError(
-            f"Moonshine could not be loaded ({error}). Install pentogame again, or use Vosk: "
+            f"Moonshine could not be loaded ({error}). {packages.repair_advice()} Or use Vosk: "
             "run `pentogame models install en`."
         ) from error
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from pentogame.speech.engines import EngineChoice, choose_engine, remember_engine
+from pentogame.speech.engines import EngineChoice, choose_engine, has_vosk, remember_engine
 from pentogame.speech.vosk_models import DOWNLOADS
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import row
@@ -42,7 +42,9 @@ class RecogniserField(QWidget):
 
     @property
     def download_would_help(self) -> bool:
-        return bool(self.problem) and not self.model_folder and self._language in DOWNLOADS
+        if not self.problem or self.model_folder:
+            return False
+        return self._language in DOWNLOADS and has_vosk()
 
     def check(self, language: str) -> None:
         self._language, engine, folder = language, self.engine, self.model_folder

@@ -41,9 +41,14 @@ class CopyCheck:
 
     def refuse_copy(self, log: Log) -> None:
         """Also one made before the session was resumed or corrected, so the user must choose."""
-        if not (log.header.started or log.header.corpus):
+        if log.header.started:
+            content = session_key(log)
+        elif log.header.corpus:  # a speaker's parts can begin alike, and are never resumed
+            words = [played.tokens for played in log.state.rounds]
+            content = hashlib.sha256(repr((log.state.time, words)).encode()).hexdigest()
+        else:
             return  # nothing tells such a session from a like one
-        identity = (log.header, session_key(log))
+        identity = (log.header, content)
         if original := self._folders.get(identity):
             raise InputError(f"{log.folder}: a copy of {original}. Leave one out.")
         self._folders[identity] = log.folder

@@ -220,6 +220,12 @@ def test_a_copy_is_refused_as_train_refuses_it_even_if_one_went_on(tmp_path, for
     assert message == refusal("train", sessions, "--out", out)
 
 
+def test_a_corpus_imported_twice_is_refused_too(tmp_path):
+    for name in "ab":
+        session(tmp_path / "s" / name, ("red", "found"), corpus="take", speaker="r1")
+    assert "a copy of" in refusal("export", tmp_path / "s", "--to", "csv", "--out", tmp_path / "o")
+
+
 def test_a_scales_answers_are_numbers(tmp_path):
     answers = (se.QuestionAnswered(t=2, question=f"q{n}", answer=n) for n in ("-1", "0", "+2"))
     out = exported(participant(tmp_path / "s", *answers), tmp_path / "out", "csv")

@@ -9,15 +9,16 @@ from pentogame.errors import InputError
 
 MAX_BYTES = 5_000_000
 MAX_ELEMENTS = 20_000
-MAX_DEPTH = 30  # Qt draws nothing that lies much deeper
+MAX_DEPTH = 30
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _HREF = "xlink:href"
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _IMAGES = {"image", "feImage"}
 _DRAWN = {"path", "polygon", "polyline", "rect", "circle", "ellipse", "line", "text", "image"}
 _UNSEEN = {"script", "metadata", "foreignObject", "animate", "animateColor", "animateTransform"}
-# Qt goes by a picture's first bytes and not by its stated type, and an SVG could link onwards.
-_EMBEDDED = re.compile(r"data:[\w/+-]*;base64,\s*(iVBORw0KGgo|/9j/)[A-Za-z0-9+/=\s]*")
+# A picture is known by its first bytes: its stated type can be wrong, and SVG could link on.
+_EMBEDDED = re.compile(r"data:[\w/+-]*;base64,\s*((iVBORw0KGgo|/9j/)[A-Za-z0-9+/=\s]*)")
 
 
 def read_svg(path: Path) -> tuple[bytes, bytes]:
@@ -63,11 +64,16 @@ def _make_plain(element: Element) -> None:
     """Drops namespaces, editors' notes and animation, and refuses links to other files."""
     element.tag = element.tag.removeprefix(f"{{{_SVG}}}")
     link = element.get("href", element.get(f"{{{_XLINK}}}href", "")).strip()
-    element.attrib = {k: v for k, v in element.items() if k != "href" and k[0] != "{"}
-    if element.tag == "a":
-        element.tag = "g"
-    elif link:
-        if not (_EMBEDDED.fullmatch(link) if element.tag in _IMAGES else link[0] == "#"):
+    element.attrib = {
+        name: value
+        for name, value in element.items()
+        if name == _SPACE or (name != "href" and name[0] != "{")
+    }
+    if link and element.tag != "a":
+        if element.tag in _IMAGES and (picture := _EMBEDDED.fullmatch(link)):
+            kind = "jpeg" if picture[2] == "/9j/" else "png"
+            link = f"data:image/{kind};base64,{picture[1]}"
+        elif element.tag in _IMAGES or link[0] != "#":
             raise ValueError(
                 f"it links to “{link[:60]}”. A figure must stand alone: embed pictures in it, "
                 "as PNG or JPEG."

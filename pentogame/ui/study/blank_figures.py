@@ -1,4 +1,4 @@
-"""The one caution about a study that takes Qt to find."""
+"""The one caution about a study that takes drawing its figures to find."""
 
 from pentogame.scene.figures import read_figures
 from pentogame.study.design import Study

@@ -1,55 +1,94 @@
-"""Draws a lab's own SVG figures, and finds their silhouettes."""
+"""Paints a lab's own SVG figures, from pictures that resvg draws in the background."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from concurrent.futures import Future
+from functools import cache, lru_cache, partial
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTransform
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtCore import QPointF, QRectF, QTimer
+from PySide6.QtGui import (
+    QFont,
+    QFontInfo,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
 
 from pentogame.scene.figures import Figures
+from pentogame.ui.widgets.board.renderer import Job, Renderer, Urgency
+from pentogame.ui.widgets.board.tracing import Fonts, Square, Trace, draw, has_ink, trace
 
-_TRACE_PIXELS = 256
-_SEAM_PIXELS = 2  # gaps up to twice as wide, as between tans, are no part of a silhouette
-_LARGEST_CACHED_PIXELS = 1024
+_MOST_TRACED_AHEAD = 1500
+_MOST_CHECKED_IN_FULL = 100
+_MOST_PIXELS = 2048
+_VECTOR_FILE_SCALE = 4  # a saved drawing holds a figure as a picture, fine enough for print
+_LOOK_AGAIN_MS = 40
 _UNIT = QRectF(-0.5, -0.5, 1, 1)
+_GENERIC_FONTS = {
+    "font_family": ("serif", QFont.StyleHint.Serif),
+    "serif_family": ("serif", QFont.StyleHint.Serif),
+    "sans_serif_family": ("sans-serif", QFont.StyleHint.SansSerif),
+    "monospace_family": ("monospace", QFont.StyleHint.Monospace),
+}
 
 _registered: dict[str, Figures] = {}
+_renderer = cache(Renderer)
 
 
 def register_figures(figures: Figures) -> None:
     """From now on, every widget draws the pieces of this family."""
     _registered[figures.family] = figures
-    drawing_of(figures.family, figures.names[0])  # so that no trial waits for the imports
+    for name in figures.names[:_MOST_TRACED_AHEAD]:  # so that no trial waits for them
+        _renderer().submit(_tracing(figures.drawings[name]), Urgency.IDLE)
 
 
-@dataclass(frozen=True, eq=False)
 class Drawing:
     """A figure whose ink just fits a square of side 1 around the origin."""
 
-    renderer: QSvgRenderer
-    page: QRectF
-    silhouette: QPainterPath
-    pale: bool
-    """It would hardly show on the board without a line around it."""
+    def __init__(self, svg: bytes, traced: Trace) -> None:
+        self._svg = svg
+        self._ink = traced.ink
+        self._draft = QImage.fromData(traced.draft)
+        self._awaited: Future[bytes | None] | None = None
+        self.pale = traced.pale
+        """It would hardly show on the board without a line around it."""
+        self.silhouette = QPainterPath()
+        for corners in traced.outlines:
+            self.silhouette.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
+            self.silhouette.closeSubpath()
 
     def paint(self, painter: QPainter, place: QTransform) -> None:
         painter.save()
         painter.setTransform(place, combine=True)
         onto = painter.deviceTransform()
         scale = math.hypot(onto.m11(), onto.m12())
-        pixels = round(scale)
-        on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
-        if on_screen and 0 < pixels <= _LARGEST_CACHED_PIXELS:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, onto.isRotating())
+        raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+        pixels = max(round(scale if raster else scale * _VECTOR_FILE_SCALE), 1)
+        image = self._image(min(pixels, _MOST_PIXELS), painter.device())
+        exact = raster and image.width() == pixels
+        if exact:
             painter.scale(pixels / scale, pixels / scale)  # pixel for pixel, so edges stay crisp
-            painter.drawImage(_UNIT, _cached_image(self, pixels))
-        else:
-            self.renderer.render(painter, self.page)
+        smooth = onto.isRotating() or not exact
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        painter.drawImage(_UNIT, image)
         painter.restore()
+
+    def _image(self, pixels: int, device: object) -> QImage:
+        """A file waits for the picture of this size. A window shows the draft until it is there."""
+        job = _picturing(self._svg, self._ink, pixels)
+        # A widget that is being saved as a file shares that file's painter.
+        if isinstance(device, QWidget) and not device.sharedPainter() and not job.future.done():
+            # One at a time, or resizing the window would order every size on the way.
+            if self._awaited is None or self._awaited.done():
+                self._awaited = _renderer().submit(job, Urgency.SOON)
+            QTimer.singleShot(_LOOK_AGAIN_MS, device, device.update)
+            return self._draft
+        png = _renderer().submit(job, Urgency.NOW).result()
+        return _decoded(png) if png else self._draft
 
 
 def drawing_of(family: str, shape: str) -> Drawing | None:
@@ -58,82 +97,44 @@ def drawing_of(family: str, shape: str) -> Drawing | None:
 
 
 def blank_figures(figures: Figures) -> list[str]:
-    """The names of those in which Qt finds nothing to draw. It may run on any thread."""
-    drawings = figures.drawings.items()
-    return [name for name, svg in drawings if _cropped_page(QSvgRenderer(QByteArray(svg))) is None]
-
-
-def _cropped_page(renderer: QSvgRenderer) -> QRectF | None:
-    """Where to put the page so that its ink fills the unit square; None if there is no ink."""
-    size = renderer.viewBoxF().size()
-    if not renderer.isValid() or size.isEmpty():
-        return None
-    size.scale(1, 1, Qt.AspectRatioMode.KeepAspectRatio)
-    page = QRectF(QPointF(-size.width() / 2, -size.height() / 2), size)
-    rows, columns = np.nonzero(_pixels(renderer, page)[..., 3])
-    if not len(rows):
-        return None
-    corner, end = QPointF(columns.min(), rows.min()), QPointF(columns.max() + 1, rows.max() + 1)
-    ink = QRectF(corner / _TRACE_PIXELS, end / _TRACE_PIXELS).translated(-0.5, -0.5)
-    zoom = 1 / max(ink.width(), ink.height())
-    return QRectF((page.topLeft() - ink.center()) * zoom, size * zoom)
+    """The names of those of which nothing can be drawn. It may run on any thread."""
+    few = len(figures.names) <= _MOST_CHECKED_IN_FULL
+    blank = []
+    for name, svg in figures.drawings.items():
+        job: Job[Any] = _tracing(svg) if few else Job(partial(has_ink, svg, _fonts(svg)))
+        if not _renderer().submit(job, Urgency.SOON).result():
+            blank.append(name)
+    return blank
 
 
 @lru_cache(maxsize=256)
 def _drawing(svg: bytes) -> Drawing | None:
-    renderer = QSvgRenderer(QByteArray(svg))
-    if (page := _cropped_page(renderer)) is None:
-        return None
-    pixels = _pixels(renderer, page)
-    inked = pixels[..., 3] > pixels[..., 3].max() // 4
-    pale = bool(np.percentile(pixels[inked][:, :3] @ [0.3, 0.59, 0.11], 2) > 180)
-    return Drawing(renderer, page, _silhouette(inked, holes=pale), pale)
+    traced = _renderer().submit(_tracing(svg), Urgency.NOW).result()
+    return Drawing(svg, traced) if traced else None
+
+
+@lru_cache(maxsize=_MOST_TRACED_AHEAD)
+def _tracing(svg: bytes) -> Job[Trace | None]:
+    return Job(partial(trace, svg, _fonts(svg)))
+
+
+@lru_cache(maxsize=512)
+def _picturing(svg: bytes, ink: Square, pixels: int) -> Job[bytes]:
+    return Job(partial(draw, svg, _fonts(svg), ink, pixels))
 
 
 @lru_cache(maxsize=256)
-def _cached_image(drawing: Drawing, side: int) -> QImage:
-    return _image(drawing.renderer, drawing.page, side)
+def _decoded(png: bytes) -> QImage:
+    return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _image(renderer: QSvgRenderer, page: QRectF, side: int) -> QImage:
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        renderer.render(painter, QTransform(side, 0, 0, side, side / 2, side / 2).mapRect(page))
-    return image
-
-
-def _pixels(renderer: QSvgRenderer, page: QRectF) -> NDArray[np.uint8]:
-    image = _image(renderer, page, _TRACE_PIXELS).convertToFormat(QImage.Format.Format_RGBA8888)
-    return np.array(image.constBits(), np.uint8).reshape(_TRACE_PIXELS, _TRACE_PIXELS, 4)
-
-
-def _silhouette(inked: NDArray[np.bool_], holes: bool) -> QPainterPath:
-    from contourpy import contour_generator
-    from scipy import ndimage
-
-    margin = _SEAM_PIXELS + 1
-    solid = ndimage.binary_closing(np.pad(inked, margin), np.ones((3, 3)), _SEAM_PIXELS)
-    path = QPainterPath()
-    for line in contour_generator(z=solid if holes else ndimage.binary_fill_holes(solid)).lines(
-        0.5
-    ):
-        corners = (_corners(np.asarray(line)) + 0.5 - margin) / _TRACE_PIXELS - 0.5
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
-        path.closeSubpath()
-    return path
-
-
-def _corners(line: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Straightens the pixels' steps (Ramer-Douglas-Peucker)."""
-    kept, spans = {0, len(line) - 1}, [(0, len(line) - 1)]
-    while spans:
-        first, last = spans.pop()
-        points, chord = line[first:last] - line[first], line[last] - line[first]
-        along = np.clip(points @ chord / max(chord @ chord, 1e-9), 0, 1)
-        away = np.linalg.norm(points - along[:, None] * chord, axis=1)
-        if away.max() > 1:
-            kept.add(farthest := first + int(away.argmax()))
-            spans += [(first, farthest), (farthest, last)]
-    return line[sorted(kept)]
+def _fonts(svg: bytes) -> Fonts:
+    """resvg leaves text out where the fonts that it assumes are not installed."""
+    if b"<text" not in svg:
+        return {}
+    fonts = {}
+    for option, (family, hint) in _GENERIC_FONTS.items():
+        font = QFont(family)
+        font.setStyleHint(hint)
+        fonts[option] = QFontInfo(font).family()
+    return fonts

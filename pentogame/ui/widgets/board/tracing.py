@@ -1,0 +1,105 @@
+"""Draws an SVG figure with resvg, and finds its ink and its silhouette.
+
+It runs in a process of its own; see `renderer.py`.
+"""
+
+import base64
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QImage
+
+_GLANCE_PIXELS = 32
+_TRACE_PIXELS = 256
+_SEAM_PIXELS = 2  # gaps up to twice as wide, as between tans, are no part of a silhouette
+
+Fonts = Mapping[str, Any]
+"""resvg's options that name the font for each generic family."""
+
+
+class Square(NamedTuple):
+    """A part of the unit square, in the middle of which the figure's page lies."""
+
+    left: float = 0.0
+    top: float = 0.0
+    side: float = 1.0
+
+
+class Trace(NamedTuple):
+    ink: Square
+    draft: bytes
+    """The ink as a PNG picture of a fixed size."""
+    outlines: list[NDArray[np.float64]]
+    """The corners of the silhouette, in a square of side 1 around the origin."""
+    pale: bool
+
+
+def draw(svg: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
+    """A part of the page, as a square PNG picture."""
+    import resvg_py
+
+    # As a picture inside another SVG, a figure can be cropped whatever its units, and resvg opens
+    # no file for it. The clip hides what lies beside the page, as a browser does.
+    text = b"<text" in svg
+    frame = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{pixels}" height="{pixels}" '
+        f'viewBox="{part.left} {part.top} {part.side} {part.side}">'
+        '<clipPath id="page" clipPathUnits="objectBoundingBox"><rect width="1" height="1"/>'
+        '</clipPath><g clip-path="url(#page)"><image width="1" height="1" '
+        f'href="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"/></g>'
+        f"{'<text/>' * text}</svg>"  # fonts are loaded only if the frame has text too
+    )
+    return resvg_py.svg_to_bytes(frame, dpi=96, skip_system_fonts=not text, **fonts)
+
+
+def has_ink(svg: bytes, fonts: Fonts) -> bool:
+    sizes = (_GLANCE_PIXELS, _TRACE_PIXELS)  # the first is quick, and enough for most
+    return any(_rgba(draw(svg, fonts, Square(), pixels))[..., 3].any() for pixels in sizes)
+
+
+def trace(svg: bytes, fonts: Fonts) -> Trace | None:
+    """None if there is no ink."""
+    rows, columns = np.nonzero(_rgba(draw(svg, fonts, Square(), _TRACE_PIXELS))[..., 3])
+    if not len(rows):
+        return None
+    start = np.array([columns.min(), rows.min()]) / _TRACE_PIXELS
+    end = np.array([columns.max() + 1, rows.max() + 1]) / _TRACE_PIXELS
+    side = float((end - start).max())
+    left, top = ((start + end - side) / 2).tolist()
+    ink = Square(left, top, side)
+    draft = draw(svg, fonts, ink, _TRACE_PIXELS)
+    pixels = _rgba(draft)
+    inked = pixels[..., 3] > pixels[..., 3].max() // 4
+    pale = bool(np.percentile(pixels[inked][:, :3] @ [0.3, 0.59, 0.11], 2) > 180)
+    return Trace(ink, draft, _outlines(inked, holes=pale), pale)
+
+
+def _rgba(png: bytes) -> NDArray[np.uint8]:
+    image = QImage.fromData(png).convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+
+
+def _outlines(inked: NDArray[np.bool_], holes: bool) -> list[NDArray[np.float64]]:
+    from contourpy import contour_generator
+    from scipy import ndimage
+
+    margin = _SEAM_PIXELS + 1
+    solid = ndimage.binary_closing(np.pad(inked, margin), np.ones((3, 3)), _SEAM_PIXELS)
+    lines = contour_generator(z=solid if holes else ndimage.binary_fill_holes(solid)).lines(0.5)
+    return [(_corners(np.asarray(line)) + 0.5 - margin) / _TRACE_PIXELS - 0.5 for line in lines]
+
+
+def _corners(line: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Straightens the pixels' steps (Ramer-Douglas-Peucker)."""
+    kept, spans = {0, len(line) - 1}, [(0, len(line) - 1)]
+    while spans:
+        first, last = spans.pop()
+        points, chord = line[first:last] - line[first], line[last] - line[first]
+        along = np.clip(points @ chord / max(chord @ chord, 1e-9), 0, 1)
+        away = np.linalg.norm(points - along[:, None] * chord, axis=1)
+        if away.max() > 1:
+            kept.add(farthest := first + int(away.argmax()))
+            spans += [(first, farthest), (farthest, last)]
+    return line[sorted(kept)]

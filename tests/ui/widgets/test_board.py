@@ -2,6 +2,7 @@ from dataclasses import replace
 from itertools import combinations
 from random import Random
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -102,3 +103,33 @@ def test_a_crowded_scene_paints_as_svg():
     with QPainter(svg) as painter:
         paint_board(painter, QRectF(0, 0, 600, 600), picture)
     assert bytes(file.data().data()).count(b'fill="#123456"') == 400
+
+
+def pixels(picture):
+    image = board_image(picture, 500)
+    return np.array(image.constBits()).view(np.uint32)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("guessed", [False, True])
+def test_the_targets_marks_leave_its_percentage_whole(board, guessed):
+    dealt = BOARDS[board].deal(Random(1))
+    for piece in dealt.pieces:
+        scene = Scene(dealt.family, (piece,))
+        plain = BoardPicture(scene, belief=(1.0,), hypothesis=piece.id if guessed else None)
+        # Nearly the same share has the same wash, and another text.
+        text = pixels(replace(plain, belief=(0.9951,))) != pixels(replace(plain, belief=(0.9949,)))
+        marks = pixels(plain) != pixels(replace(plain, target=piece.id))
+        assert text.any() and marks.any() and not (text & marks).any(), piece
+
+
+def test_the_targets_tag_does_not_hide_the_percentage_above_it():
+    pieces = [Piece(id, "X", "#e02424", 0.5, y, size=0.25) for id, y in (("a", 0.3), ("b", 0.48))]
+    picture = BoardPicture(Scene("pentomino", pieces), hypothesis="a")
+
+    def text_pixels(picture):
+        shares = [(0.9951, 0.0049), (0.9949, 0.0049)]
+        first, second = (pixels(replace(picture, belief=belief)) for belief in shares)
+        return np.count_nonzero(first != second)
+
+    assert text_pixels(replace(picture, target="b")) > 0.9 * text_pixels(picture)

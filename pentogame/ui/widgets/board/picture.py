@@ -7,7 +7,7 @@ an outline for the hypothesis, a question mark, a cross for a wrong pick and a t
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen, QPolygonF
 
 from pentogame.game.round import Round
 from pentogame.scene.pieces import Scene
@@ -21,6 +21,7 @@ _EDGE = QColor("#dedbd0")
 _QUIET = QColor("#6d7180")
 _MARGIN = 0.04
 _MOST_LABELS = 40
+_WIDEST_SHARE = ">99%"
 
 _Strokes = list[list[tuple[float, float]]]
 _TICK: _Strokes = [[(-0.45, 0.03), (-0.12, 0.36), (0.46, -0.32)]]
@@ -104,9 +105,15 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
     for id, share in shares.items():
         if id not in picture.ruled_out and (len(shares) <= _MOST_LABELS or share >= 0.02):
             colour = RIGHT if id == picture.found else GUESS if id == guess else None
-            _paint_share(painter, boxes[id], share, colour, unit)
+            box = boxes[id]
+            if picture.target and id != picture.target:
+                tag = _target_tag(painter, boxes[picture.target], picture.target_label, unit)
+                box = _clear_of(tag, box, bool(colour), unit)
+            _paint_share(painter, box, share, colour, unit)
     if picture.target:
-        _paint_target(painter, boxes[picture.target], picture.target_label, unit)
+        gap = _tag_width(painter, _WIDEST_SHARE, unit) + unit if shares else 0.0
+        boxes[picture.target] = _widened(boxes[picture.target], gap + 1.6 * unit)
+        _paint_target(painter, boxes[picture.target], picture.target_label, gap, unit)
     badges: dict[str | None, tuple[QColor, _Strokes | None]] = {
         **dict.fromkeys(picture.declined, (_QUIET, _CROSS)),
         **dict.fromkeys(picture.ruled_out, (WRONG, _CROSS)),
@@ -127,6 +134,18 @@ def _paint_ring(painter: QPainter, path: QPainterPath, colour: QColor, unit: flo
             draw_lines(painter, polygon.toList())
 
 
+def _clear_of(tag: QRectF, box: QRectF, tagged: bool, unit: float) -> QRectF:
+    """Moves a percentage that the tag would hide from below its piece to beside it."""
+    half_width, top = (3.8 * unit, -0.4 * unit) if tagged else (2.4 * unit, -1.1 * unit)
+    height = (2.8 if tagged else 1.8) * unit
+    share = QRectF(box.center().x() - half_width, box.bottom() + top, 2 * half_width, height)
+    if not share.intersects(tag):
+        return box
+    across = box.width() / 2 + half_width - 1.5 * unit
+    away = across if box.center().x() >= tag.center().x() - unit else -across
+    return box.translated(away, tag.top() - share.bottom())
+
+
 def _paint_share(
     painter: QPainter, box: QRectF, share: float, colour: QColor | None, unit: float
 ) -> None:
@@ -141,9 +160,17 @@ def _paint_share(
     painter.drawText(line, Qt.AlignmentFlag.AlignCenter, text)
 
 
+def _tag_font(painter: QPainter, unit: float) -> QFont:
+    return sized_font(painter.font(), 1.75 * unit, bold=True)
+
+
+def _tag_width(painter: QPainter, text: str, unit: float) -> float:
+    return QFontMetrics(_tag_font(painter, unit)).horizontalAdvance(text) + 2 * unit
+
+
 def _paint_tag(painter: QPainter, centre: QPointF, text: str, colour: QColor, unit: float) -> None:
-    painter.setFont(sized_font(painter.font(), 1.75 * unit, bold=True))
-    tag = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2 * unit, 2.8 * unit)
+    painter.setFont(_tag_font(painter, unit))
+    tag = QRectF(0, 0, _tag_width(painter, text, unit), 2.8 * unit)
     tag.moveCenter(centre)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
@@ -152,16 +179,30 @@ def _paint_tag(painter: QPainter, centre: QPointF, text: str, colour: QColor, un
     painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _paint_target(painter: QPainter, box: QRectF, label: str, unit: float) -> None:
+def _target_tag(painter: QPainter, box: QRectF, label: str, unit: float) -> QRectF:
+    tag = QRectF(0, 0, _tag_width(painter, label, unit), 2.8 * unit)
+    tag.moveCenter(QPointF(box.center().x(), box.top() - 0.5 * unit))
+    return tag
+
+
+def _widened(box: QRectF, width: float) -> QRectF:
+    more = max(width - box.width(), 0) / 2
+    return box.adjusted(-more, 0, more, 0)
+
+
+def _paint_target(painter: QPainter, box: QRectF, label: str, gap: float, unit: float) -> None:
+    """The brackets leave a `gap` between them, for the percentage."""
+    tag = _target_tag(painter, box, label, unit)
     box = box.adjusted(-0.4 * unit, -0.4 * unit, 0.4 * unit, 0.4 * unit)
-    arm, brackets = min(2.6 * unit, box.width() / 3, box.height() / 3), QPainterPath()
+    arm = min(2.6 * unit, box.width() / 3, box.height() / 3, (box.width() - gap) / 2)
+    brackets = QPainterPath()
     for x, across in ((box.left(), arm), (box.right(), -arm)):
         for y, down in ((box.top(), arm), (box.bottom(), -arm)):
             brackets.moveTo(x + across, y)
             brackets.lineTo(x, y)
             brackets.lineTo(x, y + down)
     painter.strokePath(brackets, round_pen(INK, 0.5 * unit))
-    _paint_tag(painter, QPointF(box.center().x(), box.top() - 0.7 * unit), label, INK, unit)
+    _paint_tag(painter, tag.center(), label, INK, unit)
 
 
 def _paint_badge(

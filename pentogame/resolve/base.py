@@ -1,6 +1,7 @@
 """What every resolver is: a belief over a scene that follows the words, one at a time."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -11,6 +12,9 @@ from pentogame.scene.pieces import Scene
 
 Array = NDArray[Any]
 State = TypeVar("State")
+
+# Recognisers seldom take back more words, and with thousands of pieces a state takes a megabyte.
+STATES_KEPT = 32
 
 
 def softmax(scores: Array) -> Array:
@@ -23,12 +27,15 @@ class Resolver(ABC, Generic[State]):
     """Follows one speaker through their rounds.
 
     Callers use `begin`, `add`, `revoke`, `belief`, `learn` and `forget`. A subclass supplies
-    `start`, `step` and `scores`. One state is kept for each prefix of the words, so `step` must
-    not change the state that it is given: a word that is taken back then leaves no trace.
+    `start`, `step` and `scores`. The states after the latest words are kept, and earlier ones are
+    worked out again from the first. So `step` must not change the state that it is given: a word
+    that is taken back then leaves no trace.
     """
 
     _scene: Scene
-    _states: list[State]
+    _first_state: State
+    _tokens: list[str]
+    _states: deque[State]
 
     @abstractmethod
     def start(self, scene: Scene) -> State:
@@ -50,19 +57,33 @@ class Resolver(ABC, Generic[State]):
 
     def begin(self, scene: Scene) -> None:
         """Start a round."""
-        self._scene, self._states = scene, [self.start(scene)]
+        self._scene = scene
+        self._first_state = self.start(scene)
+        self._tokens = []
+        self._states = deque([self._first_state], maxlen=STATES_KEPT)
 
     def add(self, token: str) -> None:
-        self._states.append(self.step(self._states[-1], token))
+        self._states.append(self.step(self._state(), token))
+        self._tokens.append(token)
 
     def revoke(self) -> None:
         """Take back the last token."""
-        if len(self._states) == 1:
+        if not self._tokens:
             raise IndexError("there is no token to revoke")
-        self._states.pop()
+        self._tokens.pop()
+        if self._states:
+            self._states.pop()
 
     @property
     def belief(self) -> dict[str, float]:
         """Each piece's probability of being the referent, by id, in the order of the scene."""
-        shares = softmax(np.asarray(self.scores(self._states[-1]), dtype=float))
+        shares = softmax(np.asarray(self.scores(self._state()), dtype=float))
         return dict(zip(self._scene.ids, shares.tolist(), strict=True))
+
+    def _state(self) -> State:
+        """The state after all the tokens."""
+        if not self._states:
+            self._states.append(self._first_state)
+            for token in self._tokens:
+                self._states.append(self.step(self._states[-1], token))
+        return self._states[-1]

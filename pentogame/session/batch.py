@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -103,6 +104,7 @@ def _answer(
         understanding.hear(hearing)
         if len(journal.round.steps) > MAX_ROUND_TOKENS:
             raise InputError(f"{given.where}: more than {MAX_ROUND_TOKENS:,} words and pauses")
+        _drop_old_beliefs(journal)
         now = " ".join(spoken(journal.round.tokens)), journal.round.hypothesis
         if now != shown:
             shown = now
@@ -117,3 +119,13 @@ def _answer(
         "steps": steps,
     }
     return answer, without_outer_pauses(journal.round.tokens)
+
+
+def _drop_old_beliefs(journal: Journal) -> None:
+    """Nothing goes back before the last final word, and all beliefs would be words times pieces."""
+    steps = list(journal.round.steps)
+    for index in reversed(range(journal.round.committed - 1)):
+        if steps[index].belief is None:
+            break
+        steps[index] = replace(steps[index], belief=None)
+    journal.state = replace(journal.state, round=replace(journal.round, steps=tuple(steps)))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pentogame.session.journal import Journal
 from tests.support.command import pentogame, refusal
 from tests.support.voices import save, say
 
@@ -112,3 +113,15 @@ def test_a_bad_round_is_named_with_its_line_and_cause(file, change, cause):
 def test_a_file_that_holds_no_rounds(tmp_path, content, cause):
     (tmp_path / "rounds.jsonl").write_bytes(content)
     assert cause in refusal("resolve", tmp_path / "rounds.jsonl")
+
+
+def test_only_the_latest_beliefs_are_held(file, monkeypatch):
+    journals = []
+
+    def watched(*arguments):
+        journals.append(Journal(*arguments))
+        return journals[-1]
+
+    monkeypatch.setattr("pentogame.session.batch.Journal", watched)
+    answers(file(ROUND | {"text": "the red cross " * 10}))
+    assert [bool(step.belief) for step in journals[0].round.steps] == [False] * 29 + [True]

@@ -1,5 +1,6 @@
 """What every resolver promises, whether freshly trained or loaded from a folder."""
 
+import tracemalloc
 from dataclasses import replace
 from functools import cache
 from random import Random
@@ -9,10 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pentogame.resolve import base
+from pentogame.resolve.default import resolver as default
 from pentogame.resolve.examples import Example
 from pentogame.resolve.manifest import Manifest
 from pentogame.resolve.registry import RESOLVER_NAMES, model_class
 from pentogame.resolve.stored import load_model, save_models
+from pentogame.resolve.wac import regression
 from pentogame.scene.pieces import Piece, Scene
 from tests.support.made_up import made_up_rounds, made_up_scene
 from tests.support.scenes import SCENE
@@ -187,3 +191,50 @@ def test_saving_and_loading_keeps_the_beliefs(name, tmp_path):
         )
         assert once == pytest.approx(fresh, abs=0.01)  # weights are stored rounded
         assert twice == once
+
+
+def long_round(seed, words, pieces):
+    random = Random(seed)
+    phrases = [*WORDS.split(), "left of the centre", "with a red cross below it", "no the blue"]
+    tokens = " ".join(random.choices(phrases, k=words)).split()[:words]
+    scene = made_up_scene(random, pieces)
+    return Example(scene, tuple(tokens), scene.ids[0])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_saving_memory_changes_no_belief(name, seed, monkeypatch):
+    example = long_round(seed, 200, 12)
+
+    def beliefs():
+        resolver = fitted(name).resolver()
+        found = [belief(resolver, example.tokens, example.scene)]
+        for _ in range(90):
+            resolver.revoke()
+        found.append(resolver.belief)
+        resolver.learn(example)
+        return [*found, belief(resolver, example.tokens[:9], example.scene)]
+
+    monkeypatch.setattr(regression, "_MOST_LOGITS", 40)
+    thrifty = beliefs()
+    monkeypatch.setattr(regression, "_MOST_LOGITS", 10**9)
+    monkeypatch.setattr(base, "STATES_KEPT", 1000)
+    monkeypatch.setattr(default, "OPEN_ITEMS", 1000)
+    assert thrifty == [pytest.approx(shares, rel=1e-9) for shares in beliefs()]
+
+
+def test_memory_does_not_grow_as_words_times_pieces(name, tmp_path):
+    model = reloaded(name, fitted(name), tmp_path)
+
+    def peak(words):
+        example = long_round(0, words, 1500)
+        tokens = [word for n, token in enumerate(example.tokens) for word in (token, f"word{n}")]
+        resolver = model.resolver()
+        tracemalloc.start()
+        try:
+            belief(resolver, tokens, example.scene)
+            resolver.learn(replace(example, tokens=tuple(tokens)))
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    assert peak(240) < 1.6 * peak(80)

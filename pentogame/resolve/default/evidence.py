@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,13 @@ class View:
         return Neighbourhood(self.scene)
 
 
+class TargetEvidence(NamedTuple):
+    """All that learning needs of an item's evidence."""
+
+    fit: float
+    length: float
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     by_aspect: Array
@@ -45,6 +53,9 @@ class Evidence:
     @classmethod
     def of(cls, by_aspect: Array, recalled: Array | None, length: float) -> "Evidence":
         return cls(by_aspect, ratios(by_aspect.sum(axis=0)), recalled, length)
+
+    def of_target(self, target: int) -> TargetEvidence:
+        return TargetEvidence(float(self.fits[target]), self.length)
 
 
 def ratios(scores: Array) -> Array:

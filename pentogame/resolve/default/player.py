@@ -6,7 +6,14 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.default.background import Background, item_units
-from pentogame.resolve.default.evidence import Evidence, View, has_landmarks, ratios, weight_of
+from pentogame.resolve.default.evidence import (
+    Evidence,
+    TargetEvidence,
+    View,
+    has_landmarks,
+    ratios,
+    weight_of,
+)
 from pentogame.resolve.default.features import ASPECTS, COLOUR, PLACE, POSE, SHAPE
 from pentogame.resolve.default.memory import Memory, looks_of
 from pentogame.resolve.default.phrases import Item, Items
@@ -53,23 +60,28 @@ class Player:
         return Evidence.of(weight * by_aspect, recalled, item.share)
 
     def learn(
-        self, view: View, items: Items, evidence: Sequence[Evidence], belief: Array, target: int
+        self,
+        view: View,
+        items: Items,
+        evidence: Sequence[TargetEvidence],
+        belief: Array,
+        target: int,
     ) -> None:
         """`belief` is what the words' meanings alone made of the round."""
         background = self._background
-        fits = [float(said.fits[target]) for said in evidence]
+        fits = [said.fit for said in evidence]
         about_target = [1.0] * len(items)
         if has_landmarks(view.scene):
             about_target = hindsight(items, background.leaving, fits, about_target).about_target
         error = view.features[target] - belief @ view.features
         credits: dict[str, tuple[float, ...]] = {}
-        for item, said, fit, share in zip(items, evidence, fits, about_target, strict=True):
+        for item, said, share in zip(items, evidence, about_target, strict=True):
             if not said.length:
                 continue
             units, word = item_units(item), item.words[0]
             strength = background.membership @ background.meaning(units) ** 2
             novelty = 1 / (1 + background.word_frequency(word) / _FAMILIAR)
-            credit = _naming_credit(strength.tolist(), novelty, fit, share)
+            credit = _naming_credit(strength.tolist(), novelty, said.fit, share)
             for unit in _denied(units) if item.negated else units:
                 credits[unit] = max(credit, credits.get(unit, ()))
             if item.negated or item.cue:

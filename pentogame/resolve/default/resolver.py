@@ -1,5 +1,6 @@
 """The default resolver: each word's evidence, passed along the chain of roles, then mixed."""
 
+from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from pentogame.resolve.base import Array, Resolver
 from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default import repair
 from pentogame.resolve.default.background import Background
-from pentogame.resolve.default.evidence import Evidence, View, has_landmarks, ratios
+from pentogame.resolve.default.evidence import Evidence, TargetEvidence, View, has_landmarks, ratios
 from pentogame.resolve.default.memory import LOOKS
 from pentogame.resolve.default.phrases import Item, Items, is_hesitation
 from pentogame.resolve.default.player import Player
@@ -24,6 +25,8 @@ PRIOR_MIX = np.array([0.7, 0.5, 0.3, 0.5, 0.1, 0.8, 0.2, 0.05, 0.3, 0, 0, 0, 0, 
 LEAST_MIX = np.array([0.05, 0, 0, 0, 0, 0.3, 0, 0, 0.1, *[-np.inf] * 6])
 BACKGROUND_CHANNELS = 3
 _RECALL_OF_LANDMARKS = 0.3
+# A word changes at most the last 19 items, by a repair, and cues can then shorten the list.
+OPEN_ITEMS = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,19 +42,22 @@ class Tally:
 class State:
     view: View
     tallies: tuple[Tally, ...]
-    """One before the first item and one after each."""
+    """One before the first open item and one after each."""
     hesitation: Array
     words: tuple[str, ...] = ()
     items: Items = ()
     evidence: tuple[Evidence, ...] = ()
+    """Of the open items."""
     pause: int = 0
     longest_pause: int = 0
+    settled: int = 0
+    """How many of the items no later word can change. Only their sum is kept, in the tallies."""
 
 
 class DefaultResolver(Resolver[State]):
     def __init__(self, background: Background, mix: Mix, *, adapt: bool) -> None:
         self._background, self._mix, self._adapt = background, mix, adapt
-        self._states = []
+        self._states = deque()
         self.forget()
 
     def forget(self) -> None:
@@ -65,9 +71,11 @@ class DefaultResolver(Resolver[State]):
     def step(self, state: State, token: str) -> State:
         if is_hesitation(token):
             return self._hesitate(state)
-        items = self._background.reader.read(state.items, token)
-        kept = min(len(state.items), len(items) - 1)
-        while kept and items[kept - 1] is not state.items[kept - 1]:
+        all_items = self._background.reader.read(state.items, token)
+        before = state.items[state.settled :]
+        items = all_items[state.settled :]
+        kept = min(len(before), len(items) - 1)
+        while kept and items[kept - 1] is not before[kept - 1]:
             kept -= 1
         evidence = state.evidence[:kept] + tuple(
             self._player.evidence(item, state.view) for item in items[kept:]
@@ -81,9 +89,16 @@ class DefaultResolver(Resolver[State]):
         tallies = state.tallies[: kept + 1]
         for item, said in zip(items[kept:], evidence[kept:], strict=True):
             tallies += (self._tally(tallies[-1], item, said, state.view),)
-        words = (*state.words, token)
+        settling = max(len(items) - OPEN_ITEMS, 0)
         return State(
-            state.view, tallies, state.hesitation, words, items, evidence, 0, state.longest_pause
+            state.view,
+            tallies[settling:],
+            state.hesitation,
+            (*state.words, token),
+            all_items,
+            evidence[settling:],
+            longest_pause=state.longest_pause,
+            settled=state.settled + settling,
         )
 
     def scores(self, state: State) -> Array:
@@ -94,25 +109,31 @@ class DefaultResolver(Resolver[State]):
         self.begin(example.scene)
         for token in example.tokens:
             self.add(token)
-        return self._channels(self._states[-1])
+        return self._channels(self._state())
 
     def learn(self, example: Example) -> None:
         if not self._adapt:
             return
         words = tuple(token for token in example.tokens if not is_hesitation(token))
         state = self._states[-1] if self._states else None
+        target = example.scene.index(example.target)
+        settled: list[TargetEvidence] = []
         # Mostly the round has just been resolved, and that work need not be done again.
         if not (
             state
+            and not state.settled
             and (state.view.scene, state.words) == (example.scene, words)
             and state.view.memory_stamp is self._player.memory.stamp
         ):
             state = self.start(example.scene)
             for word in words:
-                state = self.step(state, word)
+                earlier = state
+                state = self.step(earlier, word)
+                settling = earlier.evidence[: state.settled - earlier.settled]
+                settled += [said.of_target(target) for said in settling]
         belief = state.tallies[-1].roles.total
-        target = example.scene.index(example.target)
-        self._player.learn(state.view, state.items, state.evidence, belief, target)
+        evidence = settled + [said.of_target(target) for said in state.evidence]
+        self._player.learn(state.view, state.items, evidence, belief, target)
 
     def _hesitate(self, state: State) -> State:
         pause = state.pause + 1

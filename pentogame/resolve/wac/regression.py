@@ -7,6 +7,7 @@ because old weights then stay a good start when a new round shifts the variances
 Weights, moments and quadratics may be stacked, to fit several words on the same rows at once.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ _LEAST_VARIANCE = 1e-7
 _PINNED = 1e12  # a constant feature gets no weight, as Weka removes it
 _IDENTITY = np.eye(NUMERIC)
 _MAX_STEPS = 100
+_MOST_LOGITS = 100_000
 # Both in logits. After a step this small, the error is about its square.
 _SETTLED, _LONGEST_STEP = 0.02, 2.0
 
@@ -49,9 +51,26 @@ class Rows:
             np.concatenate([older, newer.design]), np.concatenate([self.tallies, newer.tallies], 1)
         )
 
-    def derivatives(self, logits: Array) -> tuple[Array, Array]:
+    def in_blocks(
+        self, work: Callable[..., tuple[Array, ...]], weights: Array, *more: Array
+    ) -> tuple[Array, ...]:
+        """`work` on a few of the stacked words at a time, so memory is not words times rows."""
+        size = max(_MOST_LOGITS // len(self.design), 1)
+        if weights.ndim == 1 or len(weights) <= size:
+            return work(weights, *more)
+        blocks = [
+            work(*(array[start : start + size] for array in (weights, *more)))
+            for start in range(0, len(weights), size)
+        ]
+        return tuple(map(np.concatenate, zip(*blocks, strict=True)))
+
+    def reach(self, step: Array) -> tuple[Array]:
+        """The most that this step in the weights changes any row's logit."""
+        return (np.abs(step @ self.design.T).max(axis=-1, keepdims=True),)
+
+    def derivatives(self, weights: Array) -> tuple[Array, Array]:
         """The gradient and the curvature of the loss. See `Quadratic` for the curvature's form."""
-        shares = sigmoid(logits)
+        shares = sigmoid(weights @ self.design.T)
         expected = self.tallies[0] * shares
         spread = self.design[:, :NUMERIC] * (expected * (1 - shares))[..., None]
         return (expected - self.tallies[1]) @ self.design, self.design.T @ spread
@@ -94,19 +113,19 @@ def penalties(moments: Array) -> Array:
 
 def fit_weights(rows: Rows, moments: Array, start: Array, past: Quadratic | None = None) -> Array:
     """The weights that minimise the loss on the rows, plus the past's, plus the ridge."""
-    ridge, weights, logits = penalties(moments), start, start @ rows.design.T
+    ridge = penalties(moments)
+    weights = start
     for _ in range(_MAX_STEPS):
-        gradient, curvature = rows.derivatives(logits)
+        gradient, curvature = rows.in_blocks(rows.derivatives, weights)
         if past is not None:
             gradient += past.gradient_at(weights)
             curvature += past.curvature
         step = _newton_step(gradient + ridge * weights, curvature, ridge)
-        change = step @ rows.design.T
-        reach = np.abs(change).max(axis=-1, keepdims=True)
+        (reach,) = rows.in_blocks(rows.reach, step)
         if reach.max() < _SETTLED:
             return np.asarray(weights - step)
         share = _LONGEST_STEP / np.maximum(reach, _LONGEST_STEP)
-        weights, logits = weights - share * step, logits - share * change
+        weights = weights - share * step
     return weights
 
 

@@ -50,8 +50,7 @@ class ExactWord:
 
     def summarised(self) -> "SummarisedWord":
         known, rows = self.classifier, self.rows
-        parts, start = rows.tallies[2:], known.weights[None]
-        return _folded([SummarisedWord.unheard()], rows, [known.count], parts, start)[0]
+        return _folded([SummarisedWord.unheard()], rows, [known.count], [1], known.weights[None])[0]
 
 
 def trained(rows: Rows, moments: Array, count: int, start: Array) -> Classifier:
@@ -83,7 +82,7 @@ Word = ExactWord | SummarisedWord
 def after_round(words: Sequence[Word], rows: Rows, counts: Sequence[int]) -> Sequence[Word]:
     """A round's words, all of one kind, once they have learnt its rows."""
     if summarised := [word for word in words if isinstance(word, SummarisedWord)]:
-        return _folded(summarised, rows, counts, np.outer(counts, rows.tallies[2]))
+        return _folded(summarised, rows, counts, repeats=counts)
     exact = (word for word in words if isinstance(word, ExactWord))
     return [word.after(rows, count) for word, count in zip(exact, counts, strict=True)]
 
@@ -92,16 +91,22 @@ def _folded(
     words: Sequence[SummarisedWord],
     rows: Rows,
     counts: Sequence[int],
-    parts: Array,
+    repeats: Sequence[int],
     start: Array | None = None,
 ) -> list[SummarisedWord]:
     """All words at once, since numpy's calls cost more here than their arithmetic.
 
-    `parts` holds, for each word, each row's part in the sum of equation 2.
+    `repeats` says, for each word, how often the rows count in the sum of equation 2.
     """
 
     def stacked(arrays: Iterable[Array], axis: int = -1) -> Array:
         return np.array([widened(array, rows.design.shape[1], axis) for array in arrays])
+
+    def ability_terms(weights: Array, times: Array) -> tuple[Array, Array]:
+        """The rows' part in that sum, and its slope."""
+        shares = sigmoid(weights @ rows.design.T)
+        terms = np.outer(times, rows.tallies[2]) * shares
+        return terms.sum(axis=1), (terms * (1 - shares)) @ rows.design
 
     moments = stacked(word.moments for word in words) + rows.moments()
     past = Quadratic(
@@ -110,19 +115,19 @@ def _folded(
         stacked((word.loss.curvature for word in words), 0),
     )
     weights = fit_weights(rows, moments, past.centre if start is None else start, past)
-    logits = weights @ rows.design.T
-    gradients, curvatures = rows.derivatives(logits)
+    gradients, curvatures = rows.in_blocks(rows.derivatives, weights)
     losses = map(
         Quadratic, weights, gradients + past.gradient_at(weights), curvatures + past.curvature
     )
 
-    shares, slopes = sigmoid(logits), stacked(word.ability_slope for word in words)
+    gains, gain_slopes = rows.in_blocks(ability_terms, weights, np.array(repeats))
+    slopes = stacked(word.ability_slope for word in words)
     earlier = np.array([word.classifier.count for word in words])
     drift = (slopes * (weights - past.centre)).sum(axis=1)
     before = (drift + [word.classifier.ability for word in words]).clip(-1, 1)
     totals = earlier + counts
-    abilities = (earlier * before + (parts * shares).sum(axis=1)) / totals
-    slopes = earlier[:, None] * slopes + (parts * shares * (1 - shares)) @ rows.design
+    abilities = (earlier * before + gains) / totals
+    slopes = earlier[:, None] * slopes + gain_slopes
     classifiers = map(Classifier, weights, totals.tolist(), abilities.tolist())
     return list(map(SummarisedWord, classifiers, moments, losses, slopes / totals[:, None]))
 

@@ -1,7 +1,12 @@
 """Runs folds side by side, and says how far they have got."""
 
+import os
+import threading
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from contextlib import suppress
+from functools import cache
+from multiprocessing import Pipe
+from typing import Any, TypeVar
 
 import scipy.linalg  # noqa: F401 - its BLAS must be loaded before its threads can be limited
 from joblib import Parallel, cpu_count, delayed, parallel_config
@@ -30,10 +35,29 @@ def in_parallel(
     jobs = max(min(jobs or min(cpu_count(), _MOST_JOBS_UNASKED), len(tasks)), 1)
     values: list[Value] = []
     progress(doing, 0, len(tasks))
+    lifeline, _ = _lifeline()
+    workers = parallel_config(
+        "loky", inner_max_num_threads=1, initializer=_end_with_parent, initargs=(lifeline,)
+    )
     # The matrices are small: more BLAS threads only wait for each other, and change the rounding.
-    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+    with threadpool_limits(1), workers:
         pool = Parallel(jobs, return_as="generator", pre_dispatch="n_jobs", max_nbytes=None)
         for value in pool(delayed(task)() for task in tasks):
             values.append(value)
             progress(doing, len(values), len(tasks))
     return values
+
+
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe whose writing end only this process holds, so it closes however the process ends."""
+    return Pipe(duplex=False)
+
+
+def _end_with_parent(lifeline: Any) -> None:
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()

@@ -32,6 +32,8 @@ class Dialect:
     """Where the two corpora differ."""
 
     title: str
+    folder: str
+    """Its name in the PentoRef release."""
     recording_name: str
     """A pattern for a TextGrid's name. Its first group is the speaker."""
     text_tier: str
@@ -41,8 +43,7 @@ class Dialect:
 
 
 def recordings(source: Path, dialect: Dialect) -> list[SessionReader]:
-    if (source / "derived_data").is_dir():
-        source /= "derived_data"
+    source = _own_folder(source, dialect)
     grids = find_files(source, "*.TextGrid")
     names = [re.fullmatch(dialect.recording_name, grid.stem.lower()) for grid in grids]
     if not any(names):
@@ -69,6 +70,16 @@ def recordings(source: Path, dialect: Dialect) -> list[SessionReader]:
             session = unheard.setdefault(scene[1], CorpusSession(scene[1], scene[1]))
             session.skipped.append((scene[2], "the recording has no transcript"))
     return readers + [partial(replace, session) for session in unheard.values()]
+
+
+def _own_folder(source: Path, dialect: Dialect) -> Path:
+    """The release holds several corpora side by side, and only one of them is meant."""
+    below = source.rglob("*") if source.is_dir() else []
+    own = [path for path in below if path.name.upper() == dialect.folder and path.is_dir()]
+    own = [path for path in own if "__MACOSX" not in path.relative_to(source).parts]
+    if len(own) == 1:
+        source = own[0]
+    return source / "derived_data" if (source / "derived_data").is_dir() else source
 
 
 def _read_recording(

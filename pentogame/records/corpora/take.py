@@ -25,7 +25,8 @@ WIDTH, HEIGHT = 16.5, 9.0
 
 
 def sessions(source: Path) -> list[SessionReader]:
-    return recordings(source, Dialect("TAKE", r"(r\d+)", "A-words", _words, _pieces))
+    dialect = Dialect("TAKE", "TAKE_PENTOREF", r"(r\d+)", "A-words", _words, _pieces)
+    return recordings(source, dialect)
 
 
 def _words(interval: Interval) -> list[Token]:

@@ -17,7 +17,8 @@ PIECE_SIZE = 0.08
 
 
 def sessions(source: Path) -> list[SessionReader]:
-    return recordings(source, Dialect("TAKE-CV", r"(r\d+)_p\d+", "A-utts", _words, _pieces))
+    dialect = Dialect("TAKE-CV", "TAKECV_PENTOREF", r"(r\d+)_p\d+", "A-utts", _words, _pieces)
+    return recordings(source, dialect)
 
 
 def _words(utterance: Interval) -> list[Token]:

@@ -123,3 +123,12 @@ def test_half_a_kth_session_is_refused(tmp_path):
     (MAKERS["kth"](tmp_path) / "pair-2" / "utts.tsv").unlink()
     with pytest.raises(InputError, match=r"pair-2.utts\.tsv: missing"):
         read_corpus("kth", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["take", "takecv"])
+def test_the_whole_pentoref_release_reads_as_the_one_corpus(tmp_path, name):
+    for corpus in ("take", "takecv"):
+        MAKERS[corpus](tmp_path / "release" / f"{corpus.upper()}_PENTOREF" / "derived_data")
+    alone = read_corpus(name, tmp_path / "release" / f"{name.upper()}_PENTOREF")
+    assert read_corpus(name, tmp_path / "release") == alone
+    assert read_corpus(name, tmp_path) == alone

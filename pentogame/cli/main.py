@@ -14,6 +14,7 @@ from pentogame.cli.doctor import doctor
 from pentogame.cli.evaluate.command import evaluate
 from pentogame.cli.export import export
 from pentogame.cli.importing import import_corpus
+from pentogame.cli.paths import expand_paths_of
 from pentogame.cli.play import play
 from pentogame.cli.replay import replay
 from pentogame.cli.resolve import resolve
@@ -44,6 +45,7 @@ app.command()(doctor)
 models.app.command()(rebuild)
 app.add_typer(study.app, name="study")
 app.add_typer(models.app, name="models")
+expand_paths_of(app)
 
 _OWN_FLAGS = ("-h", "--help", "--version")
 

@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
-import soxr
 from numpy.typing import NDArray
+
+from pentogame.speech.resampling import make_resampler
 
 RATE = 16000
 Samples = NDArray[np.float32]
@@ -20,8 +21,7 @@ class Converter:
     def __init__(self, rate: float, to: float = RATE, quick: bool = False) -> None:
         """A `quick` one holds fewer samples back, and sounds a little worse."""
         self._mixer = _Mixer(rate)
-        quality = "LQ" if quick else "HQ"
-        self._resampler = None if rate == to else soxr.ResampleStream(rate, to, 1, quality=quality)
+        self._resampler = None if rate == to else make_resampler(rate, to, quick)
 
     def convert(self, frames: Samples, last: bool = False) -> Samples:
         if not np.isfinite(frames).all():

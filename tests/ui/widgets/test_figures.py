@@ -13,7 +13,12 @@ from pentogame.scene.figures import read_figures
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.ui.replay.saving import save_picture
 from pentogame.ui.widgets.board import renderer
-from pentogame.ui.widgets.board.figures import blank_figures, drawing_of, register_figures
+from pentogame.ui.widgets.board.figures import (
+    _renderer,
+    blank_figures,
+    drawing_of,
+    register_figures,
+)
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.board.pieces import PAPER, paint_thumbnail, piece_path
 from pentogame.ui.widgets.board.renderer import Job, Renderer, Urgency
@@ -215,3 +220,19 @@ def test_a_job_that_crashes_or_hangs_costs_only_itself(monkeypatch):
         patch.setattr(renderer, "MAX_SECONDS", 0.1)
         assert result(time.sleep, 600) is None
     assert result(abs, -1) == 1
+
+
+def test_a_window_does_not_wait_for_figures_that_are_not_ready(qtbot, shown, tmp_path):
+    board = shown(BoardView(), (400, 400))
+    gate = tmp_path / "gate"
+    waiting = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    _renderer().submit(Job(partial(exec, waiting, {})), Urgency.NOW)
+    late = {"late": '<rect width="71" height="71" fill="green"/>'}
+    family = registered(write_figures(tmp_path / "own", SHAPES | late))
+    board.show_picture(BoardPicture(Scene(family, (piece("late"),))))
+    before = board.grab().toImage().pixelColor(200, 200)
+    gate.touch()
+    assert before == PAPER
+    qtbot.waitUntil(
+        lambda: board.grab().toImage().pixelColor(200, 200) == QColor("green"), timeout=20_000
+    )

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from pentogame.scene.figures import Figures
+from pentogame.scene.pieces import Scene
 from pentogame.ui.widgets.board.renderer import Job, Renderer, Urgency
 from pentogame.ui.widgets.board.tracing import Fonts, Square, Trace, draw, has_ink, trace
 
@@ -68,7 +69,7 @@ class Drawing:
         scale = math.hypot(onto.m11(), onto.m12())
         raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         pixels = max(round(scale if raster else scale * _VECTOR_FILE_SCALE), 1)
-        image = self._image(min(pixels, _MOST_PIXELS), painter.device())
+        image = self._image(min(pixels, _MOST_PIXELS), painter)
         exact = raster and image.width() == pixels
         if exact:
             painter.scale(pixels / scale, pixels / scale)  # pixel for pixel, so edges stay crisp
@@ -77,15 +78,13 @@ class Drawing:
         painter.drawImage(_UNIT, image)
         painter.restore()
 
-    def _image(self, pixels: int, device: object) -> QImage:
+    def _image(self, pixels: int, painter: QPainter) -> QImage:
         """A file waits for the picture of this size. A window shows the draft until it is there."""
         job = _picturing(self._svg, self._ink, pixels)
-        # A widget that is being saved as a file shares that file's painter.
-        if isinstance(device, QWidget) and not device.sharedPainter() and not job.future.done():
+        if not job.future.done() and _comes_back(painter):
             # One at a time, or resizing the window would order every size on the way.
             if self._awaited is None or self._awaited.done():
                 self._awaited = _renderer().submit(job, Urgency.SOON)
-            QTimer.singleShot(_LOOK_AGAIN_MS, device, device.update)
             return self._draft
         png = _renderer().submit(job, Urgency.NOW).result()
         return _decoded(png) if png else self._draft
@@ -94,6 +93,30 @@ class Drawing:
 def drawing_of(family: str, shape: str) -> Drawing | None:
     figures = _registered.get(family)
     return _drawing(figures.drawings[shape]) if figures and shape in figures.drawings else None
+
+
+def still_preparing(painter: QPainter, scene: Scene) -> bool:
+    """True if a window should leave these pieces out for now, rather than stall until they come."""
+    figures = _registered.get(scene.family)
+    if figures is None:
+        return False
+    shapes = (piece.shape for piece in scene.pieces if piece.shape in figures.drawings)
+    jobs = [_tracing(figures.drawings[shape]) for shape in shapes]
+    # A larger scene would push its own figures out of the cache, and never be ready.
+    if len(jobs) > _MOST_TRACED_AHEAD:
+        return False
+    futures = [_renderer().submit(job, Urgency.NOW) for job in jobs]
+    return not all(future.done() for future in futures) and _comes_back(painter)
+
+
+def _comes_back(painter: QPainter) -> bool:
+    """Has a window painted again shortly. False for a file, which is painted only once."""
+    device = painter.device()
+    # A widget that is being saved as a file shares that file's painter.
+    if not isinstance(device, QWidget) or device.sharedPainter():
+        return False
+    QTimer.singleShot(_LOOK_AGAIN_MS, device, device.update)
+    return True
 
 
 def blank_figures(figures: Figures) -> list[str]:

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, Q
 
 from pentogame.game.round import Round
 from pentogame.scene.pieces import Scene
+from pentogame.ui.widgets.board.figures import still_preparing
 from pentogame.ui.widgets.board.pieces import INK, PAPER, paint_piece, piece_path
 from pentogame.ui.widgets.painting import draw_lines, round_pen, sized_font, with_alpha
 
@@ -80,6 +81,9 @@ def paint_paper(painter: QPainter, square: QRectF) -> None:
 def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> None:
     painter.save()
     paint_paper(painter, square)
+    if still_preparing(painter, picture.scene):
+        painter.restore()
+        return
     scene, area, unit = picture.scene, playing_area(square), square.width() / 100
     paths = {piece.id: piece_path(scene.family, piece, area) for piece in scene.pieces}
     pad = 1.7 * unit

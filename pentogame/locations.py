@@ -1,6 +1,9 @@
 """Where the program's own files and the user's files are."""
 
 import os
+import shlex
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -9,6 +12,21 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the assets inside the package; a checkout keeps them beside it.
 IN_CHECKOUT = not (_PACKAGE / "assets").is_dir()
 ASSETS = (_PACKAGE.parent if IN_CHECKOUT else _PACKAGE) / "assets"
+
+
+def _command() -> str:
+    started_as_installed = Path(sys.argv[0]).stem == "pentogame"
+    if started_as_installed or not IN_CHECKOUT or sys.platform == "win32":
+        return "pentogame"
+    script = _PACKAGE.parent / "run"
+    with suppress(OSError):
+        if script.samefile("run"):
+            return "./run"
+    return shlex.quote(str(script))
+
+
+COMMAND = _command()
+"""What this user types to start the program, for hints."""
 
 
 def recordings_folder() -> Path:

@@ -7,6 +7,7 @@ from functools import partial
 import typer
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 
 _LISTEN_SECONDS = 2.5
 
@@ -26,7 +27,7 @@ def doctor() -> None:
     _name_rough_pauses()
     _name_broken_models()
     if display and not (sound and english):
-        print("You can play by typing meanwhile: pentogame play --input typed")
+        print(f"You can play by typing meanwhile: {COMMAND} play --input typed")
     if not (display and sound and english):
         raise typer.Exit(1)
 
@@ -103,5 +104,5 @@ def _name_broken_models() -> None:
 
     for model in installed_models():
         if model.problem:
-            fix = f"Delete it, or run `pentogame models install {model.language}`."
+            fix = f"Delete it, or run `{COMMAND} models install {model.language}`."
             _say("unused", "Vosk model", f"{model.problem} {fix}")

@@ -22,6 +22,7 @@ from pentogame.cli.study import command as study
 from pentogame.cli.train import rebuild, train
 from pentogame.cli.wizard import wizard
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.version import __version__
 
 app = typer.Typer(
@@ -67,7 +68,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="pentogame")
+        app(arguments, prog_name=COMMAND)
     except InputError as error:
         print(f"pentogame: {error}", file=sys.stderr)
         sys.exit(2)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 
 app = typer.Typer(
     help="List and install speech models.", no_args_is_help=True, rich_markup_mode=None
@@ -47,7 +48,7 @@ def _list_speech_models() -> None:
         print(f"  {model.language}  {about}")
     for language, name in DOWNLOADS.items():
         if not any(model.language == language and not model.problem for model in models):
-            print(f"  {language}  Vosk, {name}, not installed: pentogame models install {language}")
+            print(f"  {language}  Vosk, {name}, not installed: {COMMAND} models install {language}")
 
 
 @app.command()

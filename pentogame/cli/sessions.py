@@ -7,6 +7,7 @@ from pathlib import Path
 from pentogame.cli.options import warn
 from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import Examples, gather_examples
@@ -46,7 +47,7 @@ def examples_in(paths: Sequence[Path], corrected: bool = False) -> Examples:
         raise InputError(
             f"{where}: the trials hold sound but no words, because the study ran without a speech "
             "model. A study file's `speech_model` names one for its language. Or transcribe "
-            "them: `pentogame export`, `pentogame correct`, then --words corrected."
+            f"them: `{COMMAND} export`, `{COMMAND} correct`, then --words corrected."
         )
     if not found.examples:
         empty = f" ({found.empty_rounds:,} are empty)" if found.empty_rounds else ""

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pentogame.errors import InputError
-from pentogame.locations import ASSETS
+from pentogame.locations import ASSETS, COMMAND
 from pentogame.resolve.examples import Example
 from pentogame.storage import read_record
 from pentogame.version import __version__
@@ -54,7 +54,7 @@ def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST_NAME).is_file():
         raise InputError(
             f"{folder}: not a model folder, as it has no {MANIFEST_NAME}. "
-            "`pentogame train` makes one."
+            f"`{COMMAND} train` makes one."
         )
     return read_record(folder / MANIFEST_NAME, Manifest, MODEL_FORMAT)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import BaseModel, StringConstraints
 
 from pentogame.errors import InputError
-from pentogame.locations import data_folder
+from pentogame.locations import COMMAND, data_folder
 from pentogame.speech import packages
 from pentogame.speech.vosk_models import find_vosk_model, language_code, model_inside
 from pentogame.storage import read_record, replace_file
@@ -99,7 +99,7 @@ def _moonshine(language: str) -> EngineChoice:
         return EngineChoice("moonshine", _label("Moonshine", version, "tiny-en"))
     require_vosk()
     cause = _why_no_moonshine() if language == "en" else "Moonshine understands only English."
-    raise InputError(f"{cause} Use Vosk: run `pentogame models install {language}`.")
+    raise InputError(f"{cause} Use Vosk: run `{COMMAND} models install {language}`.")
 
 
 def _moonshine_version() -> str | None:

@@ -1,7 +1,6 @@
 """Installs a Vosk model, whole or not at all, from its makers' site or from a user's own copy."""
 
 import shutil
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -9,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.speech.engines import remember_engine, require_vosk
 from pentogame.speech.vosk_models import (
     DOWNLOADS,
@@ -17,6 +17,7 @@ from pentogame.speech.vosk_models import (
     model_inside,
     models_folder,
 )
+from pentogame.storage import draft_folder
 
 SITE = "https://alphacephei.com/vosk/models/"
 LARGEST_MODEL = 20 * 2**30  # bytes unpacked; the largest published ones take about a third
@@ -39,7 +40,7 @@ def install_vosk_model(language: str, progress: Progress) -> Path:
     if language not in DOWNLOADS:
         raise InputError(
             f"pentogame downloads models for {' and '.join(DOWNLOADS)} only. Get one for "
-            f"{language} from {SITE} and run `pentogame models install {language} --from FILE.zip`."
+            f"{language} from {SITE} and run `{COMMAND} models install {language} --from FILE.zip`."
         )
     address = f"{SITE}{DOWNLOADS[language]}.zip"
     download = pooch.HTTPDownloader(
@@ -55,7 +56,7 @@ def install_vosk_model(language: str, progress: Progress) -> Path:
                 cause = f"the server answered {error.response.status_code}"
             raise InputError(
                 f"{address}: {cause}. Try again, or download it in a browser and run "
-                f"`pentogame models install {language} --from {archive.name}`."
+                f"`{COMMAND} models install {language} --from {archive.name}`."
             ) from error
         return _put_in_place(_unzip(archive, workspace, address), language, workspace)
 
@@ -78,7 +79,7 @@ def install_own_model(language: str | None, source: Path) -> Path:
         if not (language := language or language_named(model.name)):
             raise InputError(
                 f"{source}: its name does not tell its language. Give that first, as in "
-                "`pentogame models install en --from ...`."
+                f"`{COMMAND} models install en --from ...`."
             )
         with _blaming(source, model):
             Vosk(model)
@@ -109,8 +110,8 @@ def _workspace() -> Iterator[Path]:
     """Beside the installed models, so that moving the result in is one step."""
     try:
         models_folder().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=models_folder()) as folder:
-            yield Path(folder)
+        with draft_folder(models_folder(), ".") as folder:
+            yield folder
     except OSError as error:
         raise InputError(
             f"{models_folder()}: cannot install the model there: {error.strerror or error}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.locations import data_folder
+from pentogame.locations import COMMAND, data_folder
 
 DOWNLOADS = {"en": "vosk-model-small-en-us-0.15", "de": "vosk-model-small-de-0.15"}
 
@@ -69,7 +69,7 @@ def find_vosk_model(language: str) -> Path:
             return model.folder
     own = "" if language in DOWNLOADS else " --from FOLDER_OR_ZIP"
     cause = models[0].problem if models else f"No Vosk speech model is installed for {language}."
-    raise InputError(f"{cause} Run `pentogame models install {language}{own}`.")
+    raise InputError(f"{cause} Run `{COMMAND} models install {language}{own}`.")
 
 
 def model_inside(folder: Path) -> Path:
@@ -87,7 +87,7 @@ def _model_inside(folder: Path) -> Path:
         if zipfile.is_zipfile(folder):
             raise InputError(
                 f"{folder}: the model is still zipped. Unzip it, or give it to "
-                "`pentogame models install --from`."
+                f"`{COMMAND} models install --from`."
             )
         raise InputError(
             f"{folder}: it is neither a folder nor a whole zip file. Was the download cut short?"

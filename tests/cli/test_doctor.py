@@ -38,7 +38,7 @@ def test_all_is_well_and_german_is_optional(microphone):  # noqa: F811
     found = findings(result.out)
     assert [verdict for verdict, _ in found.values()] == ["ok"] * 4 + ["optional"]
     assert "“mic (default)” hears sound" in found["Microphone"][1]
-    assert "pentogame models install de" in found["German speech"][1]
+    assert "models install de" in found["German speech"][1]
     assert result.status == 0
 
 
@@ -68,7 +68,7 @@ def test_no_display_no_portaudio_and_no_model(no_display, no_portaudio, monkeypa
     fixes = {
         "Display": "ssh -X",
         "PortAudio": "sudo apt install libportaudio2",
-        "English speech": "pentogame models install en",
+        "English speech": "models install en",
     }
     for name, fix in fixes.items():
         assert found[name][0] == "PROBLEM" and fix in found[name][1]

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.speech import vosk_install
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.vosk_models import DOWNLOADS, models_folder
@@ -54,7 +55,7 @@ def installed():
 
 
 def test_a_download_shows_progress_and_is_then_listed_as_in_use(site):
-    assert "not installed: pentogame models install de" in pentogame("models", "list").out
+    assert f"not installed: {COMMAND} models install de" in pentogame("models", "list").out
     result = pentogame("models", "install", "DE")
     folder = models_folder() / "de" / GERMAN
     assert (result.status, result.out) == (0, f"Installed {folder}\n")
@@ -158,4 +159,4 @@ def test_an_own_model_that_vosk_cannot_load_is_not_installed(tmp_path):
 def test_the_list_says_what_is_wrong_with_a_model():
     model_shell(models_folder() / "de" / GERMAN, FILES[:-1])
     listing = pentogame("models", "list").out
-    assert "graph/Gr.fst is missing" in listing and "pentogame models install de" in listing
+    assert "graph/Gr.fst is missing" in listing and "models install de" in listing

@@ -22,7 +22,7 @@ def packages(monkeypatch):
 
 def test_english_works_at_once_and_german_asks_for_a_model():
     assert choose_engine("auto", "en-US").label == "Moonshine 0.1.0 (tiny-en)"
-    with pytest.raises(InputError, match="pentogame models install de"):
+    with pytest.raises(InputError, match="models install de"):
         choose_engine("auto", "de")
     with pytest.raises(InputError, match="only English"):
         choose_engine("moonshine", "de")
@@ -42,7 +42,7 @@ def test_auto_follows_the_last_choice_while_its_model_is_there():
 @pytest.mark.parametrize("missing", ["moonshine-voice", "onnxruntime"])
 def test_without_moonshine_english_falls_to_vosk(packages, missing):
     del packages[missing]
-    with pytest.raises(InputError, match=r"built-in recogniser.*pentogame models install en"):
+    with pytest.raises(InputError, match=r"built-in recogniser.*models install en"):
         choose_engine("auto", "en")
     model_shell(models_folder() / "en" / "small")
     assert choose_engine("auto", "en").label == "Vosk 0.3.45 (small)"

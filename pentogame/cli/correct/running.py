@@ -7,6 +7,7 @@ from pathlib import Path
 from pentogame.cli.options import warn
 from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.records.corrections.file import PATTERNS, CorrectedFile
 from pentogame.records.corrections.intake import next_layer, reverted_rounds, save_layer, sheet_for
 from pentogame.records.corrections.layers import Layer, session_key, word_errors
@@ -58,7 +59,7 @@ def _by_session(sessions: Path, given: Sequence[Path], tier: str | None) -> dict
     for path, stamp in stamps.items():
         if stamp is None and not (tier and len(folders) == 1):
             raise InputError(
-                f"{path}: it has no tier {SESSION!r} from `pentogame export`, so its session is "
+                f"{path}: it has no tier {SESSION!r} from `{COMMAND} export`, so its session is "
                 "unknown. Name that one session's folder, and the words' tier with --tier."
             )
         matches = keys.get(stamp.session) if stamp else folders

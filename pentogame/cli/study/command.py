@@ -10,6 +10,7 @@ import typer
 from pentogame.cli.options import AsJson, StudyPath, one_of, warn
 from pentogame.cli.study.participants import progress, withdraw
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 
 app = typer.Typer(
     help="Prepare a Wizard-of-Oz study and follow its progress.",
@@ -33,8 +34,8 @@ def new(
     path = write_example(folder, one_of("--language", language, TEXT_LANGUAGES))
     typed = shlex.quote(path.as_posix())
     print(f"Wrote {path}")
-    print(f"See its trials:  pentogame study preview {typed}")
-    print(f"Run a pilot:     pentogame wizard {typed}")
+    print(f"See its trials:  {COMMAND} study preview {typed}")
+    print(f"Run a pilot:     {COMMAND} wizard {typed}")
     if synced := sync_caution(path, path.parent.absolute()):
         warn(synced)
 

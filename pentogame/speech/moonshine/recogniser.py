@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.speech import packages
 from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.speech.moonshine.network import SHORTEST
@@ -69,7 +70,7 @@ def _started_worker() -> Worker:
     except Exception as error:
         raise InputError(
             f"Moonshine could not be loaded ({error}). {packages.repair_advice()} Or use Vosk: "
-            "run `pentogame models install en`."
+            f"run `{COMMAND} models install en`."
         ) from error
 
 

@@ -6,6 +6,7 @@ from random import Random
 from string import Formatter
 
 from pentogame.errors import InputError
+from pentogame.locations import COMMAND
 from pentogame.resolve.manifest import model_folder, read_manifest
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.study.design import Study
@@ -142,7 +143,7 @@ def _check_models(study: Study) -> None:
         raise Fault(
             ("model",) if study.model else ("conditions", index, "listener"),
             f"the resolver has no model for {family} pieces in the language {study.language!r}. "
-            "Let a wizard listen first, run `pentogame train` on those sessions, and set "
+            f"Let a wizard listen first, run `{COMMAND} train` on those sessions, and set "
             'model = "DIR"',
         )
 

@@ -87,7 +87,7 @@ def test_without_a_speech_model_it_says_why_and_takes_typing(start, monkeypatch,
     monkeypatch.delenv("VOSK_MODEL_PATH", raising=False)
     game = start(input="mic", language="de")
     assert game.state.input.source == "typed"
-    assert "pentogame models install" in game.state.notice.message
+    assert "models install" in game.state.notice.message
 
 
 def test_two_games_never_share_a_folder_and_closing_ends_the_log(start):

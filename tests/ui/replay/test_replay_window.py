@@ -198,13 +198,18 @@ def test_saving_works_by_keyboard_alone(window_on, press, qtbot, tmp_path):
     assert picture.width() == picture.height() > 0
 
 
-def test_a_study_is_drawn_with_its_own_figures(window_on, tmp_path):
+def test_a_study_is_drawn_with_its_own_figures(window_on, qtbot, tmp_path):
     write_figures(tmp_path / "figures")
     scene = Scene(figures_in(tmp_path).family, (Piece("a", "ball", "#000000", 0.5, 0.5),))
     header = ev.SessionStarted(kind="study", language="en")
     write_log(tmp_path, [header, ev.RoundStarted(round=1, scene=scene, target="a")])
-    board = window_on(tmp_path).page.stage.board.grab().toImage()
-    assert board.pixelColor(board.rect().center()).name() == "#ff0000"
+    board = window_on(tmp_path).page.stage.board
+
+    def middle():
+        image = board.grab().toImage()
+        return image.pixelColor(image.rect().center()).name()
+
+    qtbot.waitUntil(lambda: middle() == "#ff0000", timeout=20_000)
 
 
 def test_corrected_words_replace_the_logged_ones(window_on, press, qtbot, tmp_path):

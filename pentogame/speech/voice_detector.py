@@ -21,7 +21,7 @@ _VOICE_BAND = slice(150 * FRAME // RATE, 3500 * FRAME // RATE)
 _BACKGROUND_FRAMES = 3 * RATE // FRAME  # long enough to hold a gap between two words
 _FAINTEST_SHARE_OF_VOICE = 1e-4  # in power: 40 dB down
 # Decibels over the background at which a frame is surely not speech, and surely is.
-_UNSURE_DECIBELS = (5.0, 11.0)
+_UNSURE_DECIBELS = (4.0, 8.0)
 
 
 class VoiceDetector:

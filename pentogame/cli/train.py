@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,17 +44,17 @@ def rebuild(
     out: Annotated[Path, typer.Option(metavar="DIR", help="In a checkout, assets/models.")],
 ) -> None:
     """Train the shipped models again, from the corpora and the model-written sources."""
-    from joblib import Parallel, delayed
-
+    from pentogame.evaluate.parallel import in_parallel
     from pentogame.shipped.recipes import RESTS_ON, expected_words
     from pentogame.speech.moonshine.bigrams import SHIPPED_COUNTS
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")
-    Parallel(n_jobs=2)(
-        delayed(_rebuild)(language, family, corpora, out, credits)
+    tasks = [
+        partial(_rebuild, language, family, corpora, out, credits)
         for (language, family), credits in RESTS_ON.items()
-    )
+    ]
+    in_parallel(tasks, "Training", jobs=2)
     expected_words(corpora).save(out / SHIPPED_COUNTS.name)
 
 

@@ -10,7 +10,7 @@ from pentogame import locations
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.play.commands import Type
+from pentogame.session.commands import Type
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 
@@ -28,11 +28,10 @@ def play(board, language, words):
     setup = GameSetup(board, language, input="typed", out=Path("recordings"))
     window = GameWindow(setup, True)
     window.show()
-    wait_for(lambda: window.link.game and window.link.game.state.round)
-    game = window.link.game
-    game.send(Type(1, words, final=True))
+    wait_for(lambda: window.mirror.state.round)
+    game = window.mirror
+    game.send(Type(round=1, text=words, final=True))
     wait_for(lambda: game.state.round.picks or game.state.round.question)
-    game.close()
     window.close()
 
 

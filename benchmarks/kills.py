@@ -22,14 +22,11 @@ import numpy as np
 from pentogame.records.folders import sessions_below
 from pentogame.records.health import examine
 from pentogame.records.log import read_log
-from pentogame.session.play import commands
-from pentogame.session.play.live import LiveGame
+from pentogame.session import commands
 from pentogame.session.play.profiles import read_profile
 from pentogame.session.play.setup import GameSetup
-from pentogame.session.study import commands as wizard
-from pentogame.session.study.live import LiveStudy
 from pentogame.session.study.setup import StudySetup
-from pentogame.session.study.wire import Mirror
+from tests.support.connected import Connected, committed
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import VirtualMicrophone, wait_until
 from tests.support.voices import RATE, say
@@ -42,7 +39,7 @@ ORIGIN, SHOWN = range(2)
 # Forked from a process that has done the slow imports.
 victims = multiprocessing.get_context("forkserver")
 victims.set_forkserver_preload(
-    [f"pentogame.session.{name}" for name in ("play.live", "play.run", "study.live")] + ["pytest"]
+    [f"pentogame.session.{name}" for name in ("play.opening", "study.opening")] + ["pytest"]
 )
 
 
@@ -60,37 +57,37 @@ class Kill:
 
 def play(folder, environment, shared):
     os.environ.update(environment)
-    game = LiveGame(GameSetup(player="Ann", out=folder / "games"), lambda: None)
+    game = Connected(GameSetup(player="Ann", out=folder / "games"))
     game.start()
     while not game.failure:
         if current := game.state.round:
             share(shared, game.state, game.now())
-            game.send(commands.Forget("unsaid"))  # saves the profile
-            if current.committed:
-                game.send(commands.Skip(current.number))
+            game.send(commands.Forget(word="unsaid"))  # saves the profile
+            if committed(current):
+                game.send(commands.Skip(round=current.number))
         time.sleep(0.05)
     sys.exit(game.failure)
 
 
 def study(folder, environment, shared):
     os.environ.update(environment)
-    session = LiveStudy(StudySetup(folder / "study.toml", "P01"))
-    mirror = Mirror(session.exchange)
+    session = Connected(StudySetup(folder / "study.toml", "P01"), "wizard")
+    mirror = session.mirror
     session.start()
     while not mirror.failure:
         mirror.refresh()
         stage, current = mirror.state.study.stage, mirror.state.round
         if stage == "consent":
-            mirror.send(wizard.Consent(research=True, share_audio=False))
+            mirror.send(commands.Consent(research=True, share_audio=False))
         elif stage and stage != "trials":
-            mirror.send(wizard.Leave(stage=stage))
+            mirror.send(commands.Leave(stage=stage))
         elif mirror.state.paused:
-            mirror.send(wizard.Pause(on=False))
+            mirror.send(commands.Pause(on=False))
         elif current and mirror.gauges.recording:
             share(shared, mirror.state, mirror.gauges.now)
-            mirror.send(wizard.Note(text="still here"))
-            if current.committed:
-                mirror.send(wizard.Act(round=current.number, action="skip"))
+            mirror.send(commands.Note(text="still here"))
+            if committed(current):
+                mirror.send(commands.Act(round=current.number, action="skip"))
         time.sleep(0.05)
     sys.exit(mirror.failure)
 

@@ -13,6 +13,7 @@ from pentogame.scene.boards import BOARDS
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.command import pentogame, start_pentogame
+from tests.support.connected import game_in
 from tests.support.virtual_microphone import microphone, wait_for_sound, wait_until  # noqa: F401
 from tests.support.voices import RATE, save, say
 
@@ -35,7 +36,7 @@ def test_the_piece_lights_up_before_the_sentence_ends(qtbot, microphone, tmp_pat
     window.show()
     board = window.play_screen.board
     qtbot.waitUntil(lambda: board.picture is not None, timeout=30_000)
-    game, target = window.link.game, board.picture.target
+    game, target = game_in(window), board.picture.target
     assert game.state.input.source == "mic" and game.recording
     wait_for_sound(game.folder)
 

@@ -19,6 +19,7 @@ from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from pentogame.ui.study.window import StudyWindow
 from tests.support.command import pentogame
+from tests.support.connected import committed, game_in
 from tests.support.experimenter import Experimenter, click, until
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import microphone, wait_for_sound  # noqa: F401
@@ -91,8 +92,8 @@ def test_a_whole_game_with_vosk(qtbot, korean_model, tmp_path):  # noqa: F811
     qtbot.addWidget(window)
     window.show()
     until(lambda: window.play_screen.board.picture is not None)
-    game = window.link.game
-    until(lambda: game.state.round.committed)
+    game = game_in(window)
+    until(lambda: committed(game.state.round))
     for number in (1, 2):
         until(lambda n=number: window.play_screen.header.round.text().startswith(f"Round {n} "))
         qtbot.keyClick(window.play_screen, Qt.Key.Key_S, Qt.KeyboardModifier.ControlModifier)
@@ -116,7 +117,7 @@ def test_a_whole_study_with_vosk(qtbot, microphone, korean_model, tmp_path):  # 
     e.begin_trials()
     wait_for_sound(study.parent)
     microphone.play(say_korean("안녕하세요"), wait=False)
-    e.sees(lambda: e.round.committed and e.console.heard.text())
+    e.sees(lambda: committed(e.round) and e.console.heard.text())
     e.pick_target()
     e.trial(2)
     e.pick_target()

@@ -24,6 +24,7 @@ from pentogame.ui.play.window import GameWindow
 from pentogame.ui.start.voice.setup import VoiceSetup
 from pentogame.ui.worker import Worker
 from tests.support.command import pentogame, refusal
+from tests.support.connected import game_in
 from tests.support.hearings import finals
 from tests.support.speech_models import user_home  # noqa: F401
 from tests.support.systems import SYSTEMS
@@ -130,7 +131,7 @@ def test_with_no_recogniser_the_game_is_typed_and_no_download_is_offered(
     qtbot.waitUntil(lambda: "you can type" in voice.reasons.text(), timeout=30_000)
     assert voice.download.isHidden()
     qtbot.waitUntil(lambda: window.play_screen.board.picture is not None, timeout=30_000)
-    game = window.link.game
+    game = game_in(window)
     window.close()
     log = read_log(game.folder)
     assert log.state.input.source == "typed"

@@ -10,10 +10,11 @@ from random import Random
 from pentogame.game.targets import target_order
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.play.commands import Answer
+from pentogame.session.commands import Answer
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.command import pentogame
+from tests.support.connected import game_in
 from tests.support.experimenter import until, wait
 from tests.support.paths import ROOT
 from tests.support.scenes import plain_description
@@ -65,7 +66,7 @@ def describe_and_answer(game, microphone, clip):  # noqa: F811
     microphone.play(clip, wait=False)
     until(lambda: first().question or first().picks != picks)
     if asked := first().question:
-        game.send(Answer(1, yes=asked == first().target))
+        game.send(Answer(round=1, yes=asked == first().target))
         until(lambda: first().question != asked)
     wait(0.3)
     return first()
@@ -103,7 +104,7 @@ def test_a_killed_study_resumes_and_trains_a_model_that_plays(qtbot, microphone,
     qtbot.addWidget(window)
     window.show()
     until(lambda: window.play_screen.board.picture)
-    game = window.link.game
+    game = game_in(window)
     wait_for_sound(game.folder)
     clip = say(plain_description(taught))
     first = describe_and_answer(game, microphone, clip)

@@ -16,10 +16,11 @@ from pentogame.locations import demo_session
 from pentogame.records.corrections.layers import read_layer, with_newest_layer
 from pentogame.records.log import Log, read_log
 from pentogame.records.timing import have_word_times
-from pentogame.session.replay.what_if.lessons import Lessons
+from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.meaning import Meanings
-from pentogame.session.replay.what_if.rehear import rehear
+from pentogame.session.replay.what_if.rehear import Rehearing
 from pentogame.session.replay.what_if.run import Choices, what_if
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.words.tokens import spoken
 from tests.support.command import pentogame, refusal
 from tests.support.recorded import Praat, exported
@@ -93,9 +94,8 @@ def test_what_if_and_meanings_neither_hear_them_nor_learn_from_them():
     result = what_if(LOG, Choices())
     assert (result.scored_rounds, set(result.events)) == (2, {1, 3})
     assert "Rounds that the computer described are left out: 2." in result.cautions
-    lessons = Lessons(LOG)
-    lessons.follow(LOG.state, next(event for event in LOG.events if event.type == "round"))
-    assert [lesson.target for lesson in lessons.rounds] == [played.target for played in PLAYERS]
+    lessons = Learner({}).catch_up(LOG.state)
+    assert [lesson.target for lesson in lessons] == [played.target for played in PLAYERS]
     third = state_after(e for e in LOG.events[:-1] if getattr(e, "round", 0) <= 3)
     meanings = Meanings(LOG, "default")
     meaning = meanings.explain(third, 0)
@@ -112,5 +112,6 @@ def test_speech_in_them_is_not_recognised_again(tmp_path):
     )
     events = [LOG.header, ev.AudioStarted(file="audio.wav", start=0), *LOG.events[1:]]
     cut = [event for event in events if event.t <= start + 2]
-    again, unheard = rehear(Log(tmp_path, LOG.header, cut, state_after(cut)), "moonshine", float)
-    assert (state_after(again).round, unheard) == (state_after(cut).round, 0)
+    rehearing = Rehearing(Log(tmp_path, LOG.header, cut, state_after(cut)))
+    again = state_after(rehearing.events(Moonshine()))
+    assert (again.round, rehearing.unrecorded_rounds) == (state_after(cut).round, 0)

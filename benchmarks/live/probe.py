@@ -53,12 +53,8 @@ class ProbedWindow(GameWindow):
             words = [chip.text for chip in self.play_screen.transcript.chips if not chip.pauses]
             if words != self._words:
                 self._words = words
-                _note("painted", self._game.now(), words)
+                _note("painted", self.host.clock.now(), words)
         return handled
-
-    @property
-    def _game(self) -> Any:
-        return self.link and self.link.game
 
     def _beat(self) -> None:
         now = time.perf_counter()
@@ -72,7 +68,7 @@ class ProbedWindow(GameWindow):
         self._last_beat = now
 
     def _sample(self) -> None:
-        game = self._game
+        game = self.mirror
         if game and game.failure:
             print(game.failure, file=sys.stderr)
             self.close()
@@ -86,7 +82,7 @@ class ProbedWindow(GameWindow):
             print(game.state.notice, file=sys.stderr)
             self.close()
             return
-        self._phase, now = "play", game.now()
+        self._phase, now = "play", self.host.clock.now()
         _note("cpu", now, time.process_time() + sum(map(_cpu_seconds, _children())))
         if self._samples % 50 == 0:
             _note("memory", now, _megabytes("VmRSS"))
@@ -100,7 +96,7 @@ class ProbedWindow(GameWindow):
         if into_sound >= self._seconds:
             self._last_beat = time.perf_counter()
             self._heart.start()
-            _note("ended", game.state.audio[0].start, str(game.folder), _megabytes("VmHWM"))
+            _note("ended", game.state.audio[0].start, str(self.host.folder), _megabytes("VmHWM"))
             self._phase = "screens"
             self._sampler.stop()
             self.play_screen.header.end.click()

@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.voice.material import TUNING_VOICES, Case, hawkins_cases, pentomino_cases
 from benchmarks.voice.rounds import LEAD, audio_of
 from benchmarks.voice.speaking import spoken_clip
-from pentogame.session.play.run import RESULT_SECONDS
+from pentogame.session.rounds.base import RESULT_SECONDS
 from pentogame.speech.samples import RATE, Samples
 from pentogame.words.tokens import spoken
 from tests.support import voices

@@ -13,9 +13,11 @@ from pentogame.game import events as ev
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
+from pentogame.session.beliefs import BeliefTracker
 from pentogame.session.hints import hints_for
+from pentogame.session.intake import Intake
 from pentogame.session.journal import Journal
-from pentogame.session.round_play import RoundPlay
+from pentogame.session.rounds.resolver import ResolverRound
 from pentogame.speech.listener import Listener
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.samples import Samples
@@ -43,7 +45,7 @@ class Heard:
     def tokens(self) -> tuple[str, ...]:
         transcript, tokens = Transcript(), list[Token]()
         for hearing in self.hearings:
-            tokens = apply_edits(tokens, transcript.hear(hearing))
+            tokens = apply_edits(tokens, transcript.edits_for(hearing))
         return without_outer_pauses([token.text for token in tokens])
 
 
@@ -116,10 +118,11 @@ def ranked_first(
 
 def play(heard: Heard, resolver: Resolver[Any]) -> Played:
     journal, clock = _journal(heard)
-    round_play, target = RoundPlay(journal, resolver, language_named("en")), journal.round.target
+    runner = ResolverRound(journal, resolver)
+    target = journal.round.target
     for hearing in heard.hearings:
         clock[0] = hearing.time
-        round_play.hear(hearing)
+        runner.listen(hearing)
         current, early = journal.round, hearing.time < heard.speech_ends
         # A player who is still describing talks over a question.
         if current.picks or (current.question and not early):
@@ -133,11 +136,15 @@ def play(heard: Heard, resolver: Resolver[Any]) -> Played:
 def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, str | None]]]:
     """When the highlight changed and to what: the game's, and that of plain arg max."""
     journal, clock = _journal(heard)
-    understanding = RoundPlay(journal, resolver, language_named("en")).understanding
+    intake = Intake(1, language_named("en"))
+    tracker = BeliefTracker(journal, resolver)
     tracks: list[list[tuple[float, str | None]]] = [[(0.0, None)], [(0.0, None)]]
     for hearing in heard.hearings:
         clock[0] = hearing.time
-        understanding.hear(hearing)
+        taken = intake.take(hearing, journal.state)
+        if taken and taken.events:
+            tracker.log_words(taken.events)
+            tracker.update_highlight()
         current = journal.round
         leader = max(zip(current.belief, current.scene.ids, strict=True))[1]
         pieces = current.hypothesis, leader if current.steps else None
@@ -150,5 +157,6 @@ def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, 
 def _journal(heard: Heard) -> tuple[Journal, list[float]]:
     clock, example = [0.0], heard.case.example
     journal = Journal(None, lambda: clock[0])
+    journal.emit(ev.SessionStarted(kind="play", language="en"))
     journal.emit(ev.RoundStarted(round=1, scene=example.scene, target=example.target))
     return journal, clock

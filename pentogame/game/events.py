@@ -8,14 +8,14 @@ from pentogame.game.event_base import BaseEvent, RoundEvent
 from pentogame.game.study_events import StudyEvent, StudyInfo, Trial, Undone, WizardActed
 from pentogame.scene.pieces import Scene
 from pentogame.version import __version__
-from pentogame.words.tokens import Token
+from pentogame.words.tokens import Speaker, Token
 
 LOG_FORMAT = 1
 DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is speaking."
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
 Partner = Literal["player", "computer"]
-Speaker = Literal["speaker", "listener", "computer"]
+Picker = Literal["resolver", "wizard", "script", "listener", "player"]
 
 
 class SessionStarted(BaseEvent):
@@ -57,6 +57,7 @@ class InputChosen(BaseEvent):
     """The microphone's or the file's name."""
     recogniser: str | None = None
     """The engine, its version and its model."""
+    by: Speaker = "speaker"
 
 
 class AudioStarted(BaseEvent):
@@ -64,6 +65,7 @@ class AudioStarted(BaseEvent):
     file: str
     start: float
     """The time of the file's first sample on the session's clock."""
+    by: Speaker = "speaker"
 
 
 class Notice(BaseEvent):
@@ -124,17 +126,21 @@ class TokenAdded(RoundEvent):
 
 
 class TokenRevoked(RoundEvent):
-    """The last token is taken back, and the belief drops back with it."""
+    """A speaker's last token is taken back, and the belief drops back with it."""
 
     type: Literal["revoke"] = "revoke"
     text: str
+    by: Speaker | None = None
+    """If not given, whoever has the last open token."""
 
 
 class TokensCommitted(RoundEvent):
-    """The next open tokens are final, with their best times."""
+    """A speaker's next open tokens are final, with their best times."""
 
     type: Literal["commit"] = "commit"
     tokens: tuple[Token, ...]
+    by: Speaker | None = None
+    """If not given, the next open tokens of anybody."""
 
 
 class SaidAll(RoundEvent):
@@ -176,14 +182,19 @@ class Answered(RoundEvent):
 class Picked(RoundEvent):
     type: Literal["pick"] = "pick"
     piece: str
-    by: Literal["resolver", "wizard", "script", "listener", "player"] = "resolver"
+    by: Picker = "resolver"
     """`listener` is the person who picked in a corpus, and `player` in the computer's rounds."""
 
 
 class RoundEnded(RoundEvent):
     type: Literal["result"] = "result"
     outcome: Outcome
+    target: str | None = None
+    """Only on the way to a window from which the target was hidden, and never in a log."""
 
+
+WordEvent = TokenAdded | TokenRevoked | TokensCommitted
+WORD_EVENTS = (TokenAdded, TokenRevoked, TokensCommitted)
 
 Event = Annotated[
     SessionStarted

@@ -8,25 +8,45 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.event_base import RoundEvent
 from pentogame.scene.pieces import Scene
-from pentogame.words.tokens import Token, without_outer_pauses
+from pentogame.words.tokens import Speaker, Token, without_outer_pauses
 
 RIGHT_PICK = 1
 WRONG_PICK = -2
 # A "no" can be misheard, so a declined piece keeps a sliver of belief and can come back.
 DECLINED_SHARE = 0.02
+HIDDEN_TARGET = ""
+"""Stands for the target wherever it must not be known. No log holds it."""
 
 Belief = tuple[float, ...]
 _State = TypeVar("_State")
 
 
 @dataclass(frozen=True, slots=True)
+class Seats:
+    """Who describes in a round, and who picks. `listener` is a corpus's second person."""
+
+    describer: ev.Partner = "player"
+    matcher: Literal["resolver", "wizard", "player", "listener"] = "resolver"
+
+    @property
+    def player_describes(self) -> bool:
+        return self.describer == "player"
+
+    @property
+    def player_picks(self) -> bool:
+        return self.matcher == "player"
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
-    """One token of the hypothesis, with the resolver's belief after it."""
+    """One token of a round, with the resolver's belief after it."""
 
     token: Token
     heard_at: float
     belief: Belief | None = None
-    by: ev.Speaker = "speaker"
+    by: Speaker = "speaker"
+    final: bool = False
+    """It can no longer be revoked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,17 +67,26 @@ class Round:
     landmark: str | None = None
     label: str | None = None
     trial: se.Trial | None = None
-    describer: ev.Partner = "player"
+    seats: Seats = Seats()
+    adapts: bool = True
+    """The resolver uses what it has learnt of the player, and learns from this round."""
+    began_hidden: bool = False
+    """This is a window's copy, which is told the target only with the result."""
     prior: Belief | None = None
     steps: tuple[Step, ...] = ()
-    committed: int = 0
-    """How many of the steps are final."""
+    """Everybody's tokens, in the order in which they were heard."""
     hypothesis: str | None = None
     question: str | None = None
     """The piece that an open "this one?" is about."""
     declined: tuple[str, ...] = ()
     questions: int = 0
     picks: tuple[str, ...] = ()
+    scripted_pick: str | None = None
+    """The wrong piece that a study's script has picked."""
+    pending: tuple[se.WizardActed, ...] = ()
+    """The wizard's actions that the participant cannot see yet, the oldest first."""
+    shown_action: se.WizardActed | None = None
+    """The wizard's action that the participant saw last, while it can still be undone."""
     outcome: str | None = None
     ended: float | None = None
     paused_for: float = 0.0
@@ -69,6 +98,23 @@ class Round:
     """From when to when a voice other than the prompt's was found under a prompt, before the
     result. That speech is in the recording and not in the words. A log whose prompts do not state
     `headphones` was not searched for it, so there only `prompted` shows the risk."""
+
+    @property
+    def tokens(self) -> list[str]:
+        return [step.token.text for step in self.steps]
+
+    def tokens_of(self, *speakers: Speaker) -> tuple[str, ...]:
+        """What these speakers said, without the silence before and after it."""
+        return without_outer_pauses([step.token.text for step in self.steps if step.by in speakers])
+
+    @property
+    def player_tokens(self) -> tuple[str, ...]:
+        return self.tokens_of("speaker")
+
+    @property
+    def dialogue(self) -> tuple[str, ...]:
+        """What people said. Like Shore and Skantze (2018), we resolve and train on both sides."""
+        return self.tokens_of("speaker", "listener")
 
     @property
     def prompted(self) -> tuple[tuple[float, float], ...]:
@@ -84,24 +130,23 @@ class Round:
         )
 
     @property
-    def tokens(self) -> list[str]:
-        return [step.token.text for step in self.steps]
-
-    @property
-    def computer_describes(self) -> bool:
-        return self.describer == "computer"
-
-    @property
-    def player_tokens(self) -> tuple[str, ...]:
-        """All that may count as the player's language, without the silence around it."""
-        return () if self.computer_describes else without_outer_pauses(self.tokens)
-
-    @property
     def choices(self) -> tuple[str, ...]:
-        """The pieces that the player may pick now: none until the computer has said a word."""
-        if not self.computer_describes or not self.steps or self.outcome:
+        """The pieces that the player may pick now: none until the describer has said a word."""
+        if not self.seats.player_picks or not self.steps or self.outcome:
             return ()
         return tuple(piece for piece in self.scene.ids if piece not in self.picks)
+
+    @property
+    def selected(self) -> str | None:
+        """The piece that the wizard has selected, even if the participant cannot see that yet."""
+        if not self.pending:
+            return self.question
+        last = self.pending[-1]
+        return last.piece if last.action == "select" else None
+
+    @property
+    def undoable(self) -> se.WizardActed | None:
+        return self.pending[-1] if self.pending else self.shown_action
 
     @property
     def ruled_out(self) -> tuple[str, ...]:
@@ -114,11 +159,12 @@ class Round:
     @property
     def belief(self) -> Belief:
         """Each piece's share as the board shows it: the resolver's, less what was rejected."""
-        ids, ruled_out = self.scene.ids, self.ruled_out
-        latest = (self.steps[-1].belief if self.steps else self.prior) or (1.0,) * len(ids)
+        ids = self.scene.ids
+        ruled_out = self.ruled_out
+        latest = self.steps[-1].belief if self.steps else self.prior
         shares = [
             0.0 if id in ruled_out else (share + 1e-12) * DECLINED_SHARE ** self.declined.count(id)
-            for id, share in zip(ids, latest, strict=True)
+            for id, share in zip(ids, latest or (1.0,) * len(ids), strict=True)
         ]
         total = sum(shares) or 1.0
         return tuple(share / total for share in shares)
@@ -131,68 +177,128 @@ class Round:
     @property
     def seconds(self) -> float | None:
         """From the start of the round to its end, without the time that the game was paused."""
-        return None if self.ended is None else self.ended - self.started - self.paused_for
+        return None if self.ended is None else self.elapsed(self.ended)
+
+    def elapsed(self, now: float) -> float:
+        return now - self.started - self.paused_for
 
 
 def advance_round(current: Round, event: RoundEvent) -> Round:
-    steps, done = current.steps, current.committed
+    """The round after one more event. Raises ValueError for one that cannot happen here."""
     match event:
         case ev.TokenAdded():
-            if (event.by == "computer") != current.computer_describes:
+            if (event.by == "computer") == current.seats.player_describes:
                 raise ValueError(f"its word is by the {event.by}, who does not describe here")
-            added = (*steps, Step(event.token, event.t, by=event.by))
-            return changed(current, steps=added, said_all=False)
+            step = Step(event.token, event.t, by=event.by)
+            return changed(current, steps=(*current.steps, step), said_all=False)
+        case ev.TokenRevoked():
+            return changed(current, steps=_revoked(current.steps, event.by))
+        case ev.TokensCommitted():
+            return changed(current, steps=_committed(current.steps, event))
+        case ev.BeliefChanged():
+            return _with_belief(current, event.probabilities)
         case ev.SaidAll():
             return replace(current, said_all=True)
-        case ev.TokenRevoked():
-            if len(steps) <= done:
-                raise ValueError("it revokes a token, but none is open")
-            return changed(current, steps=steps[:-1])
-        case ev.TokensCommitted():
-            stop = done + len(event.tokens)
-            if [s.token.text for s in steps[done:stop]] != [token.text for token in event.tokens]:
-                raise ValueError("it commits other tokens than the open ones")
-            pairs = zip(steps[done:stop], event.tokens, strict=True)
-            timed = (Step(token, step.heard_at, step.belief, step.by) for step, token in pairs)
-            return changed(current, steps=(*steps[:done], *timed, *steps[stop:]), committed=stop)
-        case ev.BeliefChanged():
-            if len(event.probabilities) != len(current.scene.pieces):
-                raise ValueError("its belief does not have one number for each piece")
-            if not steps:
-                return replace(current, prior=event.probabilities)
-            last = Step(steps[-1].token, steps[-1].heard_at, event.probabilities, steps[-1].by)
-            return changed(current, steps=(*steps[:-1], last))
         case ev.HypothesisChanged():
             check_piece(current.scene, event.piece)
             return replace(current, hypothesis=event.piece)
         case ev.Asked():
             check_piece(current.scene, event.piece)
-            return replace(current, question=event.piece, questions=current.questions + 1)
+            return replace(_shown(current), question=event.piece, questions=current.questions + 1)
         case ev.Answered():
             refused = (current.question,) if event.answer == "no" and current.question else ()
-            return replace(current, question=None, declined=current.declined + refused)
+            return replace(_shown(current), question=None, declined=current.declined + refused)
         case ev.Picked():
-            check_piece(current.scene, event.piece)
-            return replace(current, picks=(*current.picks, event.piece), question=None)
+            return _picked(current, event)
         case ev.RoundEnded():
-            return replace(current, outcome=event.outcome, ended=event.t, question=None)
+            return _ended(current, event)
         case se.WizardActed():
             check_piece(current.scene, event.piece)
+            earlier = () if event.action == "skip" else current.pending
+            return replace(current, pending=(*earlier, event))
         case se.Undone() if event.shown:
-            return _undone(current, event.action)
+            return replace(_without_effect(current, event.action), shown_action=None)
+        case se.Undone():
+            return replace(current, pending=current.pending[:-1])
     return current
 
 
-def _undone(current: Round, action: se.Action) -> Round:
+def open_steps(steps: tuple[Step, ...], by: Speaker | None) -> list[int]:
+    """The places of this speaker's tokens that are not final; with None, of everybody's."""
+    return [index for index, step in enumerate(steps) if not step.final and by in (None, step.by)]
+
+
+def _revoked(steps: tuple[Step, ...], by: Speaker | None) -> tuple[Step, ...]:
+    places = open_steps(steps, by)
+    if not places:
+        raise ValueError("it revokes a token, but none is open")
+    # The beliefs after another speaker's later tokens rested on the revoked one.
+    later = (replace(step, belief=None) for step in steps[places[-1] + 1 :])
+    return (*steps[: places[-1]], *later)
+
+
+def _committed(steps: tuple[Step, ...], event: ev.TokensCommitted) -> tuple[Step, ...]:
+    places = open_steps(steps, event.by)[: len(event.tokens)]
+    if [steps[index].token.text for index in places] != [token.text for token in event.tokens]:
+        raise ValueError("it commits other tokens than the open ones")
+    committed = list(steps)
+    for index, token in zip(places, event.tokens, strict=True):
+        step = steps[index]
+        committed[index] = Step(token, step.heard_at, step.belief, step.by, final=True)
+    return tuple(committed)
+
+
+def _with_belief(current: Round, belief: Belief) -> Round:
+    if len(belief) != len(current.scene.pieces):
+        raise ValueError("its belief does not have one number for each piece")
+    if not current.steps:
+        return replace(current, prior=belief)
+    last = current.steps[-1]
+    believed = Step(last.token, last.heard_at, belief, last.by, last.final)
+    return changed(current, steps=(*current.steps[:-1], believed))
+
+
+def _shown(current: Round) -> Round:
+    """The wizard's oldest pending action has reached the participant's screen."""
+    if not current.pending:
+        return current
+    return replace(current, pending=current.pending[1:], shown_action=current.pending[0])
+
+
+def _picked(current: Round, event: ev.Picked) -> Round:
+    check_piece(current.scene, event.piece)
+    if event.by == "script":
+        current = replace(current, pending=(), shown_action=None, scripted_pick=event.piece)
+    return replace(_shown(current), picks=(*current.picks, event.piece), question=None)
+
+
+def _ended(current: Round, event: ev.RoundEnded) -> Round:
+    if event.outcome == "skipped":
+        current = _shown(current)
+    elif event.outcome != "found":
+        current = replace(current, shown_action=None)
+    return replace(
+        current,
+        target=event.target or current.target,
+        outcome=event.outcome,
+        ended=event.t,
+        question=None,
+        pending=(),
+    )
+
+
+def _without_effect(current: Round, action: se.Action) -> Round:
+    target = HIDDEN_TARGET if current.began_hidden else current.target
+    reopened = replace(current, target=target, outcome=None, ended=None)
     match action:
         case "select":
             return replace(current, question=None)
         case "retry" if current.declined:
             return replace(current, question=current.declined[-1], declined=current.declined[:-1])
         case "confirm":
-            return replace(current, picks=current.picks[:-1], outcome=None, ended=None)
+            return replace(reopened, picks=current.picks[:-1])
         case "skip":
-            return replace(current, outcome=None, ended=None)
+            return reopened
     raise ValueError(f"it undoes a {action} that did not happen")
 
 

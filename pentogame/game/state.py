@@ -8,7 +8,14 @@ from functools import reduce
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.event_base import RoundEvent
-from pentogame.game.round import DeafSpell, Round, advance_round, changed, check_piece
+from pentogame.game.round import (
+    HIDDEN_TARGET,
+    DeafSpell,
+    Round,
+    Seats,
+    advance_round,
+    changed,
+)
 from pentogame.game.study_state import StudyState, advance_study
 from pentogame.words.hearing import ECHO_SECONDS
 
@@ -72,20 +79,44 @@ def advance(state: GameState, event: ev.Event) -> GameState:
         case ev.SessionEnded():
             return replace(state, time=t, end=event)
         case ev.RoundStarted():
-            check_piece(event.scene, event.target)
-            notes = event.landmark, event.label, event.trial, event.describer
-            still_deaf = tuple(spell for spell in current.deaf if spell.end > t) if current else ()
-            begun = Round(event.round, event.scene, event.target, t, *notes, deaf=still_deaf)
-            return replace(state, time=t, earlier=state.rounds, round=begun)
+            return replace(state, time=t, earlier=state.rounds, round=_new_round(state, event))
     return replace(state, time=t, study=advance_study(state.study, event))
+
+
+def _new_round(state: GameState, event: ev.RoundStarted) -> Round:
+    deaf = state.round.deaf if state.round else ()
+    settings = event.trial or state.session
+    return Round(
+        event.round,
+        event.scene,
+        event.target,
+        started=event.t,
+        landmark=event.landmark,
+        label=event.label,
+        trial=event.trial,
+        seats=_seats(state, event),
+        adapts=settings.adapt if settings else True,
+        began_hidden=event.target == HIDDEN_TARGET,
+        deaf=tuple(spell for spell in deaf if spell.end > event.t),
+    )
+
+
+def _seats(state: GameState, event: ev.RoundStarted) -> Seats:
+    if event.describer == "computer":
+        return Seats("computer", "player")
+    if event.trial:
+        return Seats("player", event.trial.listener)
+    imported = state.session is not None and state.session.kind == "corpus"
+    return Seats("player", "listener" if imported else "resolver")
 
 
 def _within_round(state: GameState, event: RoundEvent) -> GameState:
     current = state.round
     if current is None or current.number != event.round:
         raise ValueError(f"it belongs to round {event.round}, which is not being played")
-    after, score = advance_round(current, event), state.score
-    if after.picks is not current.picks:
+    after = advance_round(current, event)
+    score = state.score
+    if after.picks is not current.picks or after.target != current.target:
         score += after.score - current.score
     return changed(state, time=event.t, score=score, round=after)
 

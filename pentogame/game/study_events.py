@@ -19,6 +19,7 @@ Stage = Literal[
 ]
 PARTICIPANTS_STAGES: tuple[Stage, ...] = ("consent", "after-consent", "questionnaire", "debrief")
 """In these the participant has the keyboard and the pointer, and the console is hidden."""
+RECORDED_STAGES: tuple[Stage, ...] = ("sound-check", "instructions", "trials", "break")
 
 Action = Literal["select", "confirm", "retry", "skip"]
 

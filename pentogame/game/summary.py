@@ -69,7 +69,9 @@ class Summary:
     @classmethod
     def of(cls, state: GameState, describer: Partner = "player") -> "Summary":
         played = (round for round in state.rounds if round.outcome not in (None, "interrupted"))
-        return cls(tuple(round for round in played if round.describer == describer), state.score)
+        return cls(
+            tuple(round for round in played if round.seats.describer == describer), state.score
+        )
 
     @property
     def found(self) -> int:

@@ -69,7 +69,7 @@ def study_speaker(study: str, id: str, started: str | None) -> str:
 
 def why_left_out(log: Log, played: Round) -> str | None:
     """Why a round is unfit for training and evaluation, if it is."""
-    if played.computer_describes:
+    if not played.seats.player_describes:
         return "described by the computer"
     if log.header.kind != "study":
         return None
@@ -89,7 +89,7 @@ def examples_of(log: Log) -> list[Example]:
     return [
         Example(played.scene, heard, played.target, speaker=speaker, landmark=played.landmark)
         for played in _finished(log)
-        if (heard := played.player_tokens)
+        if (heard := played.dialogue)
     ]
 
 

@@ -53,7 +53,7 @@ def examine(folder: Path) -> Health:
         str(folder),
         readable=True,
         rounds=len(rounds),
-        words=sum(len(spoken(played.player_tokens)) for played in rounds),
+        words=sum(len(spoken(played.dialogue)) for played in rounds),
         audio_seconds=round(seconds, 3),
         cut_off=log.state.end is None,
         resumable=log.state.end is None and log.header.kind == "study",

@@ -13,7 +13,8 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from pentogame.errors import InputError
-from pentogame.game.events import LOG_FORMAT, Event, SessionStarted
+from pentogame.game.events import LOG_FORMAT, Event, RoundStarted, SessionStarted
+from pentogame.game.round import check_piece
 from pentogame.game.state import GameState, advance
 from pentogame.game.study_events import PromptStarted
 from pentogame.storage import check_format, first_complaint, replace_file
@@ -25,7 +26,7 @@ MAX_LINE_BYTES = 8_000_000
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
 
-def _line(event: Event) -> bytes:
+def event_line(event: Event) -> bytes:
     return EVENT.dump_json(event, exclude_none=True) + b"\n"
 
 
@@ -44,10 +45,10 @@ class LogWriter:
     def append(self, event: Event) -> None:
         if self._file is None:
             # Born with its header, so that neither a kill nor a full disk leaves an empty log.
-            replace_file(self._path, _line(event))
+            replace_file(self._path, event_line(event))
             self._file = FileIO(self._path, "a")
             return
-        rest = memoryview(_line(event))
+        rest = memoryview(event_line(event))
         while rest:  # a filling disk takes part of a line, and raises on the next try
             rest = rest[self._file.write(rest) :]
 
@@ -75,7 +76,7 @@ def _mend_last_line(folder: Path) -> None:
 def write_log(folder: Path, events: Iterable[Event]) -> None:
     """Write a whole session at once, as an importer does."""
     with (folder / LOG_NAME).open("xb") as file:
-        file.writelines(map(_line, events))
+        file.writelines(map(event_line, events))
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,8 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
                     unsaid = isinstance(event, PromptStarted) and event.headphones is None
                     if unsaid and wore_headphones():
                         event = event.model_copy(update={"headphones": True})
+                    if isinstance(event, RoundStarted):
+                        check_piece(event.scene, event.target)
                     state = advance(state, event)
                 except ValidationError as error:
                     if not line.endswith("\n"):

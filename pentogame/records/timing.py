@@ -13,6 +13,6 @@ def have_word_times(logs: Iterable[Log]) -> bool:
         for log in logs
         for played in log.state.rounds
         for step in played.steps
-        if step.token.text != PAUSE and not played.computer_describes
+        if step.token.text != PAUSE and step.by != "computer"
     ]
     return 2 * sum(timed) > len(timed)

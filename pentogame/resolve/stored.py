@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from pentogame.resolve.registry import model_class
 from pentogame.storage import replace_file
 
 MAX_MODEL_BYTES = 2_000_000_000
+
+# A model never changes, so all who use the same file at one time share one copy.
+_in_use: WeakValueDictionary[tuple[str, str, str], Model] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,14 @@ def load_model(
             if sum(member.file_size for member in archive.infolist()) > MAX_MODEL_BYTES:
                 raise InputError(f"{path}: unpacks to more than {MAX_MODEL_BYTES:,} bytes")
         content = path.read_bytes()
-        model = kind.from_arrays(dict(np.load(io.BytesIO(content))), manifest.language)
+        digest = hashlib.sha256(content).hexdigest()
+        key = (resolver, manifest.language, digest)
+        model = _in_use.get(key)
+        if model is None:
+            model = kind.from_arrays(dict(np.load(io.BytesIO(content))), manifest.language)
+            _in_use[key] = model
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: damaged model: {error}") from error
-    digest = hashlib.sha256(content).hexdigest()[:12]
-    return StoredModel(model, manifest, f"{folder.resolve().name} {digest}")
+    return StoredModel(model, manifest, f"{folder.resolve().name} {digest[:12]}")

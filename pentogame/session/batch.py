@@ -1,24 +1,26 @@
 """Runs the live game's speech and resolver code over rounds from a file, as fast as it can."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
-from pentogame.game.events import RoundStarted
+from pentogame.game import events as ev
+from pentogame.game.round import HIDDEN_TARGET, Round
 from pentogame.records.round_file import FileRound, check_family
-from pentogame.resolve.base import Resolver
-from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import StoredModel, load_model
-from pentogame.session.hints import hints_for, vocabulary_for_hints
+from pentogame.session.beliefs import BeliefTracker
+from pentogame.session.hints import Hinter, vocabulary_for_hints
+from pentogame.session.intake import Intake
 from pentogame.session.journal import Journal
-from pentogame.session.understanding import Understanding
+from pentogame.session.learner import Learner
+from pentogame.words.edits import apply_edits
 from pentogame.words.hearing import Hearing, Speech
-from pentogame.words.tokens import MAX_ROUND_TOKENS, Token, spoken, without_outer_pauses
+from pentogame.words.language import Language, language_named
+from pentogame.words.tokens import MAX_ROUND_TOKENS, Token, spoken
+from pentogame.words.transcript import Transcript
 
 if TYPE_CHECKING:
     from pentogame.speech.recogniser import Recogniser
@@ -41,14 +43,15 @@ def resolve_rounds(
         return load_model(resolver, family, language, model)
 
     @cache
-    def vocabulary(family: str) -> Vocabulary | None:
-        return vocabulary_for_hints(family, stored(family).manifest.language, model)
-
-    @cache
-    def recogniser(language: str) -> "Recogniser":
+    def recogniser(spoken_in: str) -> "Recogniser":
         from pentogame.speech.engines import choose_engine
 
-        return choose_engine(engine, language).load()
+        return choose_engine(engine, spoken_in).load()
+
+    @cache
+    def hinter(family: str) -> Hinter:
+        spoken_in = stored(family).manifest.language
+        return Hinter(recogniser(spoken_in), vocabulary_for_hints(family, spoken_in, model))
 
     for given in rounds:
         try:
@@ -63,27 +66,27 @@ def resolve_rounds(
         except InputError as error:
             raise InputError(f"{given.where}: {error}") from error
 
-    last_round = {(given.scene.family, given.speaker): given for given in rounds}
-    resolvers: dict[tuple[str, str | None], Resolver[Any]] = {}
-    learnt: dict[tuple[str, str | None], list[Example]] = defaultdict(list)
+    last_rounds = {(given.scene.family, given.speaker): given for given in rounds}
+    learners: dict[tuple[str, str | None], Learner] = {}
     for given in rounds:
-        key = family, _ = given.scene.family, given.speaker
-        if key not in resolvers:
-            resolvers[key] = stored(family).model.resolver(adapt=adapt)
-        listener = resolvers.pop(key) if last_round[key] is given else resolvers[key]
+        family = given.scene.family
+        key = (family, given.speaker)
+        learner = learners.pop(key, None) or Learner({family: stored(family).model}, adapt=adapt)
         if given.audio:
             from pentogame.speech.listener import hear_file
 
-            engine_in_use = recogniser(stored(family).manifest.language)
-            engine_in_use.expect(hints_for(vocabulary(family), given.scene, learnt[key]))
-            hearings = hear_file(given.audio, engine_in_use)
+            spoken_in = stored(family).manifest.language
+            hinter(family).prepare(given.scene, learner.lessons)
+            hearings = hear_file(given.audio, recogniser(spoken_in))
+            answer, played = _answer(given, learner, hearings, language_named(spoken_in))
         else:
-            hearings = _word_by_word(given.words or [])
-        answer, tokens = _answer(given, listener, hearings)
+            # A text is all description, so no word of it is taken for a command.
+            answer, played = _answer(given, learner, _word_by_word(given.words or []), Language())
         yield answer
-        if adapt and given.speaker and given.target and tokens:
-            learnt[key].append(Example(given.scene, tokens, given.target))
-            listener.learn(learnt[key][-1])
+        if last_rounds[key] is not given:
+            learners[key] = learner
+            if given.speaker and given.target:
+                learner.learn_from(replace(played, target=given.target, outcome="found"))
 
 
 def _word_by_word(words: list[str]) -> Iterator[Hearing]:
@@ -92,39 +95,52 @@ def _word_by_word(words: list[str]) -> Iterator[Hearing]:
 
 
 def _answer(
-    given: FileRound, resolver: Resolver[Any], hearings: Iterable[Hearing]
-) -> tuple[dict[str, Any], tuple[str, ...]]:
+    given: FileRound, learner: Learner, hearings: Iterator[Hearing], language: Language
+) -> tuple[dict[str, Any], Round]:
+    """The answer, and the round as it stands after the last word."""
     journal = Journal(None, lambda: 0.0)
-    # The state needs some target, and the real one has no business here.
-    journal.emit(RoundStarted(round=1, scene=given.scene, target=given.scene.ids[0]))
-    understanding = Understanding(journal, resolver)
+    journal.emit(ev.RoundStarted(round=1, scene=given.scene, target=HIDDEN_TARGET))
+    resolver = learner.resolver_for(journal.round)
+    assert resolver
+    intake = Intake(1, language)
+    tracker = BeliefTracker(journal, resolver)
+    # `heard` also holds the commands, which the round's words leave out.
+    verbatim = Transcript()
+    tokens: list[Token] = []
+    heard = ""
+    best = None
     steps: list[dict[str, Any]] = []
-    shown: tuple[str, str | None] = ("", None)
     for hearing in hearings:
-        understanding.hear(hearing)
-        if len(journal.round.steps) > MAX_ROUND_TOKENS:
+        tokens = apply_edits(tokens, verbatim.edits_for(hearing))
+        if len(tokens) > MAX_ROUND_TOKENS:
             raise InputError(f"{given.where}: more than {MAX_ROUND_TOKENS:,} words and pauses")
-        _drop_old_beliefs(journal)
-        now = " ".join(spoken(journal.round.tokens)), journal.round.hypothesis
-        if now != shown:
-            shown = now
+        taken = intake.take(hearing, journal.state)
+        if taken and taken.events:
+            tracker.log_words(taken.events)
+            tracker.update_highlight()
+            _drop_old_beliefs(journal)
+        before = (heard, best)
+        heard = " ".join(spoken(token.text for token in tokens))
+        best = journal.round.hypothesis
+        if (heard, best) != before:
             time = {"time": round(hearing.time, 3)} if given.audio else {}
-            steps.append({"heard": now[0], "best": now[1], **time})
+            steps.append({"heard": heard, "best": best, **time})
     belief = resolver.belief
     answer = {
         "id": given.id,
-        "heard": shown[0],
+        "heard": heard,
         "ranking": sorted(belief, key=lambda piece: -belief[piece]),
         "probabilities": belief,
         "steps": steps,
     }
-    return answer, without_outer_pauses(journal.round.tokens)
+    return answer, journal.round
 
 
 def _drop_old_beliefs(journal: Journal) -> None:
     """Nothing goes back before the last final word, and all beliefs would be words times pieces."""
     steps = list(journal.round.steps)
-    for index in reversed(range(journal.round.committed - 1)):
+    final_steps = sum(step.final for step in steps)
+    for index in reversed(range(final_steps - 1)):
         if steps[index].belief is None:
             break
         steps[index] = replace(steps[index], belief=None)

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import product
 from pathlib import Path
 
 from pentogame.describe.repertoire import Part
@@ -24,16 +23,14 @@ _TASTE_FOR_THE_USUAL = 0.5
 
 
 class Hinter:
-    """Renews a recogniser's hints whenever the board or the player's rounds have changed."""
-
     def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary | None) -> None:
-        self._recogniser, self._vocabulary = recogniser, vocabulary
-        self._last: tuple[Scene, Sequence[Example]] | None = None
+        self._recogniser = recogniser
+        self._vocabulary = vocabulary
 
-    def follow(self, scene: Scene, earlier: Sequence[Example]) -> None:
-        if (now := (scene, earlier[-_ROUNDS_RECALLED:])) != self._last:
-            self._last = now
-            self._recogniser.expect(hints_for(self._vocabulary, *now))
+    def prepare(self, scene: Scene, earlier: Sequence[Example]) -> None:
+        """Tell the recogniser of this board, and of the player's earlier rounds."""
+        if self._recogniser.takes_hints:
+            self._recogniser.expect(hints_for(self._vocabulary, scene, earlier))
 
 
 def vocabulary_for_hints(family: str, language: str, model: Path | None) -> Vocabulary | None:
@@ -51,10 +48,12 @@ def hints_for(vocabulary: Vocabulary | None, scene: Scene, earlier: Sequence[Exa
         features = vocabulary.model.background.space.of(scene)
         for index in range(len(scene.pieces)):
             parts = vocabulary.repertoire.about(features, index)
-            for (colour, a), (name, b) in product(_shares(parts["colour"]), _shares(parts["name"])):
-                words = colour.words + name.words + name.detail
-                likely[(*name.gender.split(), *words)] += a * b * _SHARE_WITH_ARTICLE
-                likely[words] += a * b * (1 - _SHARE_WITH_ARTICLE)
+            for colour, colour_share in _shares(parts["colour"]):
+                for name, name_share in _shares(parts["name"]):
+                    words = colour.words + name.words + name.detail
+                    share = colour_share * name_share
+                    likely[(*name.gender.split(), *words)] += share * _SHARE_WITH_ARTICLE
+                    likely[words] += share * (1 - _SHARE_WITH_ARTICLE)
     return Hints(likely, [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]])
 
 

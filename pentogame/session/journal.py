@@ -19,7 +19,8 @@ class Journal:
         on_event: Callable[[Event], None] = lambda event: None,
     ) -> None:
         """With no folder the events only make the state. `resume` is that of the folder's log."""
-        self.now, self._on_event = now, on_event
+        self.now = now
+        self._on_event = on_event
         self.state = resume or GameState()
         self.failure: str | None = None
         try:
@@ -48,7 +49,12 @@ class Journal:
             # Writing on after a hole would damage the log; as it is, it reads up to here.
             self.close()
             self.failure = error.strerror or repr(error)
-            self.emit(Notice(kind="log-failed", message=""))
+            self.notice("log-failed", "")
+
+    def notice(
+        self, kind: str, message: str, start: float | None = None, end: float | None = None
+    ) -> None:
+        self.emit(Notice(kind=kind, message=message, start=start, end=end))
 
     def close(self) -> None:
         if self._log:

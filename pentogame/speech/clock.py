@@ -16,6 +16,11 @@ class SessionClock:
         # time.monotonic ticks only every 16 ms on Windows.
         self._origin = time.perf_counter()
 
+    def restart(self) -> None:
+        """Read 0 from now on. Only for a session that has logged nothing yet."""
+        with self._lock:
+            self._origin = time.perf_counter()
+
     def now(self) -> float:
         with self._lock:
             return time.perf_counter() - self._origin

@@ -14,10 +14,11 @@ from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
 from pentogame.speech.recorder import Recorder
 from pentogame.speech.samples import RATE, Samples, meter_level, peak, zeros
-from pentogame.speech.sources import FileSource, MicrophoneSource
+from pentogame.speech.sources import SoundSource
 from pentogame.speech.status import EarStatus, Kind
 from pentogame.speech.timeline import Block
 from pentogame.words.hearing import ECHO_SECONDS, Hearing
+from pentogame.words.tokens import Speaker
 
 _FULL_SCALE = 0.99
 _CLIPPING_SHOWN_SECONDS = 1.0
@@ -26,26 +27,30 @@ _log = logging.getLogger(__name__)
 
 
 class Ear:
-    """Listens to a named microphone, the default one (None) or a sound file, and records it.
+    """Listens to one speaker through a source of sound, and records it.
 
     `report` is called from the ear's threads, and not after `close` has returned.
     """
 
     def __init__(
         self,
-        source: str | Path | None,
+        source: SoundSource,
         recogniser: Recogniser | None,
         clock: SessionClock,
         report: Callable[[Hearing | EarStatus], None],
+        speaker: Speaker = "speaker",
     ) -> None:
-        self.source_name: str | None = None
-        """Once started: the file, or the device that was opened, also if that is the default."""
+        self.source = source
+        self.recogniser = recogniser
+        self.speaker = speaker
         self.level = 0.0
         """From 0 to 1, on a decibel scale."""
         self.tap: Callable[[Samples], None] | None = None
         """Gets all sound on the capture thread, so it must not wait."""
-        self._deaf_until = self._clipping_until = -math.inf
-        self._source, self._clock, self._report = source, clock, report
+        self._deaf_until = -math.inf
+        self._clipping_until = -math.inf
+        self._clock = clock
+        self._report = report
         self._recorder = Recorder(clock, lambda message: self._tell("recording-failed", message))
         self._recognition = Recognition(recogniser, self._deliver)
         self._closing = threading.Event()
@@ -53,16 +58,9 @@ class Ear:
 
     def start(self) -> None:
         """Raises InputError if the source cannot be opened; it may then be tried again."""
-        source = (
-            FileSource(self._source, self._clock, self._tell)
-            if isinstance(self._source, Path)
-            else MicrophoneSource(self._source, self._clock, self._tell)
-        )
-        self.source_name = source.name
+        self.source.open(self._clock, self._tell)
         self._recognition.start()
-        self._capture = threading.Thread(
-            target=self._run, args=[source], name="capture", daemon=True
-        )
+        self._capture = threading.Thread(target=self._run, name="capture", daemon=True)
         self._capture.start()
 
     def record_to(self, path: Path | None) -> float:
@@ -113,7 +111,8 @@ class Ear:
             self._capture.join()
             self._recognition.close()
 
-    def _run(self, source: FileSource | MicrophoneSource) -> None:
+    def _run(self) -> None:
+        source = self.source
         try:
             while not self._closing.is_set():
                 self._pass_on(source.read())
@@ -150,6 +149,6 @@ class Ear:
 
     def _deliver(self, news: Hearing | EarStatus) -> None:
         try:
-            self._report(news)
+            self._report(replace(news, by=self.speaker))
         except Exception:  # a fault in the game must not end the recording
             _log.exception("Could not report %r", news)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -17,10 +18,9 @@ from pentogame.storage import read_record, replace_file
 if TYPE_CHECKING:
     from pentogame.speech.recogniser import Recogniser
 
-ENGINES = ("auto", "vosk", "moonshine")
 FORMAT = 1
 
-_Engine = Literal["vosk", "moonshine"]
+_EngineName = Literal["vosk", "moonshine"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,34 +32,42 @@ class EngineChoice:
 
     def load(self) -> "Recogniser":
         """Takes a second or more, so not for the window's thread. Raises InputError."""
-        if self.model_folder:
-            from pentogame.speech.vosk_recogniser import Vosk
-
-            return Vosk(self.model_folder)
-        from pentogame.speech.moonshine.recogniser import Moonshine
-
-        return Moonshine()
+        return _ENGINES[self.engine].load(self)
 
 
 def choose_engine(engine: str, language: str, model_folder: Path | None = None) -> EngineChoice:
-    """`auto` takes the engine last chosen or installed, else Moonshine for English, else Vosk."""
+    """The engine of this name. Raises InputError if it cannot serve.
+
+    For `auto`, it is the engine whose model the folder holds. With no folder, it is the one last
+    chosen or installed, else Moonshine for English, else Vosk.
+    """
     language = language_code(language)
-    if engine not in ENGINES:
+    if engine in _ENGINES:
+        return _ENGINES[engine].choose(language, model_folder)
+    if engine != "auto":
         raise InputError(f"There is no engine {engine!r}. Choose from {', '.join(ENGINES)}.")
-    if engine == "moonshine":
-        if model_folder:
-            raise InputError(f"{model_folder}: only Vosk takes a model folder, Moonshine does not.")
-        return _moonshine(language)
-    if engine == "vosk" or model_folder:
-        return _vosk(language, model_folder)
+    return _engine_for_folder(language, model_folder) if model_folder else _usual_engine(language)
+
+
+def _engine_for_folder(language: str, model_folder: Path) -> EngineChoice:
+    refusals = []
+    for engine in _ENGINES.values():
+        try:
+            return engine.choose(language, model_folder)
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0]
+
+
+def _usual_engine(language: str) -> EngineChoice:
     has_moonshine = language == "en" and _moonshine_version()
     if has_moonshine and _last_choices().engines.get(language) != "vosk":
-        return _moonshine(language)
+        return _moonshine(language, None)
     try:
         return _vosk(language, None)
     except InputError as error:
         if has_moonshine:
-            return _moonshine(language)
+            return _moonshine(language, None)
         if language == "en" and has_vosk():
             raise InputError(f"{_why_no_moonshine()} {error}") from error
         raise
@@ -93,7 +101,9 @@ def require_vosk() -> None:
     raise InputError(f"No speech recogniser is installed, but you can type. {fix}")
 
 
-def _moonshine(language: str) -> EngineChoice:
+def _moonshine(language: str, model_folder: Path | None) -> EngineChoice:
+    if model_folder:
+        raise InputError(f"{model_folder}: only Vosk takes a model folder, Moonshine does not.")
     version = _moonshine_version()
     if language == "en" and version:
         return EngineChoice("moonshine", _label("Moonshine", version, "tiny-en"))
@@ -119,6 +129,30 @@ def _vosk(language: str, model_folder: Path | None) -> EngineChoice:
     return EngineChoice("vosk", label, folder)
 
 
+def _load_moonshine(choice: EngineChoice) -> "Recogniser":
+    from pentogame.speech.moonshine.recogniser import Moonshine
+
+    return Moonshine(label=choice.label)
+
+
+def _load_vosk(choice: EngineChoice) -> "Recogniser":
+    from pentogame.speech.vosk_recogniser import Vosk
+
+    assert choice.model_folder
+    return Vosk(choice.model_folder, choice.label)
+
+
+@dataclass(frozen=True)
+class _Engine:
+    choose: Callable[[str, Path | None], EngineChoice]
+    """For a language and perhaps a model folder. Raises InputError if it cannot serve them."""
+    load: Callable[[EngineChoice], "Recogniser"]
+
+
+_ENGINES = {"vosk": _Engine(_vosk, _load_vosk), "moonshine": _Engine(_moonshine, _load_moonshine)}
+ENGINES = ("auto", *_ENGINES)
+
+
 def _label(engine: str, version: str | None, model: str) -> str:
     """Pauses are data, so the log must tell when they come from the rougher detector."""
     pauses = "" if packages.has_silero() else ", pauses by loudness"
@@ -127,7 +161,7 @@ def _label(engine: str, version: str | None, model: str) -> str:
 
 class _Choices(BaseModel):
     format: int = FORMAT
-    engines: dict[Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")], _Engine]
+    engines: dict[Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")], _EngineName]
 
 
 def _choices_file() -> Path:

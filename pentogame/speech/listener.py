@@ -1,17 +1,18 @@
 """Turns audio into reports of speech and silence, driven by the audio clock alone."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from pentogame.speech.recogniser import Decoding, Recogniser
-from pentogame.speech.samples import Samples, zeros
+from pentogame.speech.samples import RATE, Samples, zeros
 from pentogame.speech.sound_files import read_blocks
 from pentogame.speech.stretch import FRAME_SECONDS, Frame, Stretch
 from pentogame.speech.voice_detector import FRAME, VoiceDetector
-from pentogame.words.hearing import Hearing, Silence, Speech
+from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 from pentogame.words.tokens import spread_over
 
 _ONSET = 0.5
@@ -136,9 +137,36 @@ class Listener:
         return self._decoding
 
 
-def hear_file(path: Path, recogniser: Recogniser) -> Iterator[Hearing]:
-    """Hear a sound file as fast as possible. Times are seconds into the file."""
-    listener = Listener(recogniser)
+def hear_file(
+    path: Path,
+    recogniser: Recogniser,
+    start: float = 0.0,
+    deaf: Sequence[tuple[float, float]] = (),
+) -> Iterator[Hearing]:
+    """Hear a sound file as fast as possible. Its first sample lies at `start` on the clock.
+
+    The `deaf` spans are passed over as a live ear would: each ends a stretch, and gives a gap.
+    """
+    listener = Listener(recogniser, start)
+    deaf_since = None
+    first = 0
     for block in read_blocks(path, seconds=0.25):
-        yield from listener.feed(block)
+        times = start + (first + np.arange(len(block))) / RATE
+        first += len(block)
+        unheard = np.zeros(len(block), bool)
+        for begin, end in deaf:
+            if len(block) and begin <= times[-1] and end > times[0]:
+                unheard |= (times >= begin) & (times < end)
+        edges = [0, *(np.flatnonzero(np.diff(unheard)) + 1), len(block)] if len(block) else []
+        for begin, end in pairwise(edges):
+            time = round(float(times[begin]), 3)
+            if not unheard[begin]:
+                if deaf_since is not None:
+                    yield Gap(time, deaf_since, lost=False)
+                    listener.resume_at(time)
+                    deaf_since = None
+                yield from listener.feed(block[begin:end])
+            elif deaf_since is None:
+                yield from listener.finish()
+                deaf_since = time
     yield from listener.finish()

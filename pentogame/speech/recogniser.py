@@ -32,6 +32,10 @@ class Decoding(Protocol):
 class Recogniser(Protocol):
     """A loaded model. It serves one listener at a time, and any number in turn."""
 
+    label: str
+    """Engine, version and model, for the log."""
+    takes_hints: bool
+
     @property
     def longest_stretch(self) -> float:
         """Seconds of unbroken talk after which the listener cuts."""
@@ -40,7 +44,7 @@ class Recogniser(Protocol):
         """How long to wait for the next guess, after `seconds` of unbroken talk."""
 
     def expect(self, hints: Hints) -> None:
-        """In place of the last hints. Any thread may call it, and an engine may ignore it."""
+        """In place of the last hints. Any thread may call it."""
 
     def begin(self) -> Decoding:
         """Start on a stretch, with nothing left over from the last one."""

@@ -5,6 +5,7 @@ import queue
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal, Protocol
 
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
@@ -25,18 +26,44 @@ _DIGITAL_SILENCE_SECONDS = 3.0
 _FILE_BLOCK_SECONDS = 0.032
 
 
-class MicrophoneSource:
-    def __init__(self, name: str | None, clock: SessionClock, tell: Tell) -> None:
-        self.lost = False
-        self._lost_name = ""
-        self._wanted, self._clock, self._tell = name, clock, tell
-        self._timeline = Timeline(clock)
-        self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
-        self._stream: Stream | None = None
-        self._open()
+class SoundSource(Protocol):
+    """Where an ear's sound comes from."""
+
+    kind: Literal["mic", "file"]
+    name: str
+    """Once open: the file, or the device that was opened, also if that is the default."""
+    lost: bool
+    """No sound comes at present."""
+
+    def open(self, clock: SessionClock, tell: Tell) -> None:
+        """`tell` takes news of its troubles. Raises InputError."""
 
     def read(self) -> list[Block]:
         """The next audio, or nothing after a short wait."""
+
+    def close(self) -> list[Block]:
+        """Stop, and give the audio that is still on its way."""
+
+
+class MicrophoneSource:
+    kind: Literal["mic", "file"] = "mic"
+
+    def __init__(self, name: str | None) -> None:
+        """With no name, it is the system's default."""
+        self.name = name or ""
+        self.lost = False
+        self._lost_name = ""
+        self._wanted = name
+        self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
+        self._stream: Stream | None = None
+
+    def open(self, clock: SessionClock, tell: Tell) -> None:
+        self._clock = clock
+        self._tell = tell
+        self._timeline = Timeline(clock)
+        self._open_stream()
+
+    def read(self) -> list[Block]:
         try:
             arrival = self._arrivals.get(timeout=_POLL_SECONDS)
         except queue.Empty:
@@ -50,7 +77,6 @@ class MicrophoneSource:
         return self._place(*arrival)
 
     def close(self) -> list[Block]:
-        """Stop, and give the audio that is still on its way."""
         if self._stream:
             self._stream.close()
             self._stream = None
@@ -59,7 +85,7 @@ class MicrophoneSource:
             blocks += self._place(*self._arrivals.get())
         return blocks + self._timeline.break_off()
 
-    def _open(self) -> None:
+    def _open_stream(self) -> None:
         self._stream = Stream(self._wanted, self._queue)
         self.name = real_name(self._stream.name)
         self._converter = Converter(self._stream.rate)
@@ -89,7 +115,7 @@ class MicrophoneSource:
         if self._stream is None:
             if overdue:
                 try:
-                    self._open()
+                    self._open_stream()
                 except MixedUpError as error:
                     self._deadline = math.inf  # no replugging can help
                     self._tell("microphone-lost", str(error))
@@ -108,14 +134,19 @@ class MicrophoneSource:
 class FileSource:
     """Silence follows the file, as it follows a player's last word."""
 
+    kind: Literal["mic", "file"] = "file"
     lost = False
 
-    def __init__(self, path: Path, clock: SessionClock, tell: Tell) -> None:
-        check_sound_file(path)
-        self._clock, self._tell = clock, tell
+    def __init__(self, path: Path) -> None:
         self.name = path.name
-        self._blocks = read_blocks(path, _FILE_BLOCK_SECONDS)
+        self._path = path
         self._ended = False
+
+    def open(self, clock: SessionClock, tell: Tell) -> None:
+        check_sound_file(self._path)
+        self._clock = clock
+        self._tell = tell
+        self._blocks = read_blocks(self._path, _FILE_BLOCK_SECONDS)
         self._position = round(clock.now() * RATE)
 
     def read(self) -> list[Block]:

@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass
 from typing import Literal
 
+from pentogame.words.tokens import Speaker
+
 Kind = Literal[
     "microphone-lost",
     "microphone-back",
@@ -29,3 +31,4 @@ class EarStatus:
     kind: Kind
     message: str
     time: float
+    by: Speaker = "speaker"

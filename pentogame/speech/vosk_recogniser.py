@@ -20,8 +20,10 @@ class Vosk:
     """One model, and a fresh Kaldi recogniser for each stretch: a reset one leaks old audio."""
 
     longest_stretch = 15.0
+    takes_hints = False
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, label: str = "Vosk") -> None:
+        self.label = label
         self._folder = folder
         self.reload()
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pentogame.words.tokens import Token
+from pentogame.words.tokens import Speaker, Token
 
 ECHO_SECONDS = 0.3
 """How long a sound takes from a loudspeaker's buffer through the room to the microphone's."""
@@ -24,6 +24,7 @@ class Speech:
     final: bool = False
     end: float | None = None
     """When the voice stopped; known once the report is final."""
+    by: Speaker = "speaker"
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,7 @@ class Silence:
     """Nobody is speaking at `time`, and all speech before it has been recognised."""
 
     time: float
+    by: Speaker = "speaker"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class Gap:
     """False where the listener was made deaf on purpose, and the recording is whole."""
     voice: tuple[float, float] | None = None
     """From when to when someone spoke although the listener was deaf."""
+    by: Speaker = "speaker"
 
 
 Hearing = Speech | Silence | Gap

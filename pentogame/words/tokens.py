@@ -3,8 +3,12 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import regex
+
+Speaker = Literal["speaker", "listener", "computer"]
+"""Whose words they are: the player's, those of a corpus's second person, or the computer's."""
 
 PAUSE = "<sil>"
 PAUSE_SECONDS = 0.333

@@ -12,7 +12,7 @@ class Typing:
     def __init__(self) -> None:
         self._line: Speech | None = None
 
-    def hear(self, text: str, final: bool, now: float) -> Speech:
+    def as_speech(self, text: str, final: bool, now: float) -> Speech:
         words = split_words(text)
         if not final and (text[-1:].isalnum() or text[-1:] in "'’"):
             words = words[:-1]

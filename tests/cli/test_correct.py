@@ -12,7 +12,7 @@ from pentogame.locations import demo_session
 from pentogame.records.corrections.layers import layers_of, with_newest_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.log import read_log
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.words.tokens import Token
 from tests.support.command import pentogame, refusal
 from tests.support.lab import Lab

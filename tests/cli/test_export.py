@@ -16,7 +16,7 @@ from pentogame.records.examples import examples_of, speaker_of
 from pentogame.records.ledger import products
 from pentogame.records.log import read_log, write_log
 from pentogame.records.textgrids import read_tiers
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.words.hearing import ECHO_SECONDS
 from pentogame.words.tokens import Token
 from tests.support import native

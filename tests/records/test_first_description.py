@@ -3,7 +3,7 @@
 import pandas
 import pytest
 
-from pentogame.session.study import commands
+from pentogame.session import commands
 from tests.support.lab import Lab
 from tests.support.paths import SAMPLES
 from tests.support.played import session

@@ -10,8 +10,8 @@ from pentogame.game.state import advance
 from pentogame.game.summary import Summary
 from pentogame.game.targets import swapped_target_order
 from pentogame.scene.boards import BOARDS
-from pentogame.session.computer_round import PATIENCE_SECONDS
-from pentogame.session.play import commands
+from pentogame.session import commands
+from pentogame.session.rounds.computer import PATIENCE_SECONDS
 from pentogame.words.tokens import PAUSE, Token
 from tests.support.swapping import SwappedGame
 
@@ -44,7 +44,7 @@ def test_they_take_turns_and_the_computer_runs_out_of_words(board, language):
     game.pick()
     game.go_on()
     rounds = game.journal.state.rounds
-    assert [played.describer for played in rounds] == ["player", "computer", "player"]
+    assert [played.seats.describer for played in rounds] == ["player", "computer", "player"]
     kinds = {event.type for event in game.events if getattr(event, "round", 0) == 2}
     assert kinds == {"round", "add", "commit", "said-all", "pick", "result"}
 
@@ -65,7 +65,7 @@ def test_a_wrong_pick_costs_once_and_brings_more_at_once(game):
     first, wrong = game.read(), game.wrong
     for piece in (wrong, wrong, "no such piece"):
         game.pick(piece)
-    game.game.command(commands.Pick(1, game.round.target))
+    game.game.command(commands.Pick(round=1, piece=game.round.target))
     game.wait(0.8)
     assert game.round.picks == (wrong,) and len(game.words) > len(first)
     game.pick()
@@ -75,10 +75,10 @@ def test_a_wrong_pick_costs_once_and_brings_more_at_once(game):
 
 def test_a_pause_stops_the_words_the_clock_and_the_picks(game):
     game.until(lambda: game.words)
-    game.game.command(commands.Pause())
+    game.game.command(commands.Pause(on=True))
     game.wait(30)
     game.pick()
-    game.game.command(commands.Resume())
+    game.game.command(commands.Pause(on=False))
     game.game.tick()
     assert len(game.words) == 1 and not game.round.picks
     game.pick()
@@ -88,7 +88,7 @@ def test_a_pause_stops_the_words_the_clock_and_the_picks(game):
 def test_speech_and_typing_count_only_as_commands(game):
     game.say("skip", start=game.round.started - 0.5)  # meant for the round before
     game.say("the spaceship")
-    game.game.command(commands.Type(2, "the spaceship", final=True))
+    game.game.command(commands.Type(round=2, text="the spaceship", final=True))
     game.say("pause")
     assert game.journal.state.paused
     game.say("continue")
@@ -120,20 +120,20 @@ def test_it_takes_up_the_players_word_unless_learning_is_off(adapt):
 
 def test_a_forgotten_word_is_not_said_again():
     game = SwappedGame(rounds=40)
-    scene, piece = game.round.scene, game.round.target
+    first = game.round
     game.describe("the spaceship")
-    assert "spaceship" in game.adaptation.describer.describe(scene, piece).first
-    game.game.command(commands.Forget("spaceship"))
-    assert "spaceship" not in game.adaptation.describer.describe(scene, piece).first
+    assert "spaceship" in game.learner.describe(first).first
+    game.game.command(commands.Forget(word="spaceship"))
+    assert "spaceship" not in game.learner.describe(first).first
 
 
 def test_nothing_is_learnt_from_its_rounds_and_the_figures_stay_apart(game):
-    lessons, words = list(game.adaptation.rounds), game.adaptation.words
+    lessons, words = list(game.learner.lessons), game.game.learnt
     game.read()
     game.pick(game.wrong)
     game.pick()
     game.go_on()
-    assert (game.adaptation.rounds, game.adaptation.words) == (lessons, words)
+    assert (game.learner.lessons, game.game.learnt) == (lessons, words)
     players, computers = (Summary.of(game.journal.state, who) for who in ("player", "computer"))
     assert [played.number for played in players.rounds] == [1]
     assert (computers.found, computers.accuracy) == (1, 0)

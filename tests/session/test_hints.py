@@ -2,9 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from pentogame.resolve.examples import Example
+from pentogame.session import commands
 from pentogame.session.hints import Hinter, hints_for, vocabulary_for_hints
 from tests.support.scenes import SCENE
+from tests.support.swapping import SwappedGame
 
 
 def test_every_piece_of_the_board_is_expected_alike_and_no_other():
@@ -14,12 +15,14 @@ def test_every_piece_of_the_board_is_expected_alike_and_no_other():
     assert ("the", "green", "cross") not in likely
 
 
-def test_the_recogniser_is_told_of_a_new_round_once_and_of_a_forgotten_one():
+@pytest.mark.parametrize("takes_hints", [True, False])
+def test_a_game_tells_the_recogniser_of_each_new_round_and_of_a_forgotten_word(takes_hints):
     told = []
-    hinter, rounds = Hinter(SimpleNamespace(expect=told.append), None), []
-    hinter.follow(SCENE, rounds)
-    rounds.append(Example(SCENE, ("the", "<sil>", "spaceship"), "red-X"))
-    hinter.follow(SCENE, rounds)
-    hinter.follow(SCENE, rounds)
-    hinter.follow(SCENE, [])
-    assert [hints.said for hints in told] == [[], [["the", "spaceship"]], []]
+    recogniser = SimpleNamespace(expect=told.append, takes_hints=takes_hints)
+    game = SwappedGame(hinter=Hinter(recogniser, None))
+    game.wait(0.5)
+    game.describe("the spaceship")
+    game.wait(0.5)
+    game.game.command(commands.Forget())
+    game.wait(0.5)
+    assert [hints.said for hints in told] == [[], [["the", "spaceship"]], []] * takes_hints

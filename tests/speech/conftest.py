@@ -1,4 +1,5 @@
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import soundfile
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.ear import Ear
 from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.speech.sources import FileSource, MicrophoneSource
 from pentogame.speech.status import EarStatus
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.tokens import Token
@@ -67,6 +69,7 @@ def counter():
 class Listening:
     def __init__(self, source, recogniser, recording):
         self.clock, self.news, self.recording = SessionClock(), [], recording
+        source = FileSource(source) if isinstance(source, Path) else MicrophoneSource(source)
         self.ear = Ear(source, recogniser, self.clock, self.news.append)
         self.ear.start()
         self.first_sample = self.ear.record_to(recording)

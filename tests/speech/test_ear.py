@@ -16,7 +16,7 @@ from tests.support.voices import noise, save, say
 def test_a_microphone_is_heard_and_recorded_on_one_clock(microphone, listen, moonshine):
     clip = say(0.2, "the red cross")
     live = listen(None, moonshine)
-    assert live.ear.source_name == "mic (default)"
+    assert live.ear.source.name == "mic (default)"
     wait_until(lambda: live.of(Silence), "capture to begin")
     microphone.play(clip, wait=False)
     wait_until(lambda: live.ear.level > 0.4, "the meter to move")
@@ -81,7 +81,7 @@ def test_a_device_that_refuses_16_khz_mono_is_resampled(microphone, listen, monk
 def test_a_file_plays_at_its_own_speed_and_silence_follows(listen, counter, tmp_path):
     clip = say(0.3, "the red one")
     live = listen(save(tmp_path / "talk.flac", clip, 44_100, 2), counter)
-    assert live.ear.source_name == "talk.flac"
+    assert live.ear.source.name == "talk.flac"
     ended = live.wait_for("file-ended")
     assert ended.time - live.first_sample > len(clip) / RATE - 0.2
     wait_until(lambda: any(s.time > ended.time + 0.3 for s in live.of(Silence)), "silence")

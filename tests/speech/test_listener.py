@@ -24,7 +24,9 @@ def test_pauses_arrive_one_by_one_while_the_player_is_still_silent(counter, spoi
     listener, transcript, arrivals = Listener(counter), Transcript(), []
     for offset in range(0, len(clip), 512):
         for report in listener.feed(clip[offset : offset + 512]):
-            added = [edit.token.text for edit in transcript.hear(report) if isinstance(edit, Add)]
+            added = [
+                edit.token.text for edit in transcript.edits_for(report) if isinstance(edit, Add)
+            ]
             arrivals += [(offset + 512 - len(before)) / RATE] * added.count(PAUSE)
     assert arrivals == pytest.approx([0.333, 0.666, 0.999], abs=0.2)
 

@@ -116,7 +116,8 @@ def test_equal_twins_must_be_chosen_again_after_replugging(desk, direction):
 def lose_one_of_two(desk, name):
     told = []
     desk.plugged = {"ada": "Headset", "bob": "Headset"}
-    source = MicrophoneSource(name, SessionClock(), lambda *news: told.append(news))
+    source = MicrophoneSource(name)
+    source.open(SessionClock(), lambda *news: told.append(news))
     del desk.plugged["ada"]
     desk.stream.active = False
     for _ in range(10):

@@ -13,11 +13,11 @@ import soundfile
 from benchmarks.kills import victims
 from pentogame.records.folders import sessions_below
 from pentogame.records.log import LOG_NAME, read_log
-from pentogame.session.play import commands
-from pentogame.session.play.live import LiveGame
+from pentogame.session import commands
 from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
 from tests.support.command import pentogame
+from tests.support.connected import Connected, committed
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import wait_until
 from tests.support.voices import require, say
@@ -25,21 +25,17 @@ from tests.support.voices import require, say
 WHY_NOTHING_OPENS = """
 import sys
 from pathlib import Path
-from pentogame.session.play.live import LiveGame
 from pentogame.session.play.setup import GameSetup
-from pentogame.session.study.live import LiveStudy
 from pentogame.session.study.setup import StudySetup
-from pentogame.session.study.wire import Mirror
+from tests.support.connected import Connected
 
 folder = Path(sys.argv[1])
-game = LiveGame(GameSetup(out=folder), lambda: None)
-study = LiveStudy(StudySetup(folder / "study.toml", "P01"))
+game = Connected(GameSetup(out=folder))
+study = Connected(StudySetup(folder / "study.toml", "P01"), "wizard")
 for session in (game, study):
     session.start()
     session.close()
-mirror = Mirror(study.exchange)
-mirror.refresh()
-print(game.failure, mirror.failure, sep="\\n")
+print(game.failure, study.failure, sep="\\n")
 """
 
 
@@ -68,14 +64,14 @@ def in_a_child(function, *arguments):
 
 def play_while_the_disk_fills(environment, out):
     os.environ.update(environment)
-    game = LiveGame(GameSetup(seed=4, player="Ann", out=out), lambda: None)
+    game = Connected(GameSetup(seed=4, player="Ann", out=out))
     game.start()
-    wait_until(lambda: game.state.round and game.state.round.committed, "words", 60)
-    game.send(commands.Skip(1))
+    wait_until(lambda: game.state.round and committed(game.state.round), "words", 60)
+    game.send(commands.Skip(round=1))
     wait_until(profile_path("Ann", "en", "pentomino").exists, "the profile")
     fill_disk_at(10)
-    wait_until(lambda: len(game.state.rounds) > 1 and game.state.round.committed, "more words", 60)
-    game.send(commands.Skip(2))
+    wait_until(lambda: len(game.state.rounds) > 1 and committed(game.state.round), "more words", 60)
+    game.send(commands.Skip(round=2))
     game.close()
     return game.failure, game.state.notice.message, game.recording
 
@@ -95,7 +91,7 @@ def test_the_game_goes_on_when_the_disk_fills_and_what_was_saved_opens(microphon
 def play_on_a_full_disk(environment, out, size):
     os.environ.update(environment)
     fill_disk_at(size)
-    game = LiveGame(GameSetup(input="typed", out=out), lambda: None)
+    game = Connected(GameSetup(input="typed", out=out))
     game.start()
     game.close()
     return game.state.notice.message

@@ -7,8 +7,7 @@ import scipy.signal
 import soundfile
 
 from pentogame.records.log import read_log
-from pentogame.session.play import commands, live
-from pentogame.session.play import run as play
+from pentogame.session import commands
 from pentogame.session.play.setup import GameSetup
 from pentogame.speech import recognition
 from pentogame.speech.moonshine.recogniser import Moonshine
@@ -16,6 +15,7 @@ from pentogame.speech.samples import Converter
 from pentogame.speech.sources import MicrophoneSource
 from pentogame.ui.play.window import GameWindow
 from pentogame.words.tokens import PAUSE, spoken
+from tests.support.connected import Connected, committed, game_in
 from tests.support.virtual_microphone import wait_until
 from tests.support.voices import RATE, save, say
 
@@ -50,11 +50,11 @@ def test_the_game_waits_for_a_dead_audio_server_and_carries_on(microphone, start
 
 def test_a_microphone_lost_in_the_players_own_pause_is_still_waited_for(microphone, start):
     game = start()
-    game.live.send(commands.Pause())
+    game.live.send(commands.Pause(on=True))
     game.until(lambda state: state.paused)
     microphone.kill()
     game.until_told("gone")
-    game.live.send(commands.Resume())
+    game.live.send(commands.Pause(on=False))
     game.until(lambda state: state.paused and state.paused.reason == "microphone")
     game.live.send(commands.UseTyping())
     assert game.until(lambda state: not state.paused).input.source == "typed"
@@ -69,7 +69,7 @@ def test_a_fault_in_capture_pauses_the_game_and_typing_goes_on(microphone, start
     state = game.until(lambda state: state.paused)
     assert "MemoryError" in state.notice.message and game.recorded()[0].size
     game.live.send(commands.UseTyping())
-    game.live.send(commands.Type(1, "red cross ", final=False))
+    game.live.send(commands.Type(round=1, text="red cross ", final=False))
     game.until_heard("cross")
 
 
@@ -87,7 +87,7 @@ def test_an_overflow_is_padded_and_logged_and_is_no_hesitation(microphone, start
     monkeypatch.setattr(MicrophoneSource, "_queue", lossy)
     game = start()
     microphone.play(say(0.2, "the piece over there"), wait=False)
-    game.until(lambda state: state.round.committed)
+    game.until(lambda state: committed(state.round))
     overflowing.set()
     wait_until(lambda: len(game.gaps()) >= 6, "several overflows")
     game.live.close()
@@ -147,15 +147,16 @@ def test_a_recogniser_far_behind_costs_no_audio_and_is_owned_up_to(microphone, s
 
 def test_a_sound_files_last_words_wait_for_a_slow_recogniser(tmp_path, monkeypatch):
     sound = save(tmp_path / "talk.wav", say(1, "the red cross"))
-    game = live.LiveGame(GameSetup(seed=4, input=sound, out=tmp_path), lambda: None)
+    game = Connected(GameSetup(seed=4, input=sound, out=tmp_path))
     begin = Moonshine.begin
 
     def after_the_file(recogniser):
-        wait_until(lambda: game.state.notice, "the file's end")
-        wait_until(lambda: game.now() > game.state.notice.t + 0.5, "the game's patience to end")
+        own = Connected(host=game.host)  # a mirror serves one thread
+        wait_until(lambda: own.state.notice, "the file's end")
+        wait_until(lambda: own.now() > own.state.notice.t + 0.5, "the game's patience to end")
         return begin(recogniser)
 
-    monkeypatch.setattr(live, "_AFTER_FILE_SECONDS", 0.3)
+    monkeypatch.setattr("pentogame.session.microphone._AFTER_FILE_SECONDS", 0.3)
     monkeypatch.setattr(recognition, "HOPELESS_LAG_SECONDS", 600)
     game.start()
     try:
@@ -174,15 +175,16 @@ def test_words_that_are_recognised_late_never_count_for_the_next_round(
 
     def in_the_next_round(recogniser):
         stuck.set()
-        game.until(lambda state: state.round.number == 2)
+        own = Connected(host=game.live.host)  # a mirror serves one thread
+        wait_until(lambda: own.state.round.number == 2, "the next round", 60)
         return begin(recogniser)
 
     game = start()
-    monkeypatch.setattr(play, "RESULT_SECONDS", 0.1)
+    monkeypatch.setattr("pentogame.session.rounds.base.RESULT_SECONDS", 0.1)
     monkeypatch.setattr(Moonshine, "begin", in_the_next_round)
     speaker = microphone.play(say("the green one in the corner"), wait=False)
     assert stuck.wait(60)
-    game.live.send(commands.Skip(1))
+    game.live.send(commands.Skip(round=1))
     speaker.wait(60)
     microphone.play(say(0.6, "the red cross"), wait=False)
     second = game.until_heard("cross").round
@@ -195,7 +197,7 @@ def test_closing_the_window_in_mid_utterance_keeps_words_and_sound(qtbot, microp
     qtbot.addWidget(window)
     window.show()
     qtbot.waitUntil(lambda: window.play_screen.board.picture is not None, timeout=60_000)
-    game, speaker = window.link.game, microphone.play(clip, wait=False)
+    game, speaker = game_in(window), microphone.play(clip, wait=False)
     qtbot.waitUntil(lambda: len(window.play_screen.transcript.chips) >= 3, timeout=60_000)
     closed = game.now()
     window.close()

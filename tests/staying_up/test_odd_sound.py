@@ -8,8 +8,8 @@ import scipy.signal
 
 from pentogame.game import events as ev
 from pentogame.session.journal import Journal
-from pentogame.session.play.adaptation import Adaptation
-from pentogame.session.play.run import Game
+from pentogame.session.learner import Learner
+from pentogame.session.play.game import Game
 from pentogame.speech.listener import hear_file
 from pentogame.speech.microphones import list_microphones
 from pentogame.speech.moonshine.recogniser import Moonshine
@@ -90,7 +90,7 @@ def test_a_minute_of_noise_picks_nothing(tmp_path):
     now = 0.0
     journal = Journal(None, lambda: now)
     journal.emit(ev.SessionStarted(kind="play", language="en", board="pentomino", seed=4, rounds=1))
-    game = Game(journal, Adaptation(shipped(), []))
+    game = Game(journal, Learner({"pentomino": shipped()}))
     for hearing in hear_file(save(tmp_path / "noise.wav", room_noise()), Moonshine()):
         now = hearing.time
         game.hear(hearing)

@@ -12,11 +12,11 @@ import numpy as np
 from pentogame.describe.stored import load_vocabulary
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
+from pentogame.session import commands
 from pentogame.session.hints import Hinter
 from pentogame.session.journal import Journal
-from pentogame.session.play import commands
-from pentogame.session.play.adaptation import Adaptation
-from pentogame.session.play.run import Game
+from pentogame.session.learner import Learner
+from pentogame.session.play.game import Game
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.listener import Listener
 from pentogame.speech.voice_detector import FRAME
@@ -53,14 +53,12 @@ class Player:
         self.journal.emit(header)
         self.journal.emit(ev.AudioStarted(file="audio.wav", start=0))
         self.journal.emit(ev.InputChosen(source="file", name=LJSPEECH, recogniser=engine.label))
-        self.adaptation = Adaptation(stored.model)
-        self.game = Game(self.journal, self.adaptation)
-        self.hinter = Hinter(recogniser, load_vocabulary("pentomino"))
+        hinter = Hinter(recogniser, load_vocabulary("pentomino"))
+        self.game = Game(self.journal, Learner({"pentomino": stored.model}), hinter=hinter)
 
     def speak(self, *parts):
         clip = say(*parts, voice=LJSPEECH)
         self.sound.append(clip)
-        self.hinter.follow(self.journal.round.scene, self.adaptation.rounds)
         for start in range(0, len(clip), FRAME):
             for hearing in self.listener.feed(clip[start : start + FRAME]):
                 self.game.hear(hearing)
@@ -80,9 +78,9 @@ class Player:
     def play(self):
         for number, turns in enumerate(SCRIPT, 1):
             if number == 3:
-                self.game.command(commands.Pause())
+                self.game.command(commands.Pause(on=True))
                 self.speak(1.2)
-                self.game.command(commands.Resume())
+                self.game.command(commands.Pause(on=False))
             for parts in turns:
                 if not self.journal.round.outcome:
                     self.take_turn(parts)

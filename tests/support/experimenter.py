@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from pentogame.records.log import read_log
 from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.widgets.board.picture import playing_area
 from pentogame.ui.widgets.board.pieces import piece_path
@@ -65,7 +66,13 @@ class Experimenter:
 
     @property
     def state(self):
+        """As the participant's window has it, with the target of a round that they describe."""
         return self.participant.mirror.state
+
+    @property
+    def logged(self):
+        """All of it, as neither window has it."""
+        return read_log(self.window.host.folder).state
 
     @property
     def round(self):
@@ -73,7 +80,12 @@ class Experimenter:
 
     def sees(self, condition):
         """Waits until it holds and both windows show the same moment."""
-        until(lambda: condition() and (not self.console or self.console.mirror.state == self.state))
+        until(lambda: condition() and (not self.console or self._both_show_the_latest()))
+
+    def _both_show_the_latest(self):
+        self.participant.refresh()
+        self.console.refresh()
+        return not self.console or self.console.mirror.state.time >= self.state.time
 
     def reaches(self, stage, *, handed_over=False):
         self.sees(lambda: self.state.study.stage == stage)
@@ -81,7 +93,7 @@ class Experimenter:
 
     def start(self):
         press("Return")
-        self.sees(lambda: not self.console or self.participant.mirror.gauges.disk_bytes)
+        self.sees(lambda: not self.console or self.participant.mirror.is_open)
         assert self.console, self.window.setup_page.banner.message.text()
         until(self.window.isActiveWindow)
 

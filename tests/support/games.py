@@ -4,14 +4,14 @@ import soundfile
 
 from pentogame.game import events as ev
 from pentogame.records.log import read_log
-from pentogame.session.play.live import LiveGame
 from pentogame.session.play.setup import GameSetup
+from tests.support.connected import Connected
 from tests.support.virtual_microphone import wait_for_sound, wait_until
 
 
 class HeardGame:
     def __init__(self, out, **choices):
-        self.live = LiveGame(GameSetup(seed=4, out=out, **choices), lambda: None)
+        self.live = Connected(GameSetup(seed=4, out=out, **choices))
         self.live.start()
         self.until(lambda state: state.round)
         assert self.state.input.source == "mic", self.state.notice

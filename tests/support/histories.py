@@ -4,12 +4,11 @@ from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import read_log
 from pentogame.resolve.examples import Example
+from pentogame.session import commands
 from pentogame.session.journal import Journal
-from pentogame.session.play import commands
-from pentogame.session.play.adaptation import Adaptation
+from pentogame.session.learner import Learner
+from pentogame.session.play.game import Game
 from pentogame.session.play.profiles import write_profile
-from pentogame.session.play.run import Game
-from pentogame.session.study import commands as wizard
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import Token, spread_over
 from tests.support.lab import Lab
@@ -28,7 +27,7 @@ def played_game(folder, moves, resolver="default", adapt=True, profile=False):
     journal = Journal(folder, lambda: now)
     setup = {"board": "pentomino", "seed": 1, "rounds": 500, "resolver": resolver, "adapt": adapt}
     journal.emit(ev.SessionStarted(kind="play", language="en", **setup))
-    game = Game(journal, Adaptation(shipped(resolver), known, on=adapt))
+    game = Game(journal, Learner({"pentomino": shipped(resolver)}, known=known))
     for move in moves:
         current, now = journal.round, now + 1
         if move in ("describe", "nickname", "revise", "no"):
@@ -43,9 +42,9 @@ def played_game(folder, moves, resolver="default", adapt=True, profile=False):
                 game.hear(Silence(now))
                 game.tick()
         elif move == "skip":
-            game.command(commands.Skip(current.number))
+            game.command(commands.Skip(round=current.number))
         else:
-            game.command(commands.Forget("wibble" if move == "forget" else None))
+            game.command(commands.Forget(word="wibble" if move == "forget" else None))
     game.stop()
     journal.close()
     return read_log(folder)
@@ -77,15 +76,15 @@ def played_study(folder, moves, resolver="default"):
             case "skip":
                 lab.act("skip")
             case "undo":
-                lab.send(wizard.Undo())
+                lab.send(commands.Undo())
             case "flag":
-                lab.send(wizard.Flag(round=max(lab.round.number - 1, 1), reason="noise"))
-                lab.send(wizard.Note(text="A door slammed"))
+                lab.send(commands.Flag(round=max(lab.round.number - 1, 1), reason="noise"))
+                lab.send(commands.Note(text="A door slammed"))
             case "restart":
                 lab.journal.close()
                 lab = Lab(path, folder / "P01", models=models)
                 lab.journal.emit(se.Restarted(started="2026-01-01T10:00:00+00:00", program="0.1.0"))
-                lab.send(wizard.Pause(on=False))
+                lab.send(commands.Pause(on=False))
                 lab.wait(0.1)
     lab.journal.close()
     return read_log(lab.folder)

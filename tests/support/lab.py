@@ -3,17 +3,15 @@
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import LOG_NAME, read_log
+from pentogame.session import commands
 from pentogame.session.journal import Journal
-from pentogame.session.study import commands
-from pentogame.session.study.describers import Describers
-from pentogame.session.study.listeners import Listeners
+from pentogame.session.learner import Learner
+from pentogame.session.study.opening import load_vocabularies
 from pentogame.session.study.prompter import Prompter
-from pentogame.session.study.run import StudyRun
-from pentogame.session.study.trials import Trials
+from pentogame.session.study.run import StudySession
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.words.hearing import Silence, Speech
-from pentogame.words.language import language_named
 from pentogame.words.tokens import split_words, spread_over
 from tests.support.scenes import plain_description, shipped
 
@@ -21,7 +19,7 @@ from tests.support.scenes import plain_description, shipped
 class Lab:
     """Resumes the folder's session if it has one."""
 
-    def __init__(self, study_path, folder, participant="P01", models=None):
+    def __init__(self, study_path, folder, participant="P01", models=None, plan=None):
         file = read_study(study_path)
         self.study, self.folder, self.events = file.study, folder, []
         folder.mkdir(parents=True, exist_ok=True)
@@ -34,13 +32,11 @@ class Lab:
             self.journal.emit(
                 ev.SessionStarted(kind="study", language=language, speaker=participant, study=info)
             )
-        prompter = Prompter(self.journal, self.study.prompts)
-        listeners = Listeners({"pentomino": shipped()} if models is None else models)
-        words = language_named(self.study.language)
-        plan = schedule(self.study, 1)
-        describers = Describers(self.study, plan)
-        self.trials = Trials(self.journal, plan, listeners, words, prompter, describers)
-        self.run = StudyRun(self.journal, self.study, self.trials, prompter)
+        prompter = Prompter(self.journal, self.study)
+        models = {"pentomino": shipped()} if models is None else models
+        plan = plan or schedule(self.study, 1)
+        self.learner = Learner(models, load_vocabularies(self.study, plan))
+        self.run = StudySession(self.journal, self.learner, self.study, plan, prompter, folder)
         self.send = self.run.command
 
     @property

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from pentogame.cli.main import main
 from pentogame.ui.study.window import StudyWindow
+from tests.support.connected import committed
 from tests.support.experimenter import Experimenter, click, press, until, wait
 from tests.support.scenes import plain_description
 
@@ -48,7 +49,7 @@ def play_trial(e):
     shown, number = e.participant.trial.board.picture, e.round.number
     wait(0.3)
     print("say", plain_description(shown.scene.piece(shown.target)), flush=True)
-    e.sees(lambda: e.round.committed and e.console.heard.text())
+    e.sees(lambda: committed(e.round) and e.console.heard.text())
     print("heard", e.round.trial.number, flush=True)
     sys.stdin.readline()  # the test's moment to kill this program
     e.pick_target()

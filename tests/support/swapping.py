@@ -1,13 +1,13 @@
 """Games with swapped roles, with the shipped models, on a clock that the test moves."""
 
-from pentogame.describe.stored import load_describer
+from pentogame.describe.stored import load_vocabulary
 from pentogame.game import events as ev
 from pentogame.resolve.stored import load_model
 from pentogame.scene.boards import BOARDS
+from pentogame.session import commands
 from pentogame.session.journal import Journal
-from pentogame.session.play import commands
-from pentogame.session.play.adaptation import Adaptation
-from pentogame.session.play.run import Game
+from pentogame.session.learner import Learner
+from pentogame.session.play.game import Game
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import split_words, spoken, spread_over
 from tests.support.paths import SAMPLES
@@ -18,7 +18,9 @@ SWAPPED_SAMPLE = SAMPLES / "swapped-log-1"
 
 
 class SwappedGame:
-    def __init__(self, folder=None, board="pentomino", language="en", rounds=8, adapt=True):
+    def __init__(
+        self, folder=None, board="pentomino", language="en", rounds=8, adapt=True, hinter=None
+    ):
         self.now, self.events = 0.0, []
         self.journal = Journal(folder, lambda: self.now, on_event=self.events.append)
         family = BOARDS[board].family
@@ -27,9 +29,8 @@ class SwappedGame:
         self.journal.emit(
             ev.SessionStarted(kind="play", seed=1, resolver="default", swap_roles=True, **choices)
         )
-        describer = load_describer(family, language)
-        self.adaptation = Adaptation(stored.model, on=adapt, describer=describer)
-        self.game = Game(self.journal, self.adaptation)
+        self.learner = Learner({family: stored.model}, {family: load_vocabulary(family, language)})
+        self.game = Game(self.journal, self.learner, hinter=hinter)
 
     @property
     def round(self):
@@ -61,10 +62,10 @@ class SwappedGame:
             self.wait(0.1)
 
     def pick(self, piece=None):
-        self.game.command(commands.Pick(self.round.number, piece or self.round.target))
+        self.game.command(commands.Pick(round=self.round.number, piece=piece or self.round.target))
 
     def skip(self):
-        self.game.command(commands.Skip(self.round.number))
+        self.game.command(commands.Skip(round=self.round.number))
 
     def go_on(self):
         number = self.round.number

@@ -16,6 +16,7 @@ from pentogame.session.play.setup import GameSetup
 from pentogame.ui import keyboard
 from pentogame.ui.play.window import GameWindow
 from pentogame.ui.replay.window import ReplayWindow
+from tests.support.connected import game_in
 from tests.support.experimenter import until
 from tests.support.virtual_microphone import wait_until
 
@@ -118,7 +119,7 @@ def test_a_game_takes_russian_keys(shown, tmp_path):
     window = shown(GameWindow(GameSetup(input="typed", out=tmp_path), start=True))
     until(lambda: window.play_screen.header.round.text().startswith("Round 1 "))
     press_russian("ы", KEYCODES["S"], Qt.KeyboardModifier.ControlModifier)
-    until(lambda: window.link.game.state.rounds[0].outcome == "skipped")
+    until(lambda: game_in(window).state.rounds[0].outcome == "skipped")
 
 
 def test_no_window_says_ctrl_on_macos(shown, qtbot, monkeypatch, tmp_path):

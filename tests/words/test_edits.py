@@ -17,7 +17,7 @@ def words(text):
 def texts(*hearings):
     transcript, tokens = Transcript(), []
     for hearing in hearings:
-        tokens = apply_edits(tokens, transcript.hear(hearing))
+        tokens = apply_edits(tokens, transcript.edits_for(hearing))
     return [token.text for token in tokens]
 
 
@@ -28,8 +28,8 @@ def test_applying_the_diff_gives_the_second_hypothesis(old, new):
 
 def test_partial_results_become_adds_revokes_and_a_commit():
     transcript = Transcript()
-    transcript.hear(Speech(0.5, 0.0, words("the read")))
-    edits = transcript.hear(Speech(1.2, 0.0, words("the red cross"), final=True, end=1.0))
+    transcript.edits_for(Speech(0.5, 0.0, words("the read")))
+    edits = transcript.edits_for(Speech(1.2, 0.0, words("the red cross"), final=True, end=1.0))
     assert edits == [
         Revoke(Token("read")),
         Add(Token("red")),
@@ -54,9 +54,9 @@ def test_a_dropped_filler_is_a_hesitation_and_lost_audio_is_not():
 
 def test_a_typed_word_counts_once_it_is_finished():
     typing = Typing()
-    assert typing.hear("The re", False, 1.0).words == words("the")
-    assert typing.hear("The red, ", False, 2.0).words == words("the red")
-    assert typing.hear("The red, T", True, 3.0).words == words("the red t")
+    assert typing.as_speech("The re", False, 1.0).words == words("the")
+    assert typing.as_speech("The red, ", False, 2.0).words == words("the red")
+    assert typing.as_speech("The red, T", True, 3.0).words == words("the red t")
 
 
 def test_words_are_split_alike_however_they_are_written():

@@ -29,7 +29,7 @@ def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
         name, log = save_layer(folder, layer), read_log(folder)
         errors = word_errors(log, name)
         total += errors
-        described = sum(not played.computer_describes for played in log.state.rounds)
+        described = sum(played.seats.player_describes for played in log.state.rounds)
         covered = f"{len(layer.rounds):,} of {counted(described, 'round')}"
         print(f"{folder}: new layer {name}, covering {covered}; {errors}")
     if len(layers) > 1:

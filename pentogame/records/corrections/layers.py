@@ -17,7 +17,7 @@ from pentogame.records.corrections.word_errors import WordErrors, count_errors
 from pentogame.records.folders import natural_order
 from pentogame.records.log import Log
 from pentogame.storage import read_record
-from pentogame.words.tokens import Token, spoken
+from pentogame.words.tokens import Speaker, Token, spoken
 
 LAYER_FORMAT = 1
 LAYERS_FOLDER = "corrections"
@@ -31,7 +31,7 @@ class Heard(Frozen):
 
     token: Token
     t: float
-    by: ev.Speaker = "speaker"
+    by: Speaker = "speaker"
 
 
 class Source(Frozen):
@@ -70,7 +70,7 @@ def read_layer(log: Log, name: str) -> Layer:
         raise InputError(f"{path}: it corrects another session")
     if unknown := layer.rounds.keys() - {played.number for played in log.state.rounds}:
         raise InputError(f"{path}: it corrects round {min(unknown)}, which the log does not hold")
-    computers = {played.number for played in log.state.rounds if played.computer_describes}
+    computers = {played.number for played in log.state.rounds if not played.seats.player_describes}
     for number, heard in layer.rounds.items():
         if number in computers or any(each.by == "computer" for each in heard):
             raise InputError(f"{path}, round {number}: the computer's words cannot be corrected")

@@ -39,7 +39,7 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
     return {
         played.number: _first_description(played, events[played.number])
         for played in log.state.rounds
-        if not played.computer_describes
+        if played.seats.player_describes
     }
 
 

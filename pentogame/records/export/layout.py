@@ -81,7 +81,7 @@ def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]
             end = start + width
         else:
             # The computer's words move with their round, since no sound ties them down.
-            moved = delay if played.computer_describes else 0
+            moved = 0 if played.seats.player_describes else delay
             start, end = ms(token.start) + moved, ms(token.end) + moved
         yield Mark(start, end, token.text, played.number, heard)
         start, left = end, left - 1
@@ -90,7 +90,8 @@ def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]
 def _label(log: Log, played: Round) -> str:
     target, trial = played.scene.piece(played.target), played.trial
     facts = [f"target {target.id} ({target.shape})", played.outcome or "interrupted"]
-    facts += ["the computer describes"] * played.computer_describes
+    if not played.seats.player_describes:
+        facts += ["the computer describes"]
     if trial:
         facts += [f"trial {trial.number}", trial.condition, *["practice"] * trial.practice]
     facts += [f"flagged: {reason}" for reason in log.state.study.reasons(played.number)]

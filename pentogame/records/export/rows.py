@@ -93,10 +93,11 @@ def _trial(log: Log, played: Round) -> Row:
 
 def _round(log: Log, played: Round) -> Row:
     target, outcome = played.scene.piece(played.target), played.outcome or "interrupted"
-    heard = played.player_tokens
+    heard = played.dialogue
     words = [s.token.text for s in played.steps if s.by != "listener" and s.token.text != PAUSE]
     return {
-        **_fields(played, "label describer target first_try score hypothesis"),
+        **_fields(played, "label target first_try score hypothesis"),
+        "describer": played.seats.describer,
         "speaker": log.header.speaker,
         "speaker_key": speaker_of(log),
         "target_shape": target.shape,
@@ -109,7 +110,7 @@ def _round(log: Log, played: Round) -> Row:
         "picks": len(played.picks),
         "wrong_picks": len(played.ruled_out),
         "words": len(words),
-        "pauses": None if played.computer_describes else heard.count(PAUSE),
+        "pauses": heard.count(PAUSE) if played.seats.player_describes else None,
         "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
     }

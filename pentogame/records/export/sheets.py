@@ -59,7 +59,7 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
     recordings = recordings_of(log)
     layout = lay_out(log, rigid=bool(recordings))
     moments = _listener_tiers(log, layout)
-    computers = frozenset(p.number for p in log.state.rounds if p.computer_describes)
+    computers = frozenset(p.number for p in log.state.rounds if not p.seats.player_describes)
     sheets = []
     for recording in (*recordings, None):
         tokens = [t for t in layout.tokens if recording_at(recordings, t.middle) is recording]

@@ -7,21 +7,25 @@ after the models have been retrained.
 import hashlib
 import shutil
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from pentogame.errors import InputError
 from pentogame.locations import data_folder
 from pentogame.resolve.examples import Example
+from pentogame.session.journal import Journal
+from pentogame.session.learner import without_word
 from pentogame.storage import file_lock, file_name_part, read_record, replace_file
 
 PROFILE_FORMAT = 1
+PROFILE_COPY = "player.json"
+"""In a session's folder: what was known at its start, so that its beliefs can be reproduced."""
 MAX_ROUNDS = 500
 """Only the latest are kept, for each language and family of pieces."""
 _WAIT_SECONDS = 5
-
-ProfileChange = Callable[[list[Example]], list[Example]]
 
 
 class _Heading(BaseModel):
@@ -53,13 +57,6 @@ def write_profile(path: Path, player: str, rounds: list[Example]) -> None:
     replace_file(path, profile.model_dump_json(exclude_none=True).encode())
 
 
-def change_profile(path: Path, player: str, change: ProfileChange) -> None:
-    """Change the rounds as they are stored now, since another game may have saved meanwhile."""
-    with file_lock(path.with_suffix(".lock"), _WAIT_SECONDS):
-        stored = read_profile(path).rounds if path.exists() else []
-        write_profile(path, player, change(stored))
-
-
 def list_players() -> list[str]:
     """The players whose words are stored, the latest first."""
     paths = (data_folder() / "players").glob("*/*.json")
@@ -76,3 +73,63 @@ def list_players() -> list[str]:
 def forget_player(player: str) -> None:
     if _folder(player).exists():
         shutil.rmtree(_folder(player))
+
+
+class ProfileKeeper:
+    """Keeps a player's profile up to date through one game. With no name, it keeps nothing."""
+
+    def __init__(self, player: str | None, language: str, family: str) -> None:
+        self.known: list[Example] = []
+        """The player's rounds as the game began."""
+        self._player = (player or "").strip()
+        self._path = profile_path(self._player, language, family) if self._player else None
+        self._trouble: str | None = None
+        self._unsaved: list[Callable[[list[Example]], list[Example]]] = []
+        try:
+            self.known = self._stored_rounds()
+        except InputError as error:
+            # The file is left as it is, in case it can be mended or a newer program wrote it.
+            self._path = None
+            self._trouble = f"Your words are not loaded or saved. {error}"
+
+    def join(self, journal: Journal, folder: Path) -> None:
+        """Report troubles to this session from now on, and leave a copy in its folder."""
+        self._journal = journal
+        if self._trouble:
+            journal.notice("profile-failed", self._trouble)
+        if self.known:
+            with self._reporting_failure(folder):
+                write_profile(folder / PROFILE_COPY, self._player, self.known)
+
+    def add(self, lessons: list[Example]) -> None:
+        self._save(lambda rounds: rounds + lessons)
+
+    def forget(self, word: str | None) -> None:
+        self._save(lambda rounds: without_word(rounds, word))
+
+    def _save(self, change: Callable[[list[Example]], list[Example]]) -> None:
+        """Change the rounds as they are stored now, since another game may have saved meanwhile.
+
+        A change that cannot be saved is tried again with the next.
+        """
+        if self._path is None:
+            return
+        self._unsaved.append(change)
+        lock = self._path.with_suffix(".lock")
+        with self._reporting_failure(self._path), file_lock(lock, _WAIT_SECONDS):
+            rounds = self._stored_rounds()
+            for unsaved in self._unsaved:
+                rounds = unsaved(rounds)
+            write_profile(self._path, self._player, rounds)
+            self._unsaved.clear()
+
+    def _stored_rounds(self) -> list[Example]:
+        return read_profile(self._path).rounds if self._path and self._path.exists() else []
+
+    @contextmanager
+    def _reporting_failure(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, InputError) as error:
+            cause = f"{path}: {error.strerror}." if isinstance(error, OSError) else error
+            self._journal.notice("profile-failed", f"Your words cannot be saved. {cause}")

@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
+
+if TYPE_CHECKING:
+    from pentogame.session.base import Session
+    from pentogame.session.host import Host
+    from pentogame.session.protocol import Role
 
 
 @dataclass(frozen=True)
 class GameSetup:
+    roles: ClassVar[tuple["Role", ...]] = ("player",)
+
     board: str = "pentomino"
     language: str = "en"
     player: str | None = None
@@ -19,7 +26,7 @@ class GameSetup:
     """By name; the system's default if not given."""
     engine: str = "auto"
     speech_model: Path | None = None
-    """The user's own Vosk model folder."""
+    """The user's own folder with a recogniser's model."""
     resolver: str = "default"
     model: Path | None = None
     """A trained model's folder, in place of the shipped one."""
@@ -28,3 +35,11 @@ class GameSetup:
     record_audio: bool = True
     swap_roles: bool = False
     """The computer describes in every second round."""
+
+    def open(self, host: "Host") -> "Session":
+        from pentogame.session.play.opening import open_game  # too slow for a window's thread
+
+        return open_game(self, host)
+
+    def fault_message(self, error: Exception) -> str:
+        return f"The game stopped on a fault of its own: {error!r}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
-from pentogame.game.round import Belief, Round
+from pentogame.game.round import Belief, Round, open_steps
 from pentogame.game.state import advance
 from pentogame.session.replay.recording import Recording
 from pentogame.words.tokens import Token
@@ -60,10 +60,11 @@ def round_track(recording: Recording, index: int) -> RoundTrack:
                 standing.append(Word(event.token, event.by, place, len(standing), count))
                 track.words.append(standing[-1])
             case ev.TokenRevoked():
-                standing.pop().revoked = count
+                standing.pop(open_steps(before.steps, event.by)[-1]).revoked = count
             case ev.TokensCommitted():
-                for word, token in zip(standing[before.committed :], event.tokens, strict=False):
-                    word.token = token
+                places = open_steps(before.steps, event.by)
+                for index, token in zip(places, event.tokens, strict=False):
+                    standing[index].token = token
         believed = believed or event.type == "belief"
         if believed and event.type in ("belief", "revoke", "pick", "answer", "undo"):
             changes[time] = state.round  # of those at one time, only the last could be seen

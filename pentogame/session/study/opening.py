@@ -1,8 +1,9 @@
-"""Begins a participant's log, or takes up the one that they have."""
+"""Opens a participant's session: begins their log or takes it up, and starts to listen."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
@@ -12,18 +13,73 @@ from pentogame.records.log import LOG_NAME, Log, read_log
 from pentogame.resolve.manifest import model_folder
 from pentogame.resolve.stored import StoredModel, load_model
 from pentogame.scene.figures import read_figures
+from pentogame.session.host import Host
 from pentogame.session.journal import Journal
-from pentogame.speech.clock import SessionClock
+from pentogame.session.learner import Learner
+from pentogame.session.microphone import Microphone
+from pentogame.session.study.prompter import Prompter
+from pentogame.session.study.run import StudySession
+from pentogame.session.study.setup import StudySetup
+from pentogame.speech.engines import choose_engine
+from pentogame.speech.loudspeaker import Loudspeaker
+from pentogame.speech.sources import MicrophoneSource
 from pentogame.storage import Busy, HeldLock, file_lock, replace_file
 from pentogame.study.design import Study
-from pentogame.study.file.reading import StudyFile
-from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY
+from pentogame.study.file.reading import StudyFile, read_study
+from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY, enrol
 from pentogame.study.participants.roster import Participant
-from pentogame.study.schedule import families, schedule
+from pentogame.study.schedule import PlannedTrial, families, schedule
 from pentogame.version import __version__
 
+if TYPE_CHECKING:
+    from pentogame.describe.vocabulary import Vocabulary
 
-def load_models(study: Study) -> dict[str, StoredModel]:
+
+def open_study(setup: StudySetup, host: Host) -> StudySession:
+    file = read_study(setup.study)
+    study = file.study
+    models = _load_models(study)
+    participant = enrol(file, setup.participant, setup.replaces)
+    plan = schedule(study, participant.list)
+    host.closing.callback(lock_session(participant.folder).release)
+    journal = _open_journal(host, file, participant, plan, models)
+    microphone = _listen(host, journal, study, setup.microphone)
+    loudspeaker = Loudspeaker(setup.prompt_output)
+    host.closing.callback(loudspeaker.close)
+    prompter = Prompter(journal, study, loudspeaker, microphone.ear)
+    learner = Learner(
+        {family: stored.model for family, stored in models.items()}, load_vocabularies(study, plan)
+    )
+    return StudySession(journal, learner, study, plan, prompter, participant.folder, microphone)
+
+
+def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "Vocabulary"]:
+    """For the families of pieces that the computer describes, which may be none."""
+    described = {planned.scene.family for planned in plan if planned.describer == "computer"}
+    if not described:
+        return {}
+    from pentogame.describe.stored import load_vocabulary
+
+    return {family: load_vocabulary(family, study.language, study.model) for family in described}
+
+
+def _listen(host: Host, journal: Journal, study: Study, device: str | None) -> Microphone:
+    """Raises InputError with no microphone, or with no recogniser where one is needed."""
+    why_no_words = None
+    try:
+        recogniser = choose_engine("auto", study.language, study.speech_model).load()
+    except InputError as error:
+        if study.speech_model or study.resolver_listens:
+            raise InputError(f"This study needs speech recognition. {error}") from error
+        recogniser = None
+        why_no_words = f"Sound and actions are recorded, but no words. {error}"
+    microphone = host.listen(MicrophoneSource(device), recogniser)
+    if why_no_words:
+        journal.notice("no-recogniser", why_no_words)
+    return microphone
+
+
+def _load_models(study: Study) -> dict[str, StoredModel]:
     """By family of pieces. A wizard needs none, so one that does not exist is left out."""
     models = {}
     for family in families(study):
@@ -48,21 +104,20 @@ def lock_session(folder: Path) -> HeldLock:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
 
 
-def open_journal(
+def _open_journal(
+    host: Host,
     file: StudyFile,
     participant: Participant,
+    plan: Sequence[PlannedTrial],
     models: Mapping[str, StoredModel],
-    clock: SessionClock,
-    events: list[ev.Event],
 ) -> Journal:
-    """The session's earlier events, and then all new ones, are appended to `events`."""
-    folder, study = participant.folder, file.study
+    folder = participant.folder
+    study = file.study
     started = datetime.now().astimezone().isoformat(timespec="milliseconds")
     if log := _earlier_log(folder):
         _check_resumable(log, file)
-        events += log.events
-        clock.advance_to(_last_moment(log) + 1)
-        journal = Journal(folder, clock.now, log.state, events.append)
+        host.clock.advance_to(_last_moment(log) + 1)
+        journal = host.open_journal(folder, log)
         journal.emit(se.Restarted(started=started, program=__version__))
         return journal
     try:
@@ -71,11 +126,10 @@ def open_journal(
             read_figures(study.figures).copy_to(folder)
     except OSError as error:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
-    journal = Journal(folder, clock.now, on_event=events.append)
+    journal = host.open_journal(folder)
     info = se.StudyInfo(
         name=study.name, sha256=file.sha256, list=participant.list, replaces=participant.replaces
     )
-    plan = schedule(study, participant.list)
     header = ev.SessionStarted(
         kind="study",
         language=study.language,

@@ -1,16 +1,16 @@
 """Plays a study's prompts, one at a time, and logs when each began and ended."""
 
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pentogame.errors import InputError
-from pentogame.game import events as ev
 from pentogame.game import study_events as se
+from pentogame.game.round import Round
 from pentogame.session.journal import Journal
-from pentogame.study.design import Prompt
+from pentogame.study.design import Prompt, Study
 
 if TYPE_CHECKING:
+    from pentogame.speech.ear import Ear
     from pentogame.speech.loudspeaker import Loudspeaker
 
 _READING_SECONDS = 1.5
@@ -20,23 +20,52 @@ class Prompter:
     def __init__(
         self,
         journal: Journal,
-        prompts: Sequence[Prompt],
+        study: Study,
         loudspeaker: "Loudspeaker | None" = None,
-        deafen: Callable[[Path | None], None] = lambda prompt: None,
-        headphones: bool = False,
+        ear: "Ear | None" = None,
     ) -> None:
-        """`deafen` keeps the recogniser from taking a prompt for the participant's words."""
-        self._journal, self._prompts = journal, prompts
-        self._loudspeaker, self._deafen = loudspeaker, deafen
-        self._headphones = headphones
+        """The `ear` is deafened under a prompt, or it would take it for the participant's words."""
+        self._journal = journal
+        self._prompts = study.prompts
+        self._headphones = study.headphones
+        self._loudspeaker = loudspeaker
+        self._ear = None if study.headphones else ear
         self._shown_until = 0.0
+        self._voiced: Round | None = None
+        """The round as it stood when its last response was voiced."""
+
+    @property
+    def busy(self) -> bool:
+        """A prompt is playing, or its echo still keeps the ear deaf."""
+        now = self._journal.now()
+        deaf = any(spell.end > now for spell in self._journal.round.deaf)
+        return deaf or self._journal.state.study.prompt is not None
 
     def say(self, key: str | None) -> None:
-        self._start(next((prompt for prompt in self._prompts if prompt.key == key), None))
-
-    def say_at(self, moment: str) -> None:
-        if prompt := next((prompt for prompt in self._prompts if prompt.when == moment), None):
+        self.stop()
+        if prompt := next((prompt for prompt in self._prompts if prompt.key == key), None):
             self._start(prompt)
+
+    def voice_response(self) -> None:
+        """Play the prompt for a new question or pick, so that all conditions sound alike."""
+        before = self._voiced
+        current = self._journal.round
+        self._voiced = current
+        if current.seats.player_picks:
+            return
+        same_round = before is not None and before.number == current.number
+        picks = len(before.picks) if before and same_round else 0
+        questions = before.questions if before and same_round else 0
+        if len(current.picks) > picks:
+            self._say_at("found" if current.outcome == "found" else "wrong")
+        elif current.questions > questions:
+            self._say_at("ask")
+
+    def stop(self) -> None:
+        """Cut off the prompt that is playing, if any."""
+        self.tick()
+        if self._journal.state.study.prompt:
+            self._end(cut_off=True)
 
     def tick(self) -> None:
         playing = self._journal.state.study.prompt
@@ -49,29 +78,31 @@ class Prompter:
         if over:
             self._end(cut_off=False)
 
-    def _start(self, prompt: Prompt | None) -> None:
-        self.tick()
-        if self._journal.state.study.prompt:
-            self._end(cut_off=True)
-        if prompt is None:
-            return
+    def _say_at(self, moment: str) -> None:
+        if prompt := next((prompt for prompt in self._prompts if prompt.when == moment), None):
+            self.stop()
+            self._start(prompt)
+
+    def _start(self, prompt: Prompt) -> None:
         sound = None
         if prompt.sound and self._loudspeaker:
-            self._deafen(None if self._headphones else prompt.sound)
+            self._deafen(prompt.sound)
             try:
                 self._loudspeaker.play(prompt.sound)
                 sound = prompt.sound.name
             except InputError as error:
                 self._deafen(None)
-                message = f"{error} The prompt shows only as text."
-                self._journal.emit(ev.Notice(kind="no-sound", message=message))
+                self._journal.notice("no-sound", f"{error} The prompt shows only as text.")
         self._shown_until = self._journal.now() + _READING_SECONDS
-        self._journal.emit(
-            se.PromptStarted(text=prompt.text, sound=sound, headphones=self._headphones)
-        )
+        started = se.PromptStarted(text=prompt.text, sound=sound, headphones=self._headphones)
+        self._journal.emit(started)
 
     def _end(self, cut_off: bool) -> None:
         if self._loudspeaker:
             self._loudspeaker.stop()
         self._deafen(None)
         self._journal.emit(se.PromptEnded(cut_off=cut_off))
+
+    def _deafen(self, sound: Path | None) -> None:
+        if self._ear:
+            self._ear.deafen(sound)

@@ -1,15 +1,31 @@
-"""A participant's session from consent to debrief: no threads, no devices and no window."""
+"""A participant's session: its stages from consent to debrief, and the trials between them."""
 
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
+from pentogame.session import commands
+from pentogame.session.base import Session
 from pentogame.session.journal import Journal
-from pentogame.session.study import commands
+from pentogame.session.learner import Learner
+from pentogame.session.protocol import Gauges
 from pentogame.session.study.prompter import Prompter
-from pentogame.session.study.trials import Trials
+from pentogame.session.study.setup import HOW_TO_RESUME
 from pentogame.study.design import Study
+from pentogame.study.schedule import PlannedTrial
 from pentogame.words.hearing import Hearing
 
-_AFTER: dict[se.Stage, se.Stage] = {
+if TYPE_CHECKING:
+    from pentogame.session.microphone import Microphone
+
+# Ten minutes of sound. Stopping before the disk is full leaves room to close the trial properly.
+LEAST_FREE_BYTES = 20_000_000
+
+_NEXT_STAGE: dict[se.Stage, se.Stage] = {
     "before-consent": "consent",
     "after-consent": "sound-check",
     "sound-check": "instructions",
@@ -20,44 +36,72 @@ _AFTER: dict[se.Stage, se.Stage] = {
     "debrief": "summary",
 }
 # After a restart the experimenter has the keyboard, and has to hand it over again.
-_RESTART_AT: dict[se.Stage | None, se.Stage] = {
+_STAGE_AFTER_RESTART: dict[se.Stage | None, se.Stage] = {
     None: "before-consent",
     "consent": "before-consent",
     "after-consent": "sound-check",
     "questionnaire": "before-questionnaire",
     "debrief": "before-questionnaire",
 }
-RECORDED_STAGES: tuple[se.Stage, ...] = ("sound-check", "instructions", "trials", "break")
 
 
-class StudyRun:
+class StudySession(Session):
     """Goes on from wherever the journal stands."""
 
-    def __init__(self, journal: Journal, study: Study, trials: Trials, prompter: Prompter) -> None:
-        self._journal, self._study = journal, study
-        self._trials, self._prompter = trials, prompter
-        trials.leave()
+    def __init__(
+        self,
+        journal: Journal,
+        learner: Learner,
+        study: Study,
+        plan: Sequence[PlannedTrial],
+        prompter: Prompter,
+        folder: Path,
+        microphone: "Microphone | None" = None,
+    ) -> None:
+        super().__init__(journal, learner, microphone)
+        self._study = study
+        self._plan = plan
+        self._prompter = prompter
+        self._folder = folder
+        self._free_bytes: int | None = None
+        self._undo_stack: list[Literal["action", "flag", "note"]] = []
+        self._leave_trial()
         consent = journal.state.study.consent
         if self.stage == "trials":
-            self.pause("restart")
+            self._pause_trials("restart")
         elif self.stage == "consent" and consent:
             self._enter("sound-check" if consent.research else "summary")
-        elif self.stage in _RESTART_AT:
-            self._enter(_RESTART_AT[self.stage])
+        elif self.stage in _STAGE_AFTER_RESTART:
+            self._enter(_STAGE_AFTER_RESTART[self.stage])
 
     @property
     def stage(self) -> se.Stage | None:
         return self._journal.state.study.stage
 
+    @property
+    def running(self) -> bool:
+        return self.stage == "trials" and not self._journal.state.paused
+
+    @property
+    def undoable(self) -> str | None:
+        """What `Undo` would take back."""
+        if not self._undo_stack:
+            return None
+        if self._undo_stack[-1] != "action":
+            return self._undo_stack[-1]
+        acted = self._journal.round.undoable
+        return acted.action if acted else None
+
     def hear(self, hearing: Hearing) -> None:
-        if self.running:
-            self._trials.hear(hearing)
+        if self._runner and self.running:
+            self._runner.listen(hearing)
+            self._prompter.voice_response()
 
     def command(self, command: commands.Command) -> None:
         state = self._journal.state
         match command:
-            case commands.Leave() if command.stage == self.stage and command.stage in _AFTER:
-                self._leave(command.stage)
+            case commands.Leave() if command.stage == self.stage and command.stage in _NEXT_STAGE:
+                self._leave_stage(command.stage)
             case commands.Consent() if self.stage == "consent":
                 shared = command.research and command.share_audio
                 self._journal.emit(se.Consented(research=command.research, share_audio=shared))
@@ -66,96 +110,189 @@ class StudyRun:
                 if any(question.id == command.question for question in self._study.questionnaire):
                     answer = se.QuestionAnswered(question=command.question, answer=command.answer)
                     self._journal.emit(answer)
-            case commands.Act() if self.running:
-                self._trials.act(command.round, command.action, command.piece)
-            case commands.Act(action="skip") if self._taken_back_in(command.round):
-                self._resume()
-                self._trials.act(command.round, "skip", None)
-            case commands.Pick() if self.running:
-                self._trials.pick(command.round, command.piece)
-            case commands.Undo():
-                self._trials.undo()
+            case commands.Act():
+                self._act(command)
+            case commands.Pick() if self._runner:
+                self._runner.command(command)
+            case commands.Undo() if self.undoable:
+                self._undo()
             case commands.Flag() if 1 <= command.round <= len(state.rounds):
                 reason = command.reason.strip() or "no reason given"
-                self._trials.remark(se.Flagged(round=command.round, reason=reason))
+                self._journal.emit(se.Flagged(round=command.round, reason=reason))
+                self._undo_stack.append("flag")
             case commands.Note() if command.text.strip():
-                self._trials.remark(se.Noted(text=command.text.strip()))
-            case commands.Pause() if command.on:
-                self.pause("wizard")
-            case commands.Pause():
+                self._journal.emit(se.Noted(text=command.text.strip()))
+                self._undo_stack.append("note")
+            case commands.Pause(on=True):
+                self._pause_trials("wizard")
+            case commands.Pause() if self._microphone and self._microphone.lost:
+                self._journal.notice("microphone-lost", "The microphone is not back yet.")
+            case commands.Pause() if state.paused:
                 self._resume()
             case commands.Suggest() if command.on != state.study.suggestions:
                 self._journal.emit(se.SuggestionsSwitched(on=command.on))
-            case commands.Say() if self.stage in RECORDED_STAGES:
+            case commands.Say() if self.stage in se.RECORDED_STAGES:
                 self._prompter.say(command.key)
-            case commands.Abandon() if self.stage in RECORDED_STAGES:
-                self._trials.leave()
-                self._resume()
-                self._journal.emit(se.Abandoned())
-                self._enter("before-questionnaire")
+            case commands.ListenIn() if self._microphone and self.stage in se.RECORDED_STAGES:
+                self._microphone.send_to(command.output)
+            case commands.Abandon() if self.stage in se.RECORDED_STAGES:
+                self._abandon()
         self.tick()
 
     def tick(self) -> None:
+        self._check_disk()
         self._prompter.tick()
-        if not self.running:
+        if self._runner and self.running:
+            self._runner.tick()
+            self._prompter.voice_response()
+        if self.running and self._trial_is_over():
+            self._after_trial()
+        self._record()
+        if cause := self._journal.failure:
+            raise InputError(f"{self._folder}: the log cannot be written: {cause}. {HOW_TO_RESUME}")
+
+    def pause_for_microphone(self) -> None:
+        self._break_off("microphone")
+
+    def stop(self) -> None:
+        """Before the debrief the log gets no end, and so the session can be resumed."""
+        self._break_off("closed")
+        self._prompter.stop()
+        study = self._journal.state.study
+        if self.stage in ("debrief", "summary") or (study.consent and not study.consent.research):
+            self._journal.emit(ev.SessionEnded(completed=study.completed))
+
+    def gauges(self) -> Gauges:
+        own = {"disk_bytes": self._free_bytes, "undo": self.undoable}
+        return super().gauges().model_copy(update=own)
+
+    def _act(self, command: commands.Act) -> None:
+        if not self._runner:
             return
-        self._trials.tick()
-        if not self._trials.over:
+        current = self._journal.round
+        # With swapped roles the console has the keyboard only in a pause, and skips from there.
+        swapped = current.trial is not None and current.trial.swap_roles
+        skips_it = command.action == "skip" and command.round == current.number
+        if self._journal.state.paused and swapped and skips_it and not current.outcome:
+            self._resume()
+        if self._runner.act(command):
+            self._undo_stack.append("action")
+
+    def _undo(self) -> None:
+        last = self._undo_stack.pop()
+        if last != "action":
+            self._journal.emit(se.Retracted(what=last))
             return
-        upcoming, last = self._trials.upcoming, self._journal.state.round
+        current = self._journal.round
+        assert current.undoable
+        shown = not current.pending
+        action = current.undoable.action
+        self._journal.emit(se.Undone(round=current.number, action=action, shown=shown))
+        if shown:
+            self._prompter.stop()
+            self._drop_actions()  # the earlier ones no longer describe the screen
+
+    def _drop_actions(self) -> None:
+        self._undo_stack = [step for step in self._undo_stack if step != "action"]
+
+    def _upcoming_trial(self) -> PlannedTrial | None:
+        last = self._journal.state.round
+        done = 0
+        if last and last.trial:
+            done = last.trial.number - 1 if last.outcome == "interrupted" else last.trial.number
+        return self._plan[done] if done < len(self._plan) else None
+
+    def _trial_is_over(self) -> bool:
+        """A trial waits for the last one's prompt, under which its first words would be lost."""
+        if self._runner is None:
+            return True
+        return self._runner.result_was_shown and not self._prompter.busy
+
+    def _after_trial(self) -> None:
+        upcoming = self._upcoming_trial()
+        last = self._journal.state.round
         if upcoming is None:
             self._enter("before-questionnaire")
         elif last and last.trial and last.trial.practice and not upcoming.trial.practice:
             self._enter("break")
         else:
-            self._trials.begin_next()
+            self._begin_trial()
 
-    def pause(self, reason: str) -> None:
+    def _begin_trial(self) -> None:
+        self._leave_trial()
+        planned = self._upcoming_trial()
+        assert planned
+        last = self._journal.state.round
+        resumed = last is not None and last.outcome == "interrupted"
+        self._begin_round(
+            ev.RoundStarted(
+                round=last.number + 1 if last else 1,
+                scene=planned.scene,
+                target=planned.target,
+                describer=planned.describer,
+                trial=planned.trial.model_copy(update={"resumed": resumed}),
+            )
+        )
+
+    def _leave_trial(self) -> None:
+        """Close the present trial for good. One that is unfinished will be begun again."""
+        if self._runner:
+            self._runner.interrupt()
+        current = self._journal.state.round
+        if current and not current.outcome:
+            self._journal.emit(ev.RoundEnded(round=current.number, outcome="interrupted"))
+        self._runner = None
+        self._drop_actions()
+
+    def _pause_trials(self, reason: str) -> None:
         if self.running:
-            self._trials.interrupt()
-            self._prompter.say(None)
-            self._journal.emit(ev.Paused(reason=reason))
+            self._prompter.stop()
+            self._pause(reason)
 
-    def break_off(self, reason: str) -> None:
+    def _break_off(self, reason: str) -> None:
         """The trial's sound is incomplete, so it is begun again once the wizard goes on."""
         if self.stage == "trials":
-            self.pause(reason)
-            self._trials.leave()
+            self._pause_trials(reason)
+            self._leave_trial()
 
-    def stop(self) -> None:
-        """Before the debrief the log gets no end, and so the session can be resumed."""
-        self.break_off("closed")
-        self._prompter.say(None)
-        study = self._journal.state.study
-        if self.stage in ("debrief", "summary") or (study.consent and not study.consent.research):
-            self._journal.emit(ev.SessionEnded(completed=study.completed))
-
-    @property
-    def running(self) -> bool:
-        return self.stage == "trials" and not self._journal.state.paused
-
-    def _taken_back_in(self, round: int) -> bool:
-        """With swapped roles the console has the keyboard only in a pause, and skips from there."""
-        current = self._journal.state.round
-        swapped = current and current.trial and current.trial.swap_roles
-        return bool(current and swapped and current.number == round and not current.outcome)
-
-    def _resume(self) -> None:
+    def _abandon(self) -> None:
+        self._leave_trial()
         if self._journal.state.paused:
-            self._journal.emit(ev.Resumed())
-            self._trials.interrupt()
+            self._resume()
+        self._journal.emit(se.Abandoned())
+        self._enter("before-questionnaire")
 
-    def _leave(self, stage: se.Stage) -> None:
-        study, after = self._journal.state.study, _AFTER[stage]
+    def _leave_stage(self, stage: se.Stage) -> None:
+        study = self._journal.state.study
+        after = _NEXT_STAGE[stage]
         if study.consent and not study.consent.research:
             after = "summary"
         elif after == "questionnaire" and (study.abandoned or not self._study.questionnaire):
             after = "debrief"
         self._enter(after)
         if after == "trials":
-            self._trials.begin_next()
+            self._begin_trial()
 
     def _enter(self, stage: se.Stage) -> None:
-        self._trials.leave()
-        self._prompter.say(None)
+        self._leave_trial()
+        self._prompter.stop()
         self._journal.emit(se.StageEntered(stage=stage))
+
+    def _check_disk(self) -> None:
+        self._free_bytes = shutil.disk_usage(self._folder).free
+        if self._free_bytes < LEAST_FREE_BYTES and self.running:
+            message = "The disk is almost full. Free some space, then go on."
+            self._journal.notice("disk-full", message)
+            self._break_off("disk")
+
+    def _record(self) -> None:
+        """Nothing is recorded or overheard before consent, or after the trials."""
+        if not self._microphone:
+            return
+        if not self._microphone.recording_failed:
+            wanted = self.stage in se.RECORDED_STAGES
+            self._microphone.record(wanted)
+            if not wanted:
+                self._microphone.send_to(None)
+        if self._microphone.recording_failed:
+            raise InputError(f"{self._folder}: the sound cannot be written. {HOW_TO_RESUME}")

@@ -2,10 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+if TYPE_CHECKING:
+    from pentogame.session.base import Session
+    from pentogame.session.host import Host
+    from pentogame.session.protocol import Role
+
+HOW_TO_RESUME = "What was recorded is safe. Mend that, and resume this participant."
 
 
 @dataclass(frozen=True)
 class StudySetup:
+    roles: ClassVar[tuple["Role", ...]] = ("wizard", "participant")
+
     study: Path
     """The study file."""
     participant: str
@@ -14,3 +24,11 @@ class StudySetup:
     microphone: str | None = None
     """By name, as is the output; the system's default if not given."""
     prompt_output: str | None = None
+
+    def open(self, host: "Host") -> "Session":
+        from pentogame.session.study.opening import open_study  # too slow for a window's thread
+
+        return open_study(self, host)
+
+    def fault_message(self, error: Exception) -> str:
+        return f"The session stopped on a fault of its own: {error!r}. {HOW_TO_RESUME}"

@@ -30,9 +30,12 @@ class Moonshine:
     """It cannot carry on from its last guess, and a decoding costs in proportion to its words."""
 
     longest_stretch = 5.0
+    takes_hints = True
 
-    def __init__(self, general: Bigrams | None = None) -> None:
-        self._general, self._worker = general, _shared_worker()
+    def __init__(self, general: Bigrams | None = None, label: str = "Moonshine") -> None:
+        self.label = label
+        self._general = general
+        self._worker = _shared_worker()
         self.expect(Hints())
 
     def expect(self, hints: Hints) -> None:

@@ -52,8 +52,8 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
     state = state_after(events)
     done = finished_trials(state)
     counted = [p for p in done if p.trial and not p.trial.practice]
-    main = {p.number: p for p in counted if not p.computer_describes}
-    swapped = [p for p in counted if p.computer_describes]
+    main = {p.number: p for p in counted if p.seats.player_describes}
+    swapped = [p for p in counted if not p.seats.player_describes]
     acts = [e for e in events if isinstance(e, se.WizardActed) and e.round in main]
     wrong = Counter(act.action for act in acts if act.piece != main[act.round].target)
     picks = [e for e in events if isinstance(e, ev.Picked) and e.round in main]

@@ -47,8 +47,8 @@ def _counted(log: Log, stamp: str) -> Tally:
         if played.trial and not played.trial.practice:
             conditions[played.trial.condition].update(
                 trials=1,
-                computer=int(played.computer_describes),
-                found=int(played.outcome == "found" and not played.computer_describes),
+                computer=int(not played.seats.player_describes),
+                found=int(played.outcome == "found" and played.seats.player_describes),
                 flagged=int(bool(log.state.study.reasons(played.number))),
                 usable=int(not why_left_out(log, played) and bool(spoken(played.tokens))),
             )

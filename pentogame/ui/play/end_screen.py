@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut, QShowEvent
@@ -12,6 +11,7 @@ from pentogame.game.events import Partner
 from pentogame.game.round import RIGHT_PICK, WRONG_PICK
 from pentogame.game.state import GameState
 from pentogame.game.summary import CURVE_WINDOW, Summary
+from pentogame.session.protocol import LearntWord
 from pentogame.ui.play.learnt_panel import LearntPanel
 from pentogame.ui.play.prompts import signed
 from pentogame.ui.widgets.controls import Options
@@ -21,9 +21,6 @@ from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label
 from pentogame.ui.widgets.plots import RoundsPlot
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
-
-if TYPE_CHECKING:
-    from pentogame.resolve.lexicon import LearntWord
 
 _ROLES: dict[Partner, str] = {"player": "You described", "computer": "The computer described"}
 
@@ -89,7 +86,7 @@ class EndScreen(QWidget):
         self.setLayout(page)
 
     def show_game(
-        self, state: GameState, learnt: Sequence["LearntWord"], folder: Path | None
+        self, state: GameState, learnt: Sequence[LearntWord], folder: Path | None
     ) -> None:
         self._summaries = {role: Summary.of(state, role) for role in _ROLES}
         both = self._summaries.values()

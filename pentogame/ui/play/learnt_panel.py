@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from pentogame.scene.pieces import Piece
+from pentogame.session.protocol import LearntWord
 from pentogame.ui.widgets.board.pieces import paint_thumbnail
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, ConfirmButton, Label, plain_tooltip
-
-if TYPE_CHECKING:
-    from pentogame.resolve.lexicon import LearntWord
 
 _THUMBNAIL = 36
 
@@ -52,7 +49,7 @@ class LearntPanel(Card):
         delete.activated.connect(self._forget_word)
         self.show_words(())
 
-    def show_words(self, learnt: Sequence["LearntWord"]) -> None:
+    def show_words(self, learnt: Sequence[LearntWord]) -> None:
         if learnt == self._learnt:
             return
         self._learnt, chosen = learnt, self._chosen_word()

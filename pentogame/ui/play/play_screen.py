@@ -1,7 +1,6 @@
 """A game in progress. It draws a state and sends commands; the session decides everything."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
@@ -9,8 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.play import commands
+from pentogame.session import commands
 from pentogame.session.play.setup import GameSetup
+from pentogame.session.protocol import LearntWord
 from pentogame.ui.play.header import Header
 from pentogame.ui.play.input_bar import InputBar
 from pentogame.ui.play.learnt_panel import LearntPanel
@@ -25,9 +25,6 @@ from pentogame.ui.widgets.plots import BeliefPlot
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.widgets.transcript import TranscriptView
-
-if TYPE_CHECKING:
-    from pentogame.resolve.lexicon import LearntWord
 
 MAX_TYPED_CHARACTERS = 2000
 _SIDE_WIDTH = 460
@@ -53,9 +50,11 @@ class PlayScreen(QWidget):
         self.prompt.answered.connect(self._answer)
         self.prompt.typing_wanted.connect(lambda: self.commanded.emit(commands.UseTyping()))
         self.input_bar.audio_switched.connect(
-            lambda on: self.commanded.emit(commands.RecordAudio(on))
+            lambda on: self.commanded.emit(commands.RecordAudio(on=on))
         )
-        self.board.picked.connect(lambda *pick: self.commanded.emit(commands.Pick(*pick)))
+        self.board.picked.connect(
+            lambda round, piece: self.commanded.emit(commands.Pick(round=round, piece=piece))
+        )
         self.learnt.forgot.connect(self._forget)
         self.text_box.textEdited.connect(lambda: self._type(final=False))
         self.text_box.returnPressed.connect(lambda: self._type(final=True))
@@ -99,7 +98,7 @@ class PlayScreen(QWidget):
         self.show_state(GameState())
         self.setFocus()
 
-    def show_state(self, state: GameState, learnt: Sequence["LearntWord"] = ()) -> None:
+    def show_state(self, state: GameState, learnt: Sequence[LearntWord] = ()) -> None:
         before, self._state, round = self._state, state, state.round
         if round and not state.paused:
             self.board.show_round(round)
@@ -163,7 +162,7 @@ class PlayScreen(QWidget):
 
     @property
     def _picking(self) -> bool:
-        return self._state.round is not None and self._state.round.computer_describes
+        return self._state.round is not None and self._state.round.seats.player_picks
 
     def _show_words(self, round: Round | None) -> None:
         """The belief's plot would give the computer's target away, and so would a learnt word."""
@@ -185,25 +184,27 @@ class PlayScreen(QWidget):
     def _type(self, final: bool) -> None:
         if self._state.round and self._playing:
             self.commanded.emit(
-                commands.Type(self._state.round.number, self.text_box.text(), final)
+                commands.Type(
+                    round=self._state.round.number, text=self.text_box.text(), final=final
+                )
             )
             if final:
                 self.text_box.clear()
 
     def _answer(self, yes: bool) -> None:
         if self._state.round and self._state.round.question and self._playing:
-            self.commanded.emit(commands.Answer(self._state.round.number, yes))
+            self.commanded.emit(commands.Answer(round=self._state.round.number, yes=yes))
 
     def _skip(self) -> None:
         if self._state.round and self._playing:
-            self.commanded.emit(commands.Skip(self._state.round.number))
+            self.commanded.emit(commands.Skip(round=self._state.round.number))
 
     def _toggle_pause(self) -> None:
         if self._state.round:
-            self.commanded.emit(commands.Resume() if self._state.paused else commands.Pause())
+            self.commanded.emit(commands.Pause(on=not self._state.paused))
 
     def _forget(self, word: str | None) -> None:
-        self.commanded.emit(commands.Forget(word))
+        self.commanded.emit(commands.Forget(word=word))
         self._take_keyboard()
 
 

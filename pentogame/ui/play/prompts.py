@@ -49,7 +49,7 @@ def prompt_for(state: GameState, phrases: Phrases) -> Prompt:
         spoken = source == "mic" and phrases.understood
         how = f"Say “{phrases.resume}”, or press Space." if spoken else "Press Space."
         return Prompt("Paused", f"The clock has stopped. {how}")
-    if state.round.computer_describes and state.round.outcome != "found":
+    if state.round.seats.player_picks and state.round.outcome != "found":
         return _picking_prompt(state.round)
     swapping = bool(state.session and state.session.swap_roles)
     return _round_prompt(state.round, phrases, source, swapping)

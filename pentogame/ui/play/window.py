@@ -1,5 +1,6 @@
 """The game's window: it leads from the start screen through a game to the end screen."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,11 +9,12 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.game.summary import Summary
-from pentogame.session.play.commands import Command, Forget
+from pentogame.session.commands import Command, Forget
+from pentogame.session.host import Host
 from pentogame.session.play.setup import GameSetup
+from pentogame.session.protocol import Mirror
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.play.end_screen import EndScreen
-from pentogame.ui.play.link import GameLink
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.start.detour import QUIT, Detour, load_replay, load_study
 from pentogame.ui.start.start_screen import StartScreen
@@ -28,8 +30,11 @@ class GameWindow(QStackedWidget):
         super().__init__()
         support_non_latin_layouts()
         self.setup = setup
-        self.link: GameLink | None = None
-        """To the game under way, or the last one."""
+        self.host: Host | None = None
+        self.mirror: Mirror | None = None
+        """Of the game under way, or the last one."""
+        self._game_is_open = False
+        self._refresh_is_due = False
         self._worker = Worker(self)
         self.start_screen = StartScreen(setup, self._worker)
         self.play_screen = PlayScreen()
@@ -50,7 +55,7 @@ class GameWindow(QStackedWidget):
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
         self.end_screen.back.connect(self._back_to_start)
         self.end_screen.replay_wanted.connect(self._replay_last_game)
-        self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word)))
+        self.end_screen.learnt.forgot.connect(lambda word: self._send(Forget(word=word)))
         QShortcut(QKeySequence(QUIT), self).activated.connect(self.close)
         self.setWindowTitle("pentogame")
         fit_to_display(self, 1240, 760)
@@ -58,24 +63,24 @@ class GameWindow(QStackedWidget):
             self.start_game(setup)
 
     def start_game(self, setup: GameSetup) -> None:
-        if self.link:
-            self.link.close()
+        self._close_game()
         self.setup = setup
         self.start_screen.banner.hide()
         self.play_screen.prepare(setup)
         self.setCurrentWidget(self.play_screen)  # first, as leaving the start screen frees the mic
-        self.link = GameLink(setup, self._worker, self._refresh)
+        self.host = Host(setup, self._wake)
+        self.mirror = Mirror(self.host.connect("player"))
+        self._game_is_open = True
+        self._worker.run(self.host.start)
 
     def end_game(self) -> None:
-        if self.link:
-            self.link.close(self._show_outcome)
+        self._close_game(then=self._show_outcome)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Out of sight first, then the game, then the threads: nothing outlives the window."""
         self.hide()
         self.detour.shut_down()
-        if self.link:
-            self.link.close()
+        self._close_game()
         self.start_screen.voice.shut_down()
         self._worker.finish()
         event.accept()
@@ -88,44 +93,65 @@ class GameWindow(QStackedWidget):
         self.detour.take(partial(load_replay, path, self.setup.out), self._show_failure)
 
     def _replay_last_game(self) -> None:
-        assert self.link and self.link.game
-        self.link.close()  # first, so that its files are whole
+        assert self.host
+        self._close_game()  # first, so that its files are whole
         self.end_screen.learnt.allow_forgetting(False)
-        self._replay(self.link.game.folder)
+        self._replay(self.host.folder)
 
     def _show_failure(self, message: str) -> None:
         self.start_screen.banner.announce(message, "bad")
         self._back_to_start()
 
     def _back_to_start(self) -> None:
-        if self.link:
-            self.link.close()
+        self._close_game()
         self.setCurrentWidget(self.start_screen)
 
+    def _close_game(self, then: Callable[[], object] = lambda: None) -> None:
+        if self.host and self._game_is_open:
+            self._game_is_open = False
+            self._worker.run(self.host.close, lambda _: then())
+
     def _send(self, command: Command) -> None:
-        if self.link:
-            self.link.send(command)
+        if self.mirror and self._game_is_open:
+            self.mirror.send(command)
+
+    def _wake(self) -> None:
+        """Called from the game's thread. A burst of changes leads to one refresh."""
+        if not self._refresh_is_due:
+            self._refresh_is_due = True
+            self._worker.post(self._refresh)
 
     def _refresh(self) -> None:
-        assert self.link
-        game = self.link.game
-        if game is None or self.link.failure:
+        self._refresh_is_due = False  # first, so that a change during the refresh is not lost
+        if not (self.host and self.mirror and self._game_is_open):
+            return
+        mirror = self.mirror
+        mirror.refresh()
+        if mirror.failure:
             self.end_game()
-        elif game.state.end:
+        elif mirror.state.end:
             self._show_outcome()  # the game stays open, so that words can still be forgotten
-        else:
-            self.play_screen.show_state(game.state, game.learnt)
-            self.play_screen.input_bar.show_capture(game.recording, game.folder, self.link.level)
+        elif mirror.is_open:
+            self.play_screen.show_state(mirror.state, mirror.learnt)
+            recording = mirror.gauges.recording
+            self.play_screen.input_bar.show_capture(recording, self.host.folder, self._level)
+
+    def _level(self) -> float:
+        assert self.mirror
+        self.mirror.refresh()
+        return self.mirror.gauges.level
 
     def _show_outcome(self) -> None:
-        assert self.link
-        game, failure = self.link.game, self.link.failure
-        if failure:
-            saved = f"\nWhat was played is saved in {game.folder}" if game and game.folder else ""
-            self.start_screen.banner.announce(failure + saved, "bad")
-        if game is None or failure or not Summary.of(game.state).rounds:
+        assert self.host and self.mirror
+        mirror = self.mirror
+        mirror.refresh()
+        folder = self.host.folder
+        if mirror.failure:
+            saved = f"\nWhat was played is saved in {folder}" if folder else ""
+            self.start_screen.banner.announce(mirror.failure + saved, "bad")
+        if mirror.failure or not Summary.of(mirror.state).rounds:
             self._back_to_start()
         else:
-            self.end_screen.learnt.allow_forgetting(not self.link.closing)
-            self.end_screen.show_game(game.state, game.learnt, game.folder)
+            self.end_screen.learnt.allow_forgetting(self._game_is_open)
+            self.end_screen.show_game(mirror.state, mirror.learnt, folder)
             self.setCurrentWidget(self.end_screen)

@@ -99,7 +99,7 @@ class HeardCard(Card):
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)
-        computers = played is not None and played.computer_describes
+        computers = played is not None and not played.seats.player_describes
         waiting = "Nothing said yet" if computers else "Nothing heard yet"
         self.words.show_round(played, waiting if played else "")
         self.plot.setVisible(recording.believed and not computers)

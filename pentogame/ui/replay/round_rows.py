@@ -19,7 +19,8 @@ def round_rows(recording: Recording) -> list[Row]:
 def _row(index: int, played: Round, flags: list[str]) -> Row:
     wrong, seconds, trial = len(played.ruled_out + played.declined), played.seconds, played.trial
     remarks = [*flags, played.label if played.label != str(played.number) else ""]
-    remarks += ["computer"] * played.computer_describes
+    if not played.seats.player_describes:
+        remarks += ["computer"]
     if trial:
         remarks += ["practice" if trial.practice else "", trial.condition]
     cells = (

@@ -60,6 +60,6 @@ def happening(state: GameState) -> tuple[str, str]:
         return "Picked the target", "good"
     if played.question:
         return "“This one?”", "accent"
-    if played.computer_describes:
+    if not played.seats.player_describes:
         return "The computer describes", "bad" if played.ruled_out else ""
     return ("After a wrong pick", "bad") if played.ruled_out else ("Describing", "")

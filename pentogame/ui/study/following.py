@@ -3,20 +3,10 @@
 from collections.abc import Callable
 
 from pentogame.game.state import GameState
-from pentogame.session.study.commands import Command
-from pentogame.session.study.wire import Mirror
+from pentogame.session.commands import Command
 
 REFRESH_MS = 20
 Send = Callable[[Command], object]
-
-
-def catch_up(mirror: Mirror) -> bool:
-    """Whether the session is open. Until then, a resumed one has only its past to show."""
-    seen = -1
-    while seen != len(mirror.events):
-        seen = len(mirror.events)
-        mirror.refresh()
-    return mirror.gauges.disk_bytes is not None
 
 
 def participant_picks(state: GameState) -> bool:

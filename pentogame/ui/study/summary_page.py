@@ -26,13 +26,19 @@ class SummaryPage(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.next)
 
-    def show_session(self, state: GameState, quality: Quality) -> None:
+    def show_session(self, state: GameState) -> None:
         assert state.session
-        study, who = state.study, state.session.speaker
+        study = state.study
+        who = state.session.speaker
         if not (study.consent and study.consent.research):
             self.title.setText(f"{who} declined to take part")
             self.quality.show_parts(Label("No sound was recorded.", wrap=True))
             return
         self.title.setText(f"{who} {'completed the study' if study.completed else 'ended early'}")
-        sharing = ("Audio may be shared", "yes" if study.consent.share_audio else "no")
-        self.quality.show_parts(table([sharing, *quality_lines(quality)], headings=False))
+        self.quality.show_parts()
+
+    def show_quality(self, state: GameState, quality: Quality) -> None:
+        consent = state.study.consent
+        if consent and consent.research:
+            sharing = ("Audio may be shared", "yes" if consent.share_audio else "no")
+            self.quality.show_parts(table([sharing, *quality_lines(quality)], headings=False))

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
 from pentogame.game.study_events import PARTICIPANTS_STAGES
+from pentogame.records.log import read_log
 from pentogame.scene.figures import read_figures
-from pentogame.session.study.commands import Leave, Pause
-from pentogame.session.study.live import LiveStudy
+from pentogame.session.commands import Leave, Pause
+from pentogame.session.host import Host
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
@@ -41,7 +42,7 @@ class StudyWindow(QStackedWidget):
         super().__init__()
         support_non_latin_layouts()
         self._file, self._worker = file, Worker(self)
-        self._live: LiveStudy | None = None
+        self.host: Host | None = None
         self._setup: StudySetup | None = None
         self.console: Console | None = None
         self.participant: ParticipantWindow | None = None
@@ -64,7 +65,7 @@ class StudyWindow(QStackedWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """In a session, the close button has to be pressed twice. All else closes at once."""
-        if event.spontaneous() and self._live and self.console:
+        if event.spontaneous() and self.host and self.console:
             event.ignore()
             self.console.header.close_session.click()
             return
@@ -89,8 +90,9 @@ class StudyWindow(QStackedWidget):
             self.setup_page.banner.announce(str(error), "bad")
             return
         study, earlier = self._file.study, self.participant
-        self._setup, self._live = setup, LiveStudy(setup)
-        self.console = Console(study, self._live.exchange)
+        self._setup = setup
+        self.host = Host(setup)
+        self.console = Console(study.prompts, self.host.connect("wizard"))
         self.console.header.offer_outputs(self.setup_page.outputs)
         self.setup_page.outputs_listed.connect(self.console.header.offer_outputs)
         self.console.changed.connect(self._follow)
@@ -98,8 +100,8 @@ class StudyWindow(QStackedWidget):
         self.console.header.close_wanted.connect(self._break_off)
         self.addWidget(self.console)
         self.setCurrentWidget(self.console)  # first, as leaving the set-up frees the microphone
-        self._worker.run(self._live.start)
-        self.participant = ParticipantWindow(study, labels(study), self._live.exchange)
+        self._worker.run(self.host.start)
+        self.participant = ParticipantWindow(study, labels(study), self.host.connect("participant"))
         self.participant.chord_pressed.connect(self._chord)
         self.participant.quit_asked.connect(self.close)
         self._place_participant()
@@ -117,9 +119,15 @@ class StudyWindow(QStackedWidget):
         elif mirror.state.study.stage in PARTICIPANTS_STAGES:
             self._hand_over()
         elif mirror.state.study.stage == "summary":
-            self.summary_page.show_session(mirror.state, quality_of(mirror.events))
+            assert self.host and self.host.folder
+            folder = self.host.folder
+            self.summary_page.show_session(mirror.state)
             self.setCurrentWidget(self.summary_page)
             self._close_session()
+            # From the log, since the console was never told the targets that were not found.
+            quality = partial(self.summary_page.show_quality, mirror.state)
+            problem = self.summary_page.quality.show_problem
+            self._worker.run(lambda: quality_of(read_log(folder).events), quality, problem)
             self._count_progress()
             self._take_back()
         elif participant_picks(mirror.state):
@@ -173,12 +181,15 @@ class StudyWindow(QStackedWidget):
         self._take_back()
 
     def _close_session(self) -> None:
-        live, console, self._live, self.console = self._live, self.console, None, None
-        if live and console and self.participant:
+        host = self.host
+        console = self.console
+        self.host = None
+        self.console = None
+        if host and console and self.participant:
             console.remarks.put_away()
             console.timer.stop()
             self.participant.detach()
-            self._worker.run(live.close)
+            self._worker.run(host.close)
             console.deleteLater()
 
     def _back_to_setup(self, participant: str | None) -> None:

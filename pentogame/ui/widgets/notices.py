@@ -16,4 +16,4 @@ def withdraw_silence_warning(banner: Banner, before: GameState, state: GameState
 
 def _words_heard(state: GameState) -> int:
     round = state.round
-    return len(spoken(round.tokens)) if round and not round.computer_describes else 0
+    return len(spoken(round.player_tokens)) if round else 0

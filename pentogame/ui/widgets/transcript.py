@@ -12,7 +12,7 @@ from pentogame.game.summary import Telling, belief_history, tellings
 from pentogame.ui.widgets.painting import sized_font
 from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.theme import DARK, Theme, theme_of
-from pentogame.words.tokens import PAUSE, PAUSE_SECONDS
+from pentogame.words.tokens import PAUSE, PAUSE_SECONDS, Speaker
 
 _HEIGHT, _SPACE, _PADDING = 32, 5, 9
 _MOST_DOTS, _DOT_STEP = 6, 7
@@ -27,7 +27,7 @@ class Chip:
     telling: Telling
     committed: bool
     pauses: int = 0
-    by_computer: bool = False
+    by: Speaker = "speaker"
 
 
 def shade(telling: Telling, theme: Theme) -> QColor:
@@ -149,7 +149,7 @@ def _chips(round: Round, told: list[Telling]) -> list[Chip]:
         indices = list(run)
         places += [(indices[0], len(indices))] if is_pause else [(index, 0) for index in indices]
     return [
-        Chip(tokens[index], told[index], index < round.committed, pauses, round.computer_describes)
+        Chip(tokens[index], told[index], round.steps[index].final, pauses, round.steps[index].by)
         for index, pauses in places[-_LATEST_CHIPS:]
     ]
 
@@ -160,7 +160,7 @@ def _look(chips: list[Chip]) -> list[Chip | int]:
 
 
 def _explain(chip: Chip) -> str:
-    if chip.by_computer:
+    if chip.by == "computer":
         return "The computer waited" if chip.pauses else f"The computer said “{chip.text}”"
     if chip.pauses:
         return f"A pause of {chip.pauses * PAUSE_SECONDS:.1f} s"

@@ -4,6 +4,7 @@ from pentogame.records.corpora.catalogue import corpus_examples, read_corpus
 from pentogame.records.corpora.saving import save_logs
 from pentogame.records.examples import read_examples
 from pentogame.scene.pieces import Piece
+from tests.support.connected import committed
 from tests.support.native import MAKERS
 
 SIL = "<sil>"
@@ -28,7 +29,7 @@ def test_saved_sessions_give_the_same_examples_as_the_corpus_itself(name, read, 
         assert times == sorted(times)
         assert (log.header.kind, log.header.corpus) == ("corpus", name)
         assert log.state.end
-        assert all(played.committed == len(played.steps) for played in log.state.rounds)
+        assert all(committed(played) == len(played.steps) for played in log.state.rounds)
 
 
 def test_take_has_measured_words_and_pauses_but_no_confirmation(read):

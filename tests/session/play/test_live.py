@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from pentogame.records.log import read_log
-from pentogame.session.play import commands
-from pentogame.session.play.live import LiveGame
+from pentogame.session import commands
 from pentogame.session.play.profiles import forget_player, list_players, profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
+from tests.support.connected import Connected
 from tests.support.paths import SAMPLES
 from tests.support.scenes import plain_description
 from tests.support.virtual_microphone import wait_until
@@ -20,7 +20,7 @@ def start(tmp_path):
 
     def start(**choices):
         setup = GameSetup(**{"input": "typed", "seed": 4, "out": tmp_path / "out"} | choices)
-        games.append(game := LiveGame(setup, lambda: None))
+        games.append(game := Connected(setup))
         game.start()
         wait_until(lambda: game.state.round or game.failure, "the first round")
         return game
@@ -33,7 +33,7 @@ def start(tmp_path):
 def name_first_target(game, name):
     first = game.state.round
     text = f"{plain_description(first.scene.piece(first.target))} {name}"
-    game.send(commands.Type(1, text, final=True))
+    game.send(commands.Type(round=1, text=text, final=True))
     wait_until(lambda: game.state.round.outcome, "the pick")
     game.close()
 
@@ -45,7 +45,7 @@ def test_a_named_players_words_come_back_until_forgotten(start):
 
     again = start(player="../ZOË <b>")
     assert "gizmo" in [word.word for word in again.learnt]
-    again.send(commands.Type(1, "gizmo", final=True))
+    again.send(commands.Type(round=1, text="gizmo", final=True))
     wait_until(lambda: again.state.round.first_try, "the nickname to be understood")
     assert (again.folder / "player.json").exists()
 
@@ -57,7 +57,7 @@ def test_a_named_players_words_come_back_until_forgotten(start):
 def test_two_open_games_keep_each_others_words_and_forgetting(start):
     name_first_target(start(player="ann"), "oldword")
     first, second = start(player="ann"), start(player="ann", seed=5)
-    first.send(commands.Forget("oldword"))
+    first.send(commands.Forget(word="oldword"))
     name_first_target(first, "gizmo")
     name_first_target(second, "sprocket")
     rounds = read_profile(profile_path("ann", "en", "pentomino")).rounds

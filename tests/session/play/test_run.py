@@ -4,10 +4,10 @@ import pytest
 
 from pentogame.game import events as ev
 from pentogame.records.log import read_log
+from pentogame.session import commands
 from pentogame.session.journal import Journal
-from pentogame.session.play import commands
-from pentogame.session.play.adaptation import Adaptation
-from pentogame.session.play.run import Game
+from pentogame.session.learner import Learner
+from pentogame.session.play.game import Game
 from pentogame.words.hearing import Silence, Speech
 from pentogame.words.tokens import PAUSE, Token, split_words, spoken
 from tests.support.scenes import plain_description, shipped
@@ -22,8 +22,7 @@ class Table:
                 kind="play", language="en", board="pentomino", seed=seed, rounds=rounds
             )
         )
-        self.adaptation = Adaptation(shipped())
-        self.game = Game(self.journal, self.adaptation)
+        self.game = Game(self.journal, Learner({"pentomino": shipped()}))
 
     @property
     def round(self):
@@ -131,7 +130,7 @@ def test_yes_picks_the_piece_in_question(table, by):
     if by == "voice":
         table.say("yes")
     else:
-        table.game.command(commands.Answer(1, yes=True))
+        table.game.command(commands.Answer(round=1, yes=True))
     assert table.round.picks == (asked,)
 
 
@@ -153,19 +152,19 @@ def test_pausing_and_skipping_by_voice(table):
 
 def test_late_words_and_clicks_never_count_for_the_next_round(table):
     began = table.now
-    table.game.command(commands.Skip(1))
+    table.game.command(commands.Skip(round=1))
     table.wait(1.6)
     table.say("the red cross", start=began)
-    table.game.command(commands.Skip(1))
-    table.game.command(commands.Type(1, "red ", final=True))
+    table.game.command(commands.Skip(round=1))
+    table.game.command(commands.Type(round=1, text="red ", final=True))
     assert table.round.number == 2 and not table.round.steps and not table.round.outcome
 
 
 def test_typing_is_followed_word_by_word_and_corrections_are_revoked(table):
     wrong, right = plain_description(table.other()), plain_description(table.target)
-    table.game.command(commands.Type(1, wrong + " "))
+    table.game.command(commands.Type(round=1, text=wrong + " "))
     assert table.round.hypothesis == table.other().id
-    table.game.command(commands.Type(1, right, final=True))
+    table.game.command(commands.Type(round=1, text=right, final=True))
     assert table.round.tokens == split_words(right) and table.round.first_try
 
 
@@ -181,10 +180,10 @@ def test_a_nickname_is_learnt_shown_and_can_be_forgotten(tmp_path):
 
     table.say(plain_description(named) + " the spaceship")
     reach_named_piece()
-    assert [w.piece.id for w in table.adaptation.words if w.word == "spaceship"] == [named.id]
+    assert [w.piece.id for w in table.game.learnt if w.word == "spaceship"] == [named.id]
     table.say("spaceship")
     assert table.round.hypothesis == named.id
-    table.game.command(commands.Forget("spaceship"))
+    table.game.command(commands.Forget(word="spaceship"))
     assert max(table.round.belief) < 0.5
-    assert "spaceship" not in [word.word for word in table.adaptation.words]
+    assert "spaceship" not in [word.word for word in table.game.learnt]
     table.journal.close()

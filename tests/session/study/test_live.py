@@ -7,9 +7,11 @@ import wave
 import pytest
 
 from pentogame.records.log import LogWriter, read_log
-from pentogame.session.study import commands, live
+from pentogame.session import commands
+from pentogame.session.host import Host
+from pentogame.session.protocol import Mirror
+from pentogame.session.study import run
 from pentogame.session.study.setup import StudySetup
-from pentogame.session.study.wire import Mirror
 from tests.support.studies import write_study
 from tests.support.virtual_microphone import microphone, wait_for_sound, wait_until  # noqa: F401
 from tests.support.voices import LJSPEECH, RATE, save, say
@@ -17,8 +19,8 @@ from tests.support.voices import LJSPEECH, RATE, save, say
 
 class Console:
     def __init__(self, study):
-        self.live = live.LiveStudy(StudySetup(study, "P01"))
-        self.mirror = Mirror(self.live.exchange)
+        self.live = Host(StudySetup(study, "P01"))
+        self.mirror = Mirror(self.live.connect("wizard"))
         self.live.start()
 
     def until(self, condition):
@@ -72,7 +74,8 @@ def test_a_trial_waits_for_a_long_prompt_and_speech_under_one_is_marked(tmp_path
     name = say("the ice skater")
     console = Console(write_study(tmp_path, prompts=prompts, trials={"practice": 0}))
     try:
-        first = console.begin().round
+        console.begin()
+        first = read_log(console.live.folder).state.round
         wait_for_sound(console.live.folder)
         console.mirror.send(commands.Act(round=1, action="select", piece=first.target))
         console.mirror.send(commands.Act(round=1, action="confirm"))
@@ -109,8 +112,8 @@ def test_lost_and_doubled_messages_change_nothing(console):
     def unreliable(request):
         fate = next(fates)
         if fate == "doubled":
-            first.live.exchange(request)
-        replies.append(first.live.exchange(request))
+            first.live.connect("wizard")(request)
+        replies.append(first.live.connect("wizard")(request))
         return replies[0 if fate == "lost" else -1]
 
     mirror = Mirror(unreliable)
@@ -129,7 +132,7 @@ def test_an_unplugged_microphone_has_the_trial_begun_again(console, microphone):
     microphone.kill()
     assert first.until(lambda m: m.state.round.outcome).paused.reason == "microphone"
     microphone.start()
-    first.until(lambda m: any(getattr(e, "kind", "") == "microphone-back" for e in m.events))
+    first.until(lambda m: any(getattr(e, "kind", "") == "microphone-back" for e in m.history))
     state = first.go_on()
     assert [(r.trial.number, r.outcome) for r in state.rounds] == [(1, "interrupted"), (1, None)]
 
@@ -137,9 +140,9 @@ def test_an_unplugged_microphone_has_the_trial_begun_again(console, microphone):
 def test_a_filling_disk_pauses_the_trials(console, monkeypatch):
     first = console()
     first.begin()
-    monkeypatch.setattr(live, "LEAST_FREE_BYTES", 2**70)
+    monkeypatch.setattr(run, "LEAST_FREE_BYTES", 2**70)
     assert first.until(lambda m: m.state.round.outcome).paused.reason == "disk"
-    monkeypatch.setattr(live, "LEAST_FREE_BYTES", 0)
+    monkeypatch.setattr(run, "LEAST_FREE_BYTES", 0)
     assert first.go_on().round.trial.number == 1
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.records.log import LOG_NAME, TORN_NAME, read_log
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.words.hearing import Speech
 from pentogame.words.tokens import Token, spoken
 from tests.support.lab import Lab

@@ -7,7 +7,7 @@ import pytest
 from pentogame.errors import InputError
 from pentogame.game import study_events as se
 from pentogame.records.examples import read_examples
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.study.file.cautions import cautions
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.quality import quality_of
@@ -33,7 +33,7 @@ def pick(lab, piece=None):
 def play(lab, text=None):
     """One trial of either kind, to the start of the next."""
     number = lab.round.number
-    if lab.round.computer_describes:
+    if lab.round.seats.player_picks:
         lab.wait(1)
         pick(lab)
     else:

@@ -18,6 +18,7 @@ from pentogame.ui.play.window import GameWindow
 from pentogame.ui.widgets.board.figures import drawing_of
 from pentogame.words.tokens import Token
 from tests.support.command import pentogame, refusal
+from tests.support.connected import game_in
 from tests.support.figures import write_figures
 from tests.support.speech_models import user_home  # noqa: F401
 from tests.support.voices import korean_model, save, say_korean  # noqa: F401
@@ -67,7 +68,7 @@ def opened(monkeypatch, shown, tmp_path):
 def begin(qtbot, window):
     qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: window.play_screen.board.picture is not None, timeout=30_000)
-    return window.link.game
+    return game_in(window)
 
 
 def test_a_model_plays_on_the_figures_that_were_described(qtbot, opened, figures, tmp_path):

@@ -3,9 +3,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from pentogame.game import events as ev
-from pentogame.resolve.lexicon import LearntWord
-from pentogame.session.play import commands
+from pentogame.session import commands
 from pentogame.session.play.setup import GameSetup
+from pentogame.session.protocol import LearntWord
 from pentogame.ui.play.play_screen import PlayScreen
 from tests.ui.streams import Stream
 
@@ -36,14 +36,16 @@ def test_keys_answer_only_an_open_question(screen, press):
     for key in (Key.Key_Y, Key.Key_Return, Key.Key_N, Key.Key_Escape):
         press(key)
     screen.prompt.no.click()
-    assert screen.sent == [commands.Answer(1, yes) for yes in (True, True, False, False, False)]
+    assert screen.sent == [
+        commands.Answer(round=1, yes=yes) for yes in (True, True, False, False, False)
+    ]
 
 
 def test_enter_on_the_no_button_means_no(screen, press):
     screen.show_state(Stream().emit(ev.Asked, piece="p2"))
     screen.prompt.no.setFocus()
     press(Key.Key_Return)
-    assert screen.sent == [commands.Answer(1, False)]
+    assert screen.sent == [commands.Answer(round=1, yes=False)]
 
 
 def test_the_question_is_in_the_games_language(screen):
@@ -58,9 +60,9 @@ def test_typing_sends_the_whole_box_and_no_letter_is_a_shortcut(screen, press):
     for key in ("s", "n", Key.Key_Return):
         press(key)
     assert screen.sent == [
-        commands.Type(1, "s"),
-        commands.Type(1, "sn"),
-        commands.Type(1, "sn", True),
+        commands.Type(round=1, text="s"),
+        commands.Type(round=1, text="sn"),
+        commands.Type(round=1, text="sn", final=True),
     ]
     assert screen.text_box.text() == ""
 
@@ -70,7 +72,7 @@ def test_typing_reaches_the_box_from_a_button(screen, press):
     screen.header.skip.setFocus()
     press("r")
     press("e")
-    assert screen.sent[-1] == commands.Type(1, "re")
+    assert screen.sent[-1] == commands.Type(round=1, text="re")
 
 
 def test_late_typing_does_not_spill_into_the_next_round(screen, press):
@@ -81,7 +83,7 @@ def test_late_typing_does_not_spill_into_the_next_round(screen, press):
     press("b")
     screen.show_state(game.begin("p2"))
     press("c")
-    assert screen.sent == [commands.Type(1, "a"), commands.Type(2, "c")]
+    assert screen.sent == [commands.Type(round=1, text="a"), commands.Type(round=2, text="c")]
 
 
 @pytest.mark.parametrize("source", ["mic", "typed"])
@@ -95,7 +97,11 @@ def test_pausing_hides_the_board(screen, press, source):
     screen.show_state(game.emit(ev.Resumed))
     assert screen.board.picture.target == "p1"
     press(Key.Key_S, Qt.KeyboardModifier.ControlModifier)
-    assert screen.sent == [commands.Pause(), commands.Resume(), commands.Skip(1)]
+    assert screen.sent == [
+        commands.Pause(on=True),
+        commands.Pause(on=False),
+        commands.Skip(round=1),
+    ]
 
 
 def test_a_lost_microphone_offers_typing(screen):
@@ -142,7 +148,7 @@ def test_it_says_what_is_recorded_and_audio_can_be_turned_off(screen, tmp_path):
         "● Recording",
     )
     bar.audio.click()
-    assert screen.sent == [commands.RecordAudio(False)]
+    assert screen.sent == [commands.RecordAudio(on=False)]
     bar.show_capture(False, tmp_path, lambda: 0.0)
     assert "words only" in bar.recording.text()
 
@@ -156,7 +162,7 @@ def test_one_word_or_all_can_be_forgotten(screen, press):
     press(Key.Key_Delete)
     screen.learnt.forget_all.click()
     screen.learnt.forget_all.click()
-    assert screen.sent == [commands.Forget("rocket"), commands.Forget()]
+    assert screen.sent == [commands.Forget(word="rocket"), commands.Forget()]
 
 
 def test_long_names_and_notices_fit_a_small_laptop(qtbot, screen):

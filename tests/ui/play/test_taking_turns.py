@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
-from pentogame.session.play import commands
+from pentogame.session import commands
 from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.play_screen import PlayScreen
@@ -35,7 +35,7 @@ def test_nothing_but_the_words_gives_the_target_away_until_the_round_is_over(scr
     for state in STATES:
         screen.show_state(state)
         played = state.round
-        if played and played.computer_describes and not played.outcome:
+        if played and played.seats.player_picks and not played.outcome:
             assert screen.board.picture == BoardPicture(played.scene, ruled_out=played.ruled_out)
             assert screen.description.isVisible() and not screen.plot.isVisible()
             assert not screen.learnt.isVisible()
@@ -53,7 +53,7 @@ def test_the_pointer_picks_any_piece_that_is_not_ruled_out(screen, qtbot):
         until(lambda: screen.board.hovered == (piece if live else None))  # noqa: B023
         assert (screen.board.cursor().shape() == Qt.CursorShape.PointingHandCursor) == live
         qtbot.mouseClick(screen.board, Qt.MouseButton.LeftButton, pos=place)
-    assert screen.sent == [commands.Pick(2, state.round.target)]
+    assert screen.sent == [commands.Pick(round=2, piece=state.round.target)]
 
 
 def test_the_first_key_only_shows_the_cursor(screen):
@@ -63,8 +63,8 @@ def test_the_first_key_only_shows_the_cursor(screen):
     assert (screen.board.marked, screen.sent) == (middle, [])
     press("Space", "Left", "Return", "P")
     assert screen.board.marked != middle
-    picks = [commands.Pick(2, piece) for piece in (middle, screen.board.marked)]
-    assert screen.sent == [*picks, commands.Pause()]
+    picks = [commands.Pick(round=2, piece=piece) for piece in (middle, screen.board.marked)]
+    assert screen.sent == [*picks, commands.Pause(on=True)]
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -80,7 +80,7 @@ def test_the_arrow_keys_reach_every_piece(board):
 
 
 def test_a_game_by_keyboard_alone_keeps_the_roles_apart(shown, tmp_path, monkeypatch):
-    monkeypatch.setattr("pentogame.session.play.run.RESULT_SECONDS", 0.1)
+    monkeypatch.setattr("pentogame.session.rounds.base.RESULT_SECONDS", 0.1)
     choices = {"input": "typed", "player": "Ada", "seed": 3, "resolver": "wac"}
     window = shown(GameWindow(GameSetup(rounds=2, swap_roles=True, out=tmp_path, **choices), True))
     screen, end = window.play_screen, window.end_screen
@@ -89,7 +89,8 @@ def test_a_game_by_keyboard_alone_keeps_the_roles_apart(shown, tmp_path, monkeyp
     press("Ctrl+S")
     until(lambda: screen.description.instalments)
     type_text("sp")  # a typist's late keys neither skip nor pause
-    while screen.board.marked != window.link.game.state.round.target:
+    assert not window.mirror.state.round.target
+    while screen.board.marked != read_log(window.host.folder).state.round.target:
         press("PgDown")
     press("Return")
     until(end.isVisible)

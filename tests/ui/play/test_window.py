@@ -13,6 +13,7 @@ from pentogame.records.log import read_log
 from pentogame.scene.boards import PALETTE
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
+from tests.support.connected import game_in
 
 PATIENCE_MS = 30_000
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -24,7 +25,7 @@ class Player:
 
     @property
     def round(self):
-        return self.window.link.game.state.round
+        return game_in(self.window).state.round
 
     def wait(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
@@ -74,14 +75,14 @@ def test_a_whole_game_by_keyboard_and_another_after_it(playing):
     player.wait_for_round(2)
     player.press(Qt.Key.Key_S, CONTROL)
     player.wait(end.isVisible)
-    first = window.link.game.folder
+    first = game_in(window).folder
     assert (end.accuracy.value.text(), end.score.value.text()) == ("50%", "1")
     assert str(first) in end.saved.text()
     assert [round.outcome for round in logged(first).rounds] == ["found", "skipped"]
 
     player.press(Qt.Key.Key_Return)
     player.wait_for_round(1)
-    assert window.link.game.folder != first
+    assert game_in(window).folder != first
     assert player.screen.header.score.text() == "Score 0"
 
 
@@ -119,7 +120,7 @@ def test_closing_in_mid_round_keeps_the_words_and_leaves_no_thread(playing):
     player.type("the red ")
     player.wait(lambda: len(player.screen.transcript.chips) == 2)
     player.window.close()
-    state = logged(player.window.link.game.folder)
+    state = logged(game_in(player.window).folder)
     assert (state.round.tokens, state.round.outcome) == (["the", "red"], "interrupted")
     assert not state.end.completed
     assert set(threading.enumerate()) <= threads

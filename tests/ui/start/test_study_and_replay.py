@@ -14,6 +14,7 @@ from pentogame import locations
 from pentogame.session.play.setup import GameSetup
 from pentogame.study.file.reading import read_study
 from pentogame.ui.play.window import GameWindow
+from tests.support.connected import game_in
 from tests.support.experimenter import press, type_text, until
 from tests.support.studies import write_study
 
@@ -56,7 +57,7 @@ def test_replay_lists_this_games_folder_and_closing_it_comes_back(home, desk, tm
     threads = set(threading.enumerate())
     press("Tab", "Tab", "Return")
     replay = other_window(home)
-    assert (on_show(), desk.open, home.link) == ([replay], [], None)
+    assert (on_show(), desk.open, home.host) == ([replay], [], None)
     until(lambda: replay.browser.table.shown)
     assert [row.text(0) for row in replay.browser.table.shown] == ["first", "Demo"]
     replay.browser.list_folder(tmp_path)
@@ -75,7 +76,7 @@ def test_the_end_screen_replays_the_game_just_played(home):
     press("Ctrl+R")
     replay = other_window(home)
     until(replay.page.isVisible)
-    assert home.link.game.folder.name in replay.browser.banner.message.text()
+    assert game_in(home).folder.name in replay.browser.banner.message.text()
     replay.close()
     until(home.start_screen.isVisible)
 
@@ -92,13 +93,13 @@ def test_quitting_in_replay_quits_it_all(qtbot, home):
 def test_replay_does_not_open_over_a_game_started_while_it_loads(home):
     home.start_screen.input.buttons["typed"].click()
     press("Ctrl+R", "Return")
-    until(lambda: home.link.game and home.link.game.state.round)
+    until(lambda: game_in(home).state.round)
     assert (on_show(), home.detour.window) == ([home], None)
 
 
 def test_enter_on_run_a_study_starts_no_game_and_escape_leads_back(home):
     press("Tab", "Return")
-    assert (home.study_screen.isVisible(), home.link) == (True, None)
+    assert (home.study_screen.isVisible(), home.host) == (True, None)
     press("Esc")
     assert home.start_screen.start.hasFocus()
 

@@ -9,7 +9,7 @@ from tests.support.virtual_microphone import microphone  # noqa: F401
 @pytest.fixture
 def lab(qapp, microphone, tmp_path, monkeypatch):  # noqa: F811
     """Opens the set-up page. No German recogniser is shipped, so sessions open quickly."""
-    monkeypatch.setattr("pentogame.session.study.trials.FEEDBACK_SECONDS", 0.4)
+    monkeypatch.setattr("pentogame.session.rounds.base.RESULT_SECONDS", 0.4)
     windows = []
 
     def open_window(participant=None, **study):

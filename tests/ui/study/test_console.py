@@ -41,7 +41,7 @@ def test_select_retry_undo_pause_and_a_double_click(lab):
     press("Esc", "Space")
     e.sees(lambda: e.state.paused)
     assert not seen.isVisible() and e.participant.passage.title == "Pause"
-    assert [x.cut_off for x in console.mirror.events if isinstance(x, se.PromptEnded)][-1]
+    assert [x.cut_off for x in console.mirror.history if isinstance(x, se.PromptEnded)][-1]
     press("Space")
     e.sees(lambda: not e.state.paused)
     e.click_piece(e.round.target)
@@ -76,7 +76,7 @@ def test_typing_a_remark_fires_no_key_and_blocks_no_trial(lab):
     e.sees(lambda: len(e.state.study.flags) == 2)
     assert [note.text for note in e.state.study.notes] == ["sung a fugue"]
     assert [(f.round, f.reason) for f in e.state.study.flags] == [(1, "Noise"), (2, "slow")]
-    acts = [x.action for x in e.console.mirror.events if isinstance(x, se.WizardActed)]
+    acts = [x.action for x in e.console.mirror.history if isinstance(x, se.WizardActed)]
     assert acts == ["select", "confirm"] and not e.state.study.suggestions
 
     e.window.resize(1350, 700)

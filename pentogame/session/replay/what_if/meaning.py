@@ -17,8 +17,8 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
 from pentogame.resolve.wac.resolver import WacResolver
 from pentogame.scene.pieces import Scene
-from pentogame.session.replay.what_if.lessons import Lessons, Pupil
-from pentogame.session.replay.what_if.models import models_for
+from pentogame.session.learner import Learner
+from pentogame.session.replay.what_if.models import known_at_start, models_for
 
 MOST_USES = 20
 _BOOKMARKS = 10
@@ -45,31 +45,59 @@ class Meaning:
     cautions: tuple[str, ...]
 
 
-class _BookmarkedPupil(Pupil):
-    """Keeps copies of itself on the way, so that going back need not start from the first round."""
+class _SeekableResolver:
+    """A resolver that can be set to any count of lessons.
+
+    It keeps copies of itself on the way, so that going back need not start from the first round.
+    """
 
     def __init__(self, model: Model, family: str) -> None:
-        super().__init__(model, family)
+        self.background = model.resolver(adapt=False)
         self.untaught = model.resolver(adapt=True)
         """Not the background resolver, which may weigh its evidence differently."""
+        self._family = family
+        self._lessons: list[Example] = []
         self._bookmarks: dict[int, Resolver[Any]] = {}
+        self._adapted = model.resolver(adapt=True)
+        self._learnt = 0
 
-    def learn(self, lessons: list[Example], count: int) -> None:
+    def after(self, lessons: list[Example], count: int) -> Resolver[Any]:
+        """The resolver that knows just the first `count` of these lessons."""
         if lessons is not self._lessons:
+            self._lessons = lessons
             self._bookmarks.clear()
-            super().learn(lessons, 0)
+            self._go_to_bookmark(0)
         nearest = max((mark for mark in self._bookmarks if mark <= count), default=0)
-        if nearest and not nearest <= self._learnt <= count:
-            self.adapted, self._learnt = self._copy(self._bookmarks[nearest]), nearest
-        every = max(len(lessons) // _BOOKMARKS, _LEAST_BETWEEN_BOOKMARKS)
-        for mark in range(nearest + every, count + 1, every):
-            super().learn(lessons, mark)
-            self._bookmarks[mark] = self._copy(self.adapted)
-        super().learn(lessons, count)
+        if not nearest <= self._learnt <= count:
+            self._go_to_bookmark(nearest)
+        spacing = max(len(lessons) // _BOOKMARKS, _LEAST_BETWEEN_BOOKMARKS)
+        for lesson in lessons[self._learnt : count]:
+            if lesson.scene.family == self._family:
+                self._adapted.learn(lesson)
+            self._learnt += 1
+            if self._learnt % spacing == 0:
+                self._bookmarks[self._learnt] = self._copy(self._adapted)
+        return self._adapted
+
+    def _go_to_bookmark(self, count: int) -> None:
+        if count:
+            self._adapted = self._copy(self._bookmarks[count])
+        else:
+            self._adapted.forget()
+        self._learnt = count
 
     def _copy(self, resolver: Resolver[Any]) -> Resolver[Any]:
         # What the untaught resolver holds too is the model, which never changes.
         return deepcopy(resolver, {id(part): part for part in vars(self.untaught).values()})
+
+
+@dataclass(frozen=True)
+class _Known:
+    """From this time on, the session's resolver knew the first `count` of these lessons."""
+
+    time: float
+    lessons: list[Example]
+    count: int
 
 
 class Meanings:
@@ -77,42 +105,53 @@ class Meanings:
 
     def __init__(self, log: Log, resolver: str, model: Path | None = None) -> None:
         self._models = models_for(log, resolver, model)
-        self._pupils = {
-            f: _BookmarkedPupil(stored.model, f) for f, stored in self._models.by_family.items()
+        self._resolvers = {
+            family: _SeekableResolver(stored.model, family)
+            for family, stored in self._models.by_family.items()
         }
-        self._lessons = lessons = Lessons(log)
-        self._known: dict[int, list[tuple[float, list[Example], int]]] = {}
+        self._known_by_round: dict[int, list[_Known]] = {}
+        learner = Learner({}, known=known_at_start(log))
         state = GameState()
         for event in log.events:
             if isinstance(event, ev.BeliefChanged | ev.HypothesisChanged):
                 continue
-            lessons.follow(state, event)
+            learner.follow_log(state, event)
             state = advance(state, event)
-            begun = isinstance(event, ev.RoundStarted | ev.Forgot)
-            if begun and state.round and not state.round.outcome:
-                known = event.t, lessons.rounds, len(lessons.rounds)
-                self._known.setdefault(state.round.number, []).append(known)
+            may_have_learnt = isinstance(event, ev.RoundStarted | ev.Forgot)
+            if may_have_learnt and state.round and not state.round.outcome:
+                known = _Known(event.t, learner.lessons, len(learner.lessons))
+                self._known_by_round.setdefault(state.round.number, []).append(known)
 
     def explain(self, state: GameState, step: int) -> Meaning:
         played = state.round
         assert played
-        if played.computer_describes:
+        if played.steps[step].by == "computer":
             raise InputError(
                 "The computer said this word. Meanings come only from the player's own rounds."
             )
-        word, family = played.steps[step].token.text, played.scene.family
-        if (pupil := self._pupils.get(family)) is None:
+        word = played.steps[step].token.text
+        family = played.scene.family
+        seekable = self._resolvers.get(family)
+        if seekable is None:
             raise InputError(f"This model does not know {family} pieces.")
-        known = self._known[played.number]
-        _, lessons, count = known[max(bisect_right(known, state.time, key=lambda k: k[0]) - 1, 0)]
-        untaught, adapted, taught = pupil.background, pupil.background, 0
-        if self._lessons.adapts(played):
-            pupil.learn(lessons, count)
-            untaught, adapted = pupil.untaught, pupil.adapted
-            taught = sum(example.scene.family == family for example in lessons[:count])
-        said = [p for p in state.rounds if p.scene.family == family and word in p.tokens]
-        uses = [p for p in said if not p.computer_describes][-MOST_USES:]
-        before, after = (_sense(r, word, played.scene, uses) for r in (untaught, adapted))
+        untaught = adapted = seekable.background
+        taught = 0
+        if played.adapts:
+            changes = self._known_by_round[played.number]
+            latest = bisect_right(changes, state.time, key=lambda known: known.time) - 1
+            known = changes[max(latest, 0)]
+            untaught = seekable.untaught
+            adapted = seekable.after(known.lessons, known.count)
+            taught = sum(lesson.scene.family == family for lesson in known.lessons[: known.count])
+        uses = [
+            other
+            for other in state.rounds
+            if other.scene.family == family
+            and other.seats.player_describes
+            and word in other.tokens
+        ][-MOST_USES:]
+        before = _sense(untaught, word, played.scene, uses)
+        after = _sense(adapted, word, played.scene, uses)
         counted = None if isinstance(adapted, WacResolver) else len(uses)
         return Meaning(word, played, before, after, taught, counted, self._models.cautions)
 

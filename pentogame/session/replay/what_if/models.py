@@ -6,7 +6,9 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.records.examples import speaker_of
 from pentogame.records.log import Log
+from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import StoredModel, load_model
+from pentogame.session.play.profiles import PROFILE_COPY, read_profile
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,12 @@ class Models:
 
 def logged_resolver(log: Log) -> str:
     return log.header.resolver or "default"
+
+
+def known_at_start(log: Log) -> list[Example]:
+    """The rounds that the player's profile held when the session began."""
+    profile = log.folder / PROFILE_COPY
+    return read_profile(profile).rounds if profile.exists() else []
 
 
 def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:

@@ -1,24 +1,27 @@
 """A whole "what if": the choices, the run, and its result at any moment of the session."""
 
 from bisect import bisect_right
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from pentogame.game import events as ev
 from pentogame.game.event_base import RoundEvent
 from pentogame.game.round import Round
 from pentogame.game.state import GameState, advance, state_after
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import Log
 from pentogame.resolve.deciders import decider_named
-from pentogame.session.replay.what_if.lessons import Lessons
-from pentogame.session.replay.what_if.models import models_for
-from pentogame.session.replay.what_if.rerun import Progress, rerun
+from pentogame.session.learner import Learner
+from pentogame.session.replay.what_if.models import known_at_start, models_for
+from pentogame.session.replay.what_if.rerun import rerun
 from pentogame.session.replay.what_if.scores import Metrics, has_beliefs, metrics_of
 from pentogame.words.tokens import spoken
 
-_RECOGNISING_SHARE = 0.95
+Progress = Callable[[float], None]
+"""Is told the share that is done. It may raise, to cancel."""
 
 
 @dataclass(frozen=True)
@@ -70,20 +73,19 @@ class WhatIf:
 def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None) -> WhatIf:
     """Only reads the session. Raises InputError where the choices do not suit it."""
     models = models_for(log, choices.resolver, choices.model)
-    events, cautions, done = log.events, models.cautions, 0.0
+    cautions = models.cautions
+    known = known_at_start(log) if choices.adapt is not False else []
+    by_family = {family: stored.model for family, stored in models.by_family.items()}
+    learner = Learner(by_family, known=known, adapt=choices.adapt)
     if choices.engine:
-        from pentogame.session.replay.what_if.rehear import rehear
-
-        done = _RECOGNISING_SHARE
-        events, unheard = rehear(log, choices.engine, lambda share: progress(share * done))
-        if unheard:
-            cautions += (f"Rounds that are not wholly recorded keep their words: {unheard:,}.",)
-    if computers := sum(played.computer_describes for played in log.state.rounds):
+        events, unrecorded = _heard_again(log, choices, learner, progress)
+        if unrecorded:
+            cautions += (f"Rounds that are not wholly recorded keep their words: {unrecorded:,}.",)
+    else:
+        events = _with_progress(log.events, progress)
+    if computers := sum(not played.seats.player_describes for played in log.state.rounds):
         cautions += (f"Rounds that the computer described are left out: {computers:,}.",)
-    lessons = Lessons(log, choices.adapt)
-    again = list(
-        rerun(events, models.by_family, lessons, lambda s: progress(done + s * (1 - done)))
-    )
+    again = rerun(events, learner)
     pairs = zip(log.state.rounds, state_after(again).rounds, strict=True)
     pairs_run = [(old, new) for old, new in pairs if has_beliefs(new)]
     by_round: dict[int, list[RoundEvent]] = {new.number: [] for _, new in pairs_run}
@@ -99,6 +101,34 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
         metrics_of([new for _, new in fit], decider_named(choices.decider)),
         cautions,
     )
+
+
+def _with_progress(events: list[ev.Event], progress: Progress) -> Iterator[ev.Event]:
+    for index, event in enumerate(events):
+        progress(index / len(events))
+        yield event
+
+
+def _heard_again(
+    log: Log, choices: Choices, learner: Learner, progress: Progress
+) -> tuple[Iterator[ev.Event], int]:
+    """The events with new words, and how many rounds keep theirs for want of a recording."""
+    from pentogame.session.hints import Hinter, vocabulary_for_hints
+    from pentogame.session.replay.what_if.rehear import Rehearing
+    from pentogame.speech.engines import choose_engine
+
+    assert choices.engine
+    language = log.header.language
+    rehearing = Rehearing(log, lambda time: progress(min(time / max(log.state.time, 1), 1)))
+    recogniser = choose_engine(choices.engine, language).load()
+    if log.header.kind != "play":  # only a game gives the recogniser hints
+        return rehearing.events(recogniser), rehearing.unrecorded_rounds
+    family = log.state.rounds[0].scene.family
+    hinter = Hinter(recogniser, vocabulary_for_hints(family, language, choices.model))
+    events = rehearing.events(
+        recogniser, prepare=lambda played: hinter.prepare(played.scene, learner.lessons)
+    )
+    return events, rehearing.unrecorded_rounds
 
 
 def _counts(log: Log, old: Round, new: Round) -> bool:

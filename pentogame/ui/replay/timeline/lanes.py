@@ -125,7 +125,7 @@ class Lanes:
         self._painter.fillRect(box, with_alpha(QColor(colour), 0.16 if box.width() > 8 else 0.7))
         if (box := box.intersected(lane)).width() > 20:
             outcome = f" · {played.outcome or 'unfinished'}" if box.width() > 100 else ""
-            who = " · computer" if played.computer_describes and box.width() > 160 else ""
+            who = " · computer" if not played.seats.player_describes and box.width() > 160 else ""
             self._text(box, f"{played.number}{who}{outcome}", colour)
 
     def _sound(self, lane: QRectF) -> None:

@@ -76,7 +76,7 @@ class WhatIfPanel(QWidget):
             self.decision.setText("")
             if self.result is None:
                 self.board.cover("What if…")
-            elif state.round and state.round.computer_describes:
+            elif state.round and not state.round.seats.player_describes:
                 self.board.cover("Left out", "The computer described this round.")
             else:
                 self.board.cover("No model" if state.round else "No round yet")

@@ -3,7 +3,7 @@
 from statistics import mean
 
 from pentogame.game.state import GameState
-from pentogame.session.study.wire import Gauges
+from pentogame.session.protocol import Gauges
 from pentogame.ui.study.console.happenings import clock
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.meter import MeterView

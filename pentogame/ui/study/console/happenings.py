@@ -1,7 +1,6 @@
 """What the console says about a session, in words that never give the target away."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
@@ -19,24 +18,7 @@ _PAUSES = {
 }
 
 
-def held_back(events: Sequence[ev.Event]) -> list[se.WizardActed]:
-    """The wizard's actions that a scripted delay still keeps from the participant."""
-    this_round = takewhile(lambda event: not isinstance(event, ev.RoundStarted), reversed(events))
-    held: list[se.WizardActed] = []
-    for event in reversed(list(this_round)):
-        match event:
-            case se.WizardActed():
-                held.append(event)
-            case ev.RoundEnded() | ev.Picked(by="script"):
-                held.clear()
-            case ev.Asked() | ev.Answered() | ev.Picked():
-                del held[:1]
-            case se.Undone(shown=False):
-                del held[-1:]
-    return held
-
-
-def situation(state: GameState, held: Sequence[se.WizardActed]) -> tuple[str, str, str]:
+def situation(state: GameState) -> tuple[str, str, str]:
     """A title, what to do next, and a tone."""
     round = state.round
     if state.paused:
@@ -47,14 +29,14 @@ def situation(state: GameState, held: Sequence[se.WizardActed]) -> tuple[str, st
         tone = "good" if round.outcome == "found" else ""
         return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
     if round.trial.swap_roles:
-        who = "The computer" if round.computer_describes else "The participant"
+        who = "The participant" if round.seats.player_describes else "The computer"
         how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
         return f"{who} describes", how, ""
-    scripted = bool(round.picks) and round.picks[-1] == round.trial.decoy
+    scripted = bool(round.picks) and round.picks[-1] == round.scripted_pick
     if round.trial.listener == "resolver":
         detail = "Its wrong pick was scripted." if scripted else "You can skip, pause and flag."
         return "The resolver listens", detail, ""
-    if held:
+    if round.pending:
         title = f"Your response is delayed by {round.trial.delay:.1f} s"
         return title, "The script holds it back. You can already confirm.", "warn"
     if round.question:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from pentogame.game.state import GameState
-from pentogame.session.study import commands
-from pentogame.session.study.run import RECORDED_STAGES
+from pentogame.game.study_events import RECORDED_STAGES
+from pentogame.session import commands
 from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import row
@@ -24,7 +24,7 @@ class ConsoleHeader(QWidget):
         self.monitor = Dropdown("Monitor output")
         self.monitor.setFixedWidth(200)
         self.monitor.activated.connect(
-            lambda: send(commands.Monitor(output=self.monitor.key or None))
+            lambda: send(commands.ListenIn(output=self.monitor.key or None))
         )
         self.end_early = ConfirmButton(
             "End early", "Give up the other trials?", lambda: send(commands.Abandon())

@@ -1,6 +1,6 @@
 """The console during a session. It knows the session only through its mirror."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from pentogame.game import events as ev
 from pentogame.game import study_events as se
 from pentogame.game.state import GameState
-from pentogame.session.study import commands
-from pentogame.session.study.wire import Mirror
-from pentogame.study.design import Study
+from pentogame.session import commands
+from pentogame.session.protocol import Exchange, Mirror
+from pentogame.study.design import Prompt
 from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.study.console.gauge_bar import GaugeBar
-from pentogame.ui.study.console.happenings import held_back, recent, situation
+from pentogame.ui.study.console.happenings import recent, situation
 from pentogame.ui.study.console.header import ConsoleHeader
 from pentogame.ui.study.console.keyed_board import KeyedBoard, piece_keys
 from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.study.console.stage_card import StageCard
 from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
-from pentogame.ui.study.following import REFRESH_MS, catch_up, participant_picks
+from pentogame.ui.study.following import REFRESH_MS, participant_picks
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.notices import withdraw_silence_warning
@@ -39,7 +39,7 @@ class Console(QWidget):
     """The stage has changed, or who needs the keyboard, or the session has failed."""
     hand_over_again = Signal()
 
-    def __init__(self, study: Study, exchange: Callable[[str], str]) -> None:
+    def __init__(self, prompts: Sequence[Prompt], exchange: Exchange) -> None:
         super().__init__()
         self.mirror = mirror = Mirror(exchange)
         self._shown: GameState | None = None
@@ -49,7 +49,7 @@ class Console(QWidget):
         self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
         self.stage = StageCard(self._go_on, lambda: self._leave("questionnaire"))
         self.remarks = RemarkBox(mirror.send)
-        self.controls = WizardControls(mirror, study.prompts, self.remarks)
+        self.controls = WizardControls(mirror, prompts, self.remarks)
         self.status, self.advice = Label(role="title", wrap=True), Label(wrap=True)
         self.heard, self.recent = _running_text(wrap=True), _running_text(wrap=False)
         self._lay_out()
@@ -88,7 +88,8 @@ class Console(QWidget):
 
     def refresh(self) -> None:
         mirror = self.mirror
-        is_open = catch_up(mirror)
+        mirror.refresh()
+        is_open = mirror.is_open
         if is_open and mirror.state is not self._shown:
             self._show(mirror.state)
         self.gauges.show_gauges(mirror.gauges, mirror.state)
@@ -142,19 +143,20 @@ class Console(QWidget):
         self._main.setCurrentWidget(self.board if in_trials else self.stage)
         self._situation.setVisible(in_trials)
         if in_trials and round:
-            held = held_back(self.mirror.events)
             picture = BoardPicture.of(round, target=False, beliefs=state.study.suggestions)
             self.board.show_picture(picture)
-            self.board.mark(piece_keys(round.scene), held[-1].piece if held else None)
-            title, advice, tone = situation(state, held)
+            self.board.mark(
+                piece_keys(round.scene), round.pending[-1].piece if round.pending else None
+            )
+            title, advice, tone = situation(state)
             self.status.setText(title)
             self.advice.setText(with_system_key_names(advice))
             set_tone(self._situation, tone)
         words = spoken(round.tokens) if round and in_trials else []
-        computers = bool(in_trials and round and round.computer_describes)
+        computers = bool(in_trials and round and not round.seats.player_describes)
         self._whose_words.setText("The computer says" if computers else "Heard")
         self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
-        self.recent.setText("\n".join(recent(state, self.mirror.events, _RECENT_LINES)))
+        self.recent.setText("\n".join(recent(state, self.mirror.history, _RECENT_LINES)))
         if state.notice and state.notice is not self._notice:
             self._notice = notice = state.notice
             if not self._from_earlier_run(notice):
@@ -162,7 +164,7 @@ class Console(QWidget):
         withdraw_silence_warning(self.banner, before, state)
 
     def _from_earlier_run(self, notice: ev.Notice) -> bool:
-        events = self.mirror.events
+        events = self.mirror.history
         return any(isinstance(event, se.Restarted) and event.t > notice.t for event in events)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from pentogame.game.state import GameState
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, Label

@@ -9,11 +9,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from pentogame.game import study_events as se
-from pentogame.session.study import commands
-from pentogame.session.study.run import RECORDED_STAGES
-from pentogame.session.study.wire import Mirror
+from pentogame.game.study_events import RECORDED_STAGES
+from pentogame.session import commands
+from pentogame.session.protocol import Mirror
 from pentogame.study.design import Prompt
-from pentogame.ui.study.console.happenings import held_back
 from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.widgets.parts import Button
 
@@ -85,9 +84,8 @@ class WizardControls:
             self.select(piece)
 
     def selected(self) -> str | None:
-        if held := held_back(self._mirror.events):
-            return held[-1].piece if held[-1].action == "select" else None
-        return self._mirror.state.round.question if self._mirror.state.round else None
+        round = self._mirror.state.round
+        return round.selected if round else None
 
     def show_state(self) -> None:
         state = self._mirror.state

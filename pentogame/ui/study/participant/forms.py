@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QStackedWidget, QWidget
 
-from pentogame.session.study import commands
+from pentogame.session import commands
 from pentogame.study.design import Question, Texts
 from pentogame.ui.study.following import Send
 from pentogame.ui.study.participant.reading import reading_column

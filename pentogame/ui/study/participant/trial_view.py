@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.study.commands import Pick
+from pentogame.session.commands import Pick
 from pentogame.ui.study.following import Send
 from pentogame.ui.study.participant.reading import Passage, type_size
 from pentogame.ui.widgets.board.picking import PickingBoard
@@ -49,8 +49,8 @@ class TrialView(QWidget):
             count, number = labels["trial"], number - self._practice
             total = (state.session.rounds or 0) - self._practice
         self.count.setText(count.format(number=number, total=total))
-        self.description.setVisible(round.computer_describes)
-        if round.computer_describes:
+        self.description.setVisible(round.seats.player_picks)
+        if round.seats.player_picks:
             self.description.show_round(round)
         colour = LIGHT.text
         if round.outcome:
@@ -58,7 +58,7 @@ class TrialView(QWidget):
             colour = LIGHT.good if round.outcome == "found" else colour
         elif round.question:
             title, colour = labels["this_one"], LIGHT.accent
-        elif round.computer_describes:
+        elif round.seats.player_picks:
             title, colour = labels["pick"], LIGHT.accent
             if round.ruled_out:
                 title, colour = labels["pick_again"], LIGHT.bad
@@ -74,7 +74,7 @@ class TrialView(QWidget):
         self.description.type_size = 2 * type_size(self.window())
 
     def _advice(self, round: Round) -> str:
-        if not round.computer_describes or round.outcome == "found":
+        if not round.seats.player_picks or round.outcome == "found":
             return ""
         return self._labels[
             "meant" if round.outcome else "said_all" if round.said_all else "pick_how"

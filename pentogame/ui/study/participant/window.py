@@ -1,16 +1,16 @@
 """The participant's window. It shows nothing that a computer alone would not show."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from pentogame.game.state import GameState
-from pentogame.session.study.wire import Mirror
+from pentogame.session.protocol import Exchange, Mirror
 from pentogame.study.design import Study
-from pentogame.ui.study.following import REFRESH_MS, catch_up
+from pentogame.ui.study.following import REFRESH_MS
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
 from pentogame.ui.study.participant.trial_view import TrialView
@@ -24,9 +24,7 @@ class ParticipantWindow(QStackedWidget):
     quit_asked = Signal()
     """The system wants the program to end, as when someone logs out."""
 
-    def __init__(
-        self, study: Study, labels: Mapping[str, str], exchange: Callable[[str], str]
-    ) -> None:
+    def __init__(self, study: Study, labels: Mapping[str, str], exchange: Exchange) -> None:
         super().__init__()
         self.mirror = Mirror(exchange)
         self.has_input = False
@@ -77,7 +75,8 @@ class ParticipantWindow(QStackedWidget):
             move_pointer_to(self)
 
     def refresh(self) -> None:
-        if catch_up(self.mirror) and self.mirror.state is not self._shown:
+        self.mirror.refresh()
+        if self.mirror.is_open and self.mirror.state is not self._shown:
             self._show(self.mirror.state)
 
     def rest(self) -> None:
@@ -86,7 +85,7 @@ class ParticipantWindow(QStackedWidget):
     def detach(self) -> None:
         """The session is over, or has failed. The window stays, so that no desktop shows."""
         self._timer.stop()
-        catch_up(self.mirror)
+        self.mirror.refresh()
         self.give_input(False)
         self._show(self.mirror.state)
         if self.mirror.state.study.stage != "summary":

@@ -60,7 +60,7 @@ class PickingBoard(BoardView):
         """The round that the board shows, or none while it is covered."""
         if round and round.number != self._number:
             self._number, self.marked = round.number, None
-        offered = round if round and round.computer_describes and not round.outcome else None
+        offered = round if round and round.seats.player_picks and not round.outcome else None
         if offered is self._round:
             return
         self._round = offered

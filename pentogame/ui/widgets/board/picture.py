@@ -49,7 +49,7 @@ class BoardPicture:
 
         A round that the computer describes has no beliefs, and no target until it is over.
         """
-        if round.computer_describes:
+        if round.seats.player_picks:
             target, beliefs = target and round.outcome is not None, False
         guessing = beliefs and not round.outcome
         return cls(

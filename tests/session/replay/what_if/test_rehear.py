@@ -9,7 +9,8 @@ from pentogame.game import study_events as se
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import Log, read_log, write_log
-from pentogame.session.replay.what_if.rehear import rehear
+from pentogame.session.replay.what_if.rehear import Rehearing
+from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.words.tokens import spoken
 from tests.support.histories import played_game
 from tests.support.studies import write_study
@@ -23,9 +24,12 @@ def heard(folder, events, seconds):
     soundfile.write(folder / "audio.wav", samples[: round(seconds * rate)], rate)
     events = sorted(events, key=lambda event: event.t)
     log = Log(folder, DEMO.header, events, state_after(events))
-    again, unheard = rehear(log, "moonshine", lambda share: None)
+    rehearing = Rehearing(log)
+    again = list(rehearing.events(Moonshine()))
     assert [event.t for event in again] == sorted(event.t for event in again)
-    return [spoken(played.tokens) for played in state_after(again).rounds], unheard
+    return [
+        spoken(played.tokens) for played in state_after(again).rounds
+    ], rehearing.unrecorded_rounds
 
 
 def test_replies_are_no_words_and_unrecorded_rounds_keep_theirs(tmp_path):
@@ -75,4 +79,4 @@ def test_a_stretch_goes_to_the_round_in_which_it_began(tmp_path):
 
 def test_a_session_without_audio_says_so(tmp_path):
     with pytest.raises(InputError, match="no audio"):
-        rehear(played_game(tmp_path, ["describe"]), "moonshine", lambda share: None)
+        Rehearing(played_game(tmp_path, ["describe"]))

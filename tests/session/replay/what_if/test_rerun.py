@@ -13,8 +13,8 @@ from pentogame.locations import demo_session
 from pentogame.records.log import Log, read_log
 from pentogame.resolve.manifest import SHIPPED, read_manifest
 from pentogame.resolve.registry import RESOLVER_NAMES
-from pentogame.resolve.stored import StoredModel
-from pentogame.session.replay.what_if.lessons import Lessons
+from pentogame.session.learner import Learner
+from pentogame.session.replay.what_if.models import known_at_start
 from pentogame.session.replay.what_if.rerun import rerun
 from pentogame.session.replay.what_if.run import Choices, what_if
 from tests.support.histories import GAME_MOVES, STUDY_MOVES, played_game, played_study
@@ -29,8 +29,8 @@ def beliefs(events):
 
 
 def again(log, resolver, adapt=None):
-    models = {"pentomino": StoredModel(shipped(resolver), None, "")}
-    return beliefs(rerun(log.events, models, Lessons(log, adapt)))
+    known = known_at_start(log) if adapt is not False else []
+    return beliefs(rerun(log.events, Learner({"pentomino": shipped(resolver)}, None, known, adapt)))
 
 
 def histories(moves):

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
-from pentogame.scene.pieces import Piece
+from pentogame.session.protocol import LearntWord
 from pentogame.words.tokens import spoken
 
 _LEAST_GAIN = 0.25
@@ -16,19 +15,12 @@ _LEAST_GAIN = 0.25
 _USES_OF_AN_EVERYDAY_WORD = 3
 
 
-@dataclass(frozen=True)
-class LearntWord:
-    word: str
-    family: str
-    piece: Piece
-    uses: int
-
-
 class Lexicon:
     """A word is learnt if, said alone, it finds its piece far better than before adaptation."""
 
     def __init__(self, adapted: Resolver[Any], model: Model) -> None:
-        self._adapted, self._background = adapted, model.resolver(adapt=False)
+        self._adapted = adapted
+        self._background = model.resolver(adapt=False)
         self._model = model
         self._uses: Counter[str] = Counter()
         self._learnt: dict[str, LearntWord] = {}
@@ -48,7 +40,8 @@ class Lexicon:
                 self._try(words, example)
 
     def _try(self, words: list[str], example: Example) -> None:
-        now, before = (_shares(r, words, example) for r in (self._adapted, self._background))
+        now = _shares(self._adapted, words, example)
+        before = _shares(self._background, words, example)
         piece = example.scene.piece(example.target)
         for word in words:
             self._learnt.pop(word, None)
@@ -59,6 +52,7 @@ class Lexicon:
 
 
 def _shares(resolver: Resolver[Any], words: list[str], example: Example) -> dict[str, float]:
+    """The target's share of the belief after each word, said alone."""
     resolver.begin(example.scene)
     shares = {}
     for word in words:

@@ -1,0 +1,208 @@
+"""Runs a game or a study: one thread, one inbox, one journal, and an ear for each speaker."""
+
+import logging
+import queue
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from pentogame.errors import InputError
+from pentogame.game import events as ev
+from pentogame.game.state import GameState, advance
+from pentogame.records.log import Log, event_line
+from pentogame.session.commands import Command
+from pentogame.session.journal import Journal
+from pentogame.session.protocol import (
+    Exchange,
+    Gauges,
+    LearntWord,
+    Reply,
+    Request,
+    Role,
+    visible_to,
+)
+from pentogame.speech.clock import SessionClock
+from pentogame.speech.status import EarStatus
+from pentogame.words.hearing import Gap, Hearing, Silence, Speech
+from pentogame.words.tokens import Speaker
+
+if TYPE_CHECKING:
+    from pentogame.session.base import Session
+    from pentogame.session.microphone import Microphone
+    from pentogame.speech.recogniser import Recogniser
+    from pentogame.speech.sources import SoundSource
+
+_TICK_SECONDS = 0.03
+_EVENTS_PER_REPLY = 500
+
+_log = logging.getLogger(__name__)
+
+
+class Setup(Protocol):
+    """The choices that a game or a study starts from."""
+
+    @property
+    def roles(self) -> Sequence[Role]:
+        """Those for which a window can connect."""
+
+    def open(self, host: "Host") -> "Session":
+        """Load all that the session needs, and begin its journal. Raises InputError."""
+
+    def fault_message(self, error: Exception) -> str: ...
+
+
+class Host:
+    """Windows reach it through `connect`. It calls `on_change` from its own thread."""
+
+    def __init__(self, setup: Setup, on_change: Callable[[], None] = lambda: None) -> None:
+        self.clock = SessionClock()
+        self.folder: Path | None = None
+        self.closing = ExitStack()
+        """What is entered here is closed when the session ends, the latest first."""
+        self._setup = setup
+        self._on_change = on_change
+        self._thread = threading.Thread(target=self._run, name="session", daemon=True)
+        self._inbox: queue.SimpleQueue[Command | Hearing | EarStatus | None] = queue.SimpleQueue()
+        self._microphones: dict[Speaker, Microphone] = {}
+        self._unpublished: list[tuple[ev.Event, GameState]] = []
+        # Windows' threads read the rest.
+        self._lines: dict[Role, list[str]] = {role: [] for role in setup.roles}
+        self._gauges = Gauges()
+        self._learnt: tuple[int, tuple[LearntWord, ...]] = (0, ())
+        self._is_open = False
+        self._failure: str | None = None
+        self._acknowledged: dict[str, int] = {}
+
+    def start(self) -> None:
+        """Returns at once; the models load behind it."""
+        self._thread.start()
+
+    def connect(self, role: Role) -> Exchange:
+        return partial(self._exchange, role)
+
+    def close(self) -> None:
+        self._inbox.put(None)
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def open_journal(self, folder: Path, earlier: Log | None = None) -> Journal:
+        """For `Setup.open`. With an `earlier` log, the journal goes on from its end."""
+        self.folder = folder
+        state = GameState()
+        for event in earlier.events if earlier else ():
+            state = advance(state, event)
+            self._unpublished.append((event, state))
+            self._publish_events()
+        resume = state if earlier else None
+        self._journal = Journal(folder, self.clock.now, resume, self._keep_for_windows)
+        self.closing.callback(self._journal.close)
+        return self._journal
+
+    def listen(
+        self, source: "SoundSource", recogniser: "Recogniser | None", speaker: Speaker = "speaker"
+    ) -> "Microphone":
+        """For `Setup.open`. With no recogniser, sound is only recorded. Raises InputError."""
+        from pentogame.session.microphone import Microphone
+        from pentogame.speech.ear import Ear
+
+        assert self.folder
+        ear = Ear(source, recogniser, self.clock, self._inbox.put, speaker)
+        ear.start()
+        microphone = Microphone(ear, self._journal, self.folder)
+        self.closing.callback(microphone.close)
+        self._microphones[speaker] = microphone
+        return microphone
+
+    def _run(self) -> None:
+        try:
+            with self.closing:
+                session = self._setup.open(self)
+                self.closing.callback(session.stop)
+                self._serve(session)
+        except InputError as error:
+            failure: str | None = str(error)
+        except Exception as error:
+            _log.exception("The session stopped")
+            failure = self._setup.fault_message(error)
+        else:
+            failure = None
+        self._publish_events()
+        # A file's name can hold bytes that are no text, and so no JSON.
+        self._failure = failure and failure.encode(errors="replace").decode()
+        self._on_change()
+
+    def _serve(self, session: "Session") -> None:
+        """Runs until closed, since the end screen can still have words forgotten."""
+        while True:
+            if any(microphone.lost for microphone in self._microphones.values()):
+                session.pause_for_microphone()
+            session.tick()
+            for microphone in self._microphones.values():
+                microphone.ear.private = self._journal.state.paused is not None
+            self._publish(session)
+            with suppress(queue.Empty):
+                message = self._inbox.get(timeout=_TICK_SECONDS)
+                if message is None:
+                    return
+                self._deliver(message, session)
+
+    def _deliver(self, message: Command | Hearing | EarStatus, session: "Session") -> None:
+        if not isinstance(message, Speech | Silence | Gap | EarStatus):
+            session.command(message)
+            return
+        microphone = self._microphones[message.by]
+        if microphone.closed:
+            return
+        microphone.note(message)
+        if not isinstance(message, EarStatus):
+            session.hear(message)
+
+    def _keep_for_windows(self, event: ev.Event) -> None:
+        self._unpublished.append((event, self._journal.state))
+
+    def _publish(self, session: "Session") -> None:
+        """Only between steps, so that no window sees a right pick without its result."""
+        gauges = session.gauges()
+        version, learnt = self._learnt
+        changed = bool(self._unpublished) or gauges.recording != self._gauges.recording
+        if session.learnt != learnt:
+            self._learnt = (version + 1, session.learnt)
+            changed = True
+        self._gauges = gauges
+        self._publish_events()
+        self._is_open = True
+        if changed:
+            self._on_change()
+
+    def _publish_events(self) -> None:
+        for role, lines in self._lines.items():
+            visible = [visible_to(role, event, state) for event, state in self._unpublished]
+            lines.extend([event_line(event).decode() for event in visible if event])
+        self._unpublished.clear()
+
+    def _exchange(self, role: Role, request_json: str) -> str:
+        request = Request.model_validate_json(request_json)
+        done = self._acknowledged.get(request.window, 0)
+        for command in request.commands[done - request.acknowledged :]:
+            self._inbox.put(command)
+            done += 1
+        self._acknowledged[request.window] = done
+        # Read before the events, so that a window never has these without the events before them.
+        is_open = self._is_open
+        failure = self._failure
+        version, learnt = self._learnt
+        told_all = role != "participant"
+        reply = Reply(
+            seen=request.seen,
+            events=tuple(self._lines[role][request.seen : request.seen + _EVENTS_PER_REPLY]),
+            acknowledged=done,
+            gauges=self._gauges if told_all else Gauges(),
+            learnt_version=version,
+            learnt=learnt if version > request.learnt_version else (),
+            is_open=is_open,
+            failure=failure if told_all else None,
+        )
+        return reply.model_dump_json(exclude_none=True)

@@ -1,0 +1,185 @@
+"""A game: rounds follow each other until the planned number is played."""
+
+from random import Random
+from typing import TYPE_CHECKING
+
+from pentogame.game import events as ev
+from pentogame.game.replies import Intent, read_reply
+from pentogame.game.targets import swapped_target_order, target_order
+from pentogame.scene.boards import Board, board_named
+from pentogame.session import commands
+from pentogame.session.base import Session
+from pentogame.session.journal import Journal
+from pentogame.session.learner import Learner
+from pentogame.session.play.lexicon import Lexicon
+from pentogame.session.play.profiles import ProfileKeeper
+from pentogame.words.hearing import Hearing, Speech
+from pentogame.words.language import language_named
+
+if TYPE_CHECKING:
+    from pentogame.session.hints import Hinter
+    from pentogame.session.microphone import Microphone
+
+
+class Game(Session):
+    """Plays the game that the journal's header describes."""
+
+    def __init__(
+        self,
+        journal: Journal,
+        learner: Learner,
+        *,
+        board: Board | None = None,
+        profile: ProfileKeeper | None = None,
+        microphone: "Microphone | None" = None,
+        hinter: "Hinter | None" = None,
+    ) -> None:
+        """`board` is for one that its name alone does not give, as with a lab's own figures."""
+        super().__init__(journal, learner, microphone)
+        header = journal.state.session
+        assert header and header.board and header.rounds
+        self._planned_rounds = header.rounds
+        self._swaps_roles = header.swap_roles
+        self._language = language_named(header.language)
+        self._board = board or board_named(header.board)
+        self._profile = profile
+        self._hinter = hinter
+        self._hints_are_stale = True
+        # Targets draw on a generator of their own, so that skipping does not change their order.
+        self._moves = Random(header.seed)
+        self._scene = self._board.deal(self._moves)
+        order = swapped_target_order if self._swaps_roles else target_order
+        self._targets = order(self._scene.ids, Random(f"targets {header.seed}"))
+        self._review_all_words()
+        self._next_round()
+
+    def hear(self, hearing: Hearing) -> None:
+        assert self._runner
+        if not self._journal.state.paused and not self._journal.round.outcome:
+            self._obey(self._runner.listen(hearing))
+        elif isinstance(hearing, Speech) and hearing.final:
+            reply = read_reply([word.text for word in hearing.words], self._language, asked=False)
+            self._obey(reply.intent if reply else None)
+
+    def command(self, command: commands.Command) -> None:
+        assert self._runner
+        match command:
+            case commands.RoundCommand():
+                self._obey(self._runner.command(command))
+            case commands.Pause():
+                self._obey("pause" if command.on else "resume")
+            case commands.Forget():
+                self._forget(command.word)
+            case commands.RecordAudio() if self._microphone:
+                self._microphone.record(command.on)
+            case commands.UseTyping():
+                self._use_typing()
+
+    def tick(self) -> None:
+        assert self._runner
+        self._tend_microphone()
+        state = self._journal.state
+        if state.paused or state.end:
+            return
+        self._runner.tick()
+        if not self._runner.result_was_shown:
+            return
+        if self._journal.round.number < self._planned_rounds:
+            self._next_round()
+        else:
+            self._journal.emit(ev.SessionEnded())
+
+    def pause_for_microphone(self) -> None:
+        self._pause_for("microphone")
+
+    def stop(self) -> None:
+        assert self._runner
+        if self._journal.state.end:
+            return
+        finished = self._journal.round.outcome is not None
+        if not finished:
+            self._runner.end("interrupted")
+        completed = finished and self._journal.round.number == self._planned_rounds
+        self._journal.emit(ev.SessionEnded(completed=completed))
+
+    def _next_round(self) -> None:
+        last = self._journal.state.round
+        if last and last.outcome == "found":
+            self._scene = self._board.move(self._scene, last.target, self._moves)
+        number = last.number + 1 if last else 1
+        describer: ev.Partner = "computer" if self._swaps_roles and number % 2 == 0 else "player"
+        target = next(self._targets)
+        self._begin_round(
+            ev.RoundStarted(round=number, scene=self._scene, target=target, describer=describer)
+        )
+        self._hints_are_stale = True
+
+    def _obey(self, intent: Intent | None) -> None:
+        """Carry out a command for the whole game, and learn from a round that has just ended."""
+        if intent == "pause":
+            self._pause_for("player")
+        elif intent == "resume":
+            self._resume_from("player")
+        # At once, and not when the next round begins: the result shows the newly learnt words.
+        if self._journal.round.outcome and (lessons := self._learner.catch_up(self._journal.state)):
+            self._lexicon.review(lessons)
+            self.learnt = self._lexicon.words
+            if self._profile:
+                self._profile.add(lessons)
+
+    def _pause_for(self, reason: str) -> None:
+        if not self._journal.state.paused and not self._journal.state.end:
+            self._pause(reason)
+
+    def _resume_from(self, reason: str) -> None:
+        """Only what paused the game ends the pause."""
+        state = self._journal.state
+        if state.paused and state.paused.reason == reason and not state.end:
+            self._resume()
+
+    def _forget(self, word: str | None) -> None:
+        assert self._runner
+        if self._journal.state.end is None:
+            self._journal.emit(ev.Forgot(word=word))
+        self._learner.forget(word)
+        self._review_all_words()
+        self._hints_are_stale = True
+        if self._profile:
+            self._profile.forget(word)
+        if self._journal.round.outcome is None:
+            self._runner.reconsider()
+
+    def _review_all_words(self) -> None:
+        family = self._board.family
+        adapted = self._learner.adapted_resolver(family)
+        self._lexicon = Lexicon(adapted, self._learner.models[family])
+        self._lexicon.review(self._learner.lessons)
+        self.learnt = self._lexicon.words
+
+    def _tend_microphone(self) -> None:
+        # A tick after the round began, so that showing its board does not wait for the hints.
+        if self._hinter and self._hints_are_stale:
+            self._hints_are_stale = False
+            self._hinter.prepare(self._journal.round.scene, self._learner.lessons)
+        if not self._microphone:
+            return
+        if self._journal.state.end:
+            self._close_microphone()
+        elif self._microphone.file_is_over:
+            self._use_typing()
+        elif not self._microphone.lost:
+            self._resume_from("microphone")
+
+    def _use_typing(self) -> None:
+        assert self._runner
+        if self._microphone:
+            self._runner.interrupt()
+            self._close_microphone()
+            self._journal.emit(ev.InputChosen(source="typed"))
+            self._resume_from("microphone")
+
+    def _close_microphone(self) -> None:
+        assert self._microphone
+        self._microphone.close()
+        self._microphone = None
+        self._hinter = None

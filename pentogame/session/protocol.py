@@ -1,0 +1,208 @@
+"""All that passes between a session and a window, and how much of it each role may know.
+
+It passes as JSON, so that a network could carry it.
+"""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pentogame.game import events as ev
+from pentogame.game import study_events as se
+from pentogame.game.event_base import Frozen
+from pentogame.game.round import HIDDEN_TARGET, Round
+from pentogame.game.state import GameState, advance
+from pentogame.records.log import EVENT
+from pentogame.scene.pieces import Piece
+from pentogame.session.commands import Command
+
+Role = Literal["player", "participant", "wizard"]
+"""Whom a window is for. A player or participant describes in some rounds and picks in others."""
+
+Exchange = Callable[[str], str]
+"""Takes a `Request` and gives a `Reply`. It never waits for the session."""
+
+_BELIEFS = (ev.BeliefChanged, ev.HypothesisChanged)
+_FOR_PARTICIPANTS = (
+    *ev.WORD_EVENTS,
+    ev.SaidAll,
+    ev.Asked,
+    ev.Answered,
+    ev.Resumed,
+    ev.SessionEnded,
+    se.StageEntered,
+    se.Consented,
+    se.Restarted,
+    se.PromptStarted,
+    se.PromptEnded,
+    se.QuestionAnswered,
+)
+
+
+def visible_to(role: Role, event: ev.Event, state: GameState) -> ev.Event | None:
+    """As much of the event as this role may know, if anything. `state` is the one after it."""
+    current = state.round
+    if isinstance(event, ev.SessionStarted):
+        event = event.model_copy(update={"seed": None})  # it would give away every target
+    elif current and _must_find_target(role, current):
+        event = _without_target(role, event, current)
+    return _for_participant(event, current) if role == "participant" else event
+
+
+def _must_find_target(role: Role, current: Round) -> bool:
+    return role == "wizard" or current.seats.player_picks
+
+
+def _without_target(role: Role, event: ev.Event, current: Round) -> ev.Event:
+    if isinstance(event, ev.RoundStarted):
+        # The decoy is never the target, so it would rule one piece out.
+        trial = event.trial and event.trial.model_copy(update={"decoy": None})
+        return event.model_copy(update={"target": HIDDEN_TARGET, "landmark": None, "trial": trial})
+    if isinstance(event, ev.RoundEnded):
+        # An interrupted trial begins again, and a wizard can undo a skip and go on.
+        told = event.outcome == "found" if role == "wizard" else event.outcome != "interrupted"
+        return event.model_copy(update={"target": current.target if told else None})
+    return event
+
+
+def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
+    """A participant is told neither of the wizard, nor of the script, nor of their condition."""
+    match event:
+        case ev.SessionStarted():
+            return event.model_copy(update={"study": None, "resolver": None, "model": None})
+        case ev.RoundStarted(trial=se.Trial() as trial):
+            plain = se.Trial(
+                number=trial.number,
+                condition="",
+                practice=trial.practice,
+                listener="resolver",
+                highlight=trial.highlight,
+                swap_roles=trial.swap_roles,
+            )
+            return event.model_copy(update={"trial": plain})
+        case ev.Picked():
+            return event if event.by == "player" else event.model_copy(update={"by": "resolver"})
+        case ev.Paused():
+            return ev.Paused(t=event.t, reason="")
+        case ev.RoundEnded() | se.Undone(shown=True):
+            return event
+    if isinstance(event, _BELIEFS):
+        return event if current and current.trial and current.trial.highlight else None
+    return event if isinstance(event, _FOR_PARTICIPANTS) else None
+
+
+@dataclass(frozen=True)
+class LearntWord:
+    """One of the player's own words, with the piece that it has come to mean."""
+
+    word: str
+    family: str
+    piece: Piece
+    uses: int
+
+
+class Gauges(Frozen):
+    """What changes too often to be logged."""
+
+    now: float = 0.0
+    """The session's clock."""
+    level: float = 0.0
+    clipping: bool = False
+    dropouts: int = 0
+    lag: float | None = None
+    """Seconds that the recogniser is behind; none without a recogniser."""
+    disk_bytes: int | None = None
+    recording: bool = False
+    monitor: str | None = None
+    """The output on which the wizard hears the microphone."""
+    undo: str | None = None
+    """What `Undo` would take back."""
+
+
+class Request(Frozen):
+    window: str
+    seen: int
+    """How many events the window has."""
+    acknowledged: int
+    """How many of its commands came before `commands`."""
+    commands: tuple[Command, ...] = ()
+    learnt_version: int = 0
+
+
+class Reply(Frozen):
+    seen: int
+    """How many events came before `events`."""
+    events: tuple[str, ...] = ()
+    """Each in the form of a line of the log."""
+    acknowledged: int = 0
+    gauges: Gauges = Gauges()
+    learnt_version: int = 0
+    learnt: tuple[LearntWord, ...] = ()
+    """Sent only if its version is newer than the window's."""
+    is_open: bool = False
+    """Until then, a resumed session has only its past to show."""
+    failure: str | None = None
+    """Why the session has stopped, or could not begin."""
+
+
+class Mirror:
+    """A window's copy of the session, built from the events alone.
+
+    Commands are numbered, and sent until acknowledged. So a message that is lost or doubled
+    changes nothing.
+    """
+
+    def __init__(self, exchange: Exchange) -> None:
+        self.state = GameState()
+        self.history: list[ev.Event] = []
+        """The events so far, apart from words and beliefs."""
+        self.gauges = Gauges()
+        self.learnt: tuple[LearntWord, ...] = ()
+        self.is_open = False
+        self.failure: str | None = None
+        self._exchange = exchange
+        self._name = uuid.uuid4().hex
+        self._seen = 0
+        self._acknowledged = 0
+        self._learnt_version = 0
+        self._waiting: list[Command] = []
+
+    def send(self, command: Command) -> None:
+        self._waiting.append(command)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Catch up with the session. A window can call this for every frame."""
+        while self._fetch():
+            pass
+
+    def _fetch(self) -> bool:
+        """Whether the reply held new events, so that there may be more."""
+        request = Request(
+            window=self._name,
+            seen=self._seen,
+            acknowledged=self._acknowledged,
+            commands=tuple(self._waiting),
+            learnt_version=self._learnt_version,
+        )
+        reply = Reply.model_validate_json(self._exchange(request.model_dump_json()))
+        new_lines = reply.events[self._seen - reply.seen :]
+        for line in new_lines:
+            self._apply(EVENT.validate_json(line))
+        if reply.acknowledged > self._acknowledged:
+            del self._waiting[: reply.acknowledged - self._acknowledged]
+            self._acknowledged = reply.acknowledged
+        if reply.learnt_version > self._learnt_version:
+            self.learnt = reply.learnt
+            self._learnt_version = reply.learnt_version
+        self.gauges = reply.gauges
+        self.is_open = reply.is_open
+        self.failure = reply.failure
+        return bool(new_lines)
+
+    def _apply(self, event: ev.Event) -> None:
+        self.state = advance(self.state, event)
+        self._seen += 1
+        if not isinstance(event, (*ev.WORD_EVENTS, *_BELIEFS)):
+            self.history.append(event)

@@ -1,0 +1,1 @@
+"""The kinds of round, one for each seat that can pick."""

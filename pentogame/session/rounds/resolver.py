@@ -1,0 +1,131 @@
+"""A round in which the resolver picks: the player describes, and it asks or picks in a pause."""
+
+import math
+from typing import Any, Literal
+
+from pentogame.game import events as ev
+from pentogame.game.replies import Intent
+from pentogame.game.turns import take_turn
+from pentogame.resolve.base import Resolver
+from pentogame.session import commands
+from pentogame.session.intake import Taken
+from pentogame.session.journal import Journal
+from pentogame.session.rounds.base import RoundRunner
+from pentogame.words.hearing import Gap, Hearing, Silence, Speech
+from pentogame.words.tokens import MAX_ROUND_TOKENS, spoken
+from pentogame.words.typed import Typing
+
+# A report of silence that is older than this is no news: the player may be speaking again.
+_CAUGHT_UP_SECONDS = 0.35
+# The first words of a partial result may yet turn into a yes or a no.
+_WORDS_THAT_ARE_NO_ANSWER = 3
+
+
+class ResolverRound(RoundRunner):
+    def __init__(self, journal: Journal, resolver: Resolver[Any] | None) -> None:
+        super().__init__(journal, resolver)
+        self._typing = Typing()
+        self._quiet_since = journal.round.started
+        self._has_new_words = False
+        """The player has described more since the resolver's last turn."""
+
+    def interrupt(self) -> None:
+        super().interrupt()
+        self._quiet_since = self._journal.now()
+
+    def end(self, outcome: ev.Outcome) -> None:
+        self._close_words()
+        super().end(outcome)
+
+    def _handle(self, hearing: Hearing, taken: Taken) -> Intent | None:
+        intent = super()._handle(hearing, taken)
+        match hearing:
+            case Speech() if not self._journal.round.outcome:
+                self._after_speech(hearing, taken)
+            case Gap():
+                self._quiet_since = hearing.time
+            case Silence() if self._journal.now() - hearing.time < _CAUGHT_UP_SECONDS:
+                trial = self._journal.round.trial
+                self._take_turn(hearing.time - self._quiet_since - (trial.delay if trial else 0))
+        return None if intent in ("yes", "no") else intent
+
+    def _players_command(self, command: commands.RoundCommand) -> Intent | None:
+        match command:
+            case commands.Answer():
+                self._answer(command.yes)
+            case commands.Type():
+                return self._type(command)
+        return None
+
+    def _type(self, command: commands.Type) -> Intent | None:
+        """Finishing the line stands for the pause after which the resolver takes its turn."""
+        line = self._typing.as_speech(command.text, command.final, self._journal.now())
+        if line.final and not line.words and self._journal.round.question:
+            self._answer(True)
+            return None
+        intent = self._handle(line, self._intake.take_typed(line, self._journal.round))
+        if line.final and not intent and (self._has_new_words or not line.words):
+            self._take_turn(math.inf)
+        return intent
+
+    def _after_speech(self, speech: Speech, taken: Taken) -> None:
+        words = [word.text for word in speech.words]
+        reply = taken.reply
+        goes_on = len(words) >= (1 if speech.final else _WORDS_THAT_ARE_NO_ANSWER)
+        if self._journal.round.question and not reply and goes_on:
+            self._close_question("more")
+            self._tracker.update_highlight()
+        if not speech.final:
+            return
+        self._quiet_since = speech.end or speech.time
+        described = words[reply.length if reply else 0 :]
+        if described and not self._is_stray_answer(described):
+            self._has_new_words = True
+        if len(self._journal.round.steps) >= MAX_ROUND_TOKENS:
+            self.end("skipped")
+        elif reply and reply.intent in ("yes", "no"):
+            self._answer(reply.intent == "yes", " ".join(words[: reply.length]))
+
+    def _is_stray_answer(self, words: list[str]) -> bool:
+        """A lone "no" with no question open is often a misheard filler, and never a description."""
+        return any(self._language.has(f"dialogue.{name}", words) for name in ("yes", "no"))
+
+    def _answer(self, yes: bool, heard: str | None = None) -> None:
+        piece = self._journal.round.question
+        if piece is None:
+            return
+        self._close_question("yes" if yes else "no", heard)
+        if yes:
+            self._pick(piece, by="resolver")
+        else:
+            self._tracker.update_highlight()
+
+    def _close_question(
+        self, answer: Literal["yes", "no", "more"], heard: str | None = None
+    ) -> None:
+        self._journal.emit(ev.Answered(round=self._number, answer=answer, heard=heard))
+        if answer == "no" and heard is None:
+            self._quiet_since = self._journal.now()
+
+    def _take_turn(self, silence: float) -> None:
+        current = self._journal.round
+        if current.outcome:
+            return
+        dangling = self._language.has("dialogue.dangling", spoken(current.tokens)[-1:])
+        turn = take_turn(current, silence, fresh=self._has_new_words, dangling=dangling)
+        if turn is None:
+            return
+        self._has_new_words = False
+        if self._pick_decoy():
+            return
+        self._tracker.highlight(turn.piece)
+        if turn.action == "pick":
+            self._pick(turn.piece, by="resolver")
+        else:
+            self._journal.emit(ev.Asked(round=self._number, piece=turn.piece))
+
+    def _pick(self, piece: str, by: ev.Picker) -> None:
+        super()._pick(piece, by)
+        if not self._journal.round.outcome:
+            self._quiet_since = self._journal.now()
+            self._tracker.update_highlight()

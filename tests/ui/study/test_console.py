@@ -34,7 +34,7 @@ def test_select_retry_undo_pause_and_a_double_click(lab):
     e.sees(lambda: e.round.declined == (wrong,))
     until(lambda: "Undo retry" in console.controls.undo.text())
     press("U", "G")
-    e.sees(lambda: e.round.question == wrong and e.state.study.suggestions)
+    e.sees(lambda: e.round.question == wrong and e.logged.study.suggestions)
     assert console.board.picture.belief and seen.board.picture.belief is None
     press("F1")
     e.sees(lambda: seen.message.text == "Which one?")
@@ -73,11 +73,11 @@ def test_typing_a_remark_fires_no_key_and_blocks_no_trial(lab):
     press("Backspace", "Return", "F", "Up", "2", "F")
     type_text("slow")
     press("Return", "F", "Esc")
-    e.sees(lambda: len(e.state.study.flags) == 2)
-    assert [note.text for note in e.state.study.notes] == ["sung a fugue"]
-    assert [(f.round, f.reason) for f in e.state.study.flags] == [(1, "Noise"), (2, "slow")]
+    e.sees(lambda: len(e.logged.study.flags) == 2)
+    assert [note.text for note in e.logged.study.notes] == ["sung a fugue"]
+    assert [(f.round, f.reason) for f in e.logged.study.flags] == [(1, "Noise"), (2, "slow")]
     acts = [x.action for x in e.console.mirror.history if isinstance(x, se.WizardActed)]
-    assert acts == ["select", "confirm"] and not e.state.study.suggestions
+    assert acts == ["select", "confirm"] and not e.logged.study.suggestions
 
     e.window.resize(1350, 700)
     press("F")

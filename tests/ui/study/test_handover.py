@@ -90,7 +90,7 @@ def test_a_stuck_consent_then_a_refusal_and_a_replacement(lab, tmp_path):
     until(lambda: e.window.setup_page.id.text() == "P002")
     assert "list of P001" in e.window.setup_page.about_id.text()
     e.start()
-    assert e.state.session.study.replaces == "P001"
+    assert e.logged.session.study.replaces == "P001"
 
 
 def test_the_chord_leaves_a_stuck_questionnaire_and_keeps_what_was_typed(lab):

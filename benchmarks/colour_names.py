@@ -10,10 +10,9 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from pentogame.evaluate.folds import Fold, folds_of
 from pentogame.evaluate.parallel import in_parallel
 from pentogame.evaluate.results import Result
-from pentogame.evaluate.runs import play_speakers
+from pentogame.evaluate.runs import Fold, folds_of, play_speakers
 from pentogame.records.examples import read_examples
 from pentogame.scene.pieces import Scene
 from tests.support.plain_wac import PlainWac, paper_features

@@ -25,7 +25,7 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
 from pentogame.resolve.registry import model_class
 from pentogame.scene.boards import BOARDS, TANGRAM_LETTERS
-from pentogame.shipped.recipes import (
+from pentogame.training_data.recipes import (
     RESTS_ON,
     speakable_examples,
     training_examples,

@@ -20,7 +20,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from pentogame.game import events as ev
-from pentogame.game.event_base import RoundEvent
+from pentogame.game.events import RoundEvent
 from pentogame.locations import demo_session
 from pentogame.records.log import read_log, write_log
 

@@ -24,9 +24,9 @@ from pentogame.resolve.model import Model
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.resolve.stored import load_model
 from pentogame.scene.pieces import Scene
-from pentogame.shipped.games import simulated_rounds
-from pentogame.shipped.recipes import RESTS_ON
-from pentogame.shipped.speakers import Language
+from pentogame.training_data.games import simulated_rounds
+from pentogame.training_data.recipes import RESTS_ON
+from pentogame.training_data.speakers import SpeakerLanguage
 from tests.support.plain_wac import PlainWac, regression
 
 PIECE_COUNTS = (20, 200, 2000)
@@ -142,7 +142,7 @@ def main() -> int:
     )
     missed = False
     for language, family in RESTS_ON:
-        speakers = Language(language, family, Random(0))
+        speakers = SpeakerLanguage(language, family, Random(0))
         # A shipped model keeps no rounds, so scikit-learn gets as many simulated ones.
         _, manifest = model_folder(family, language, None)
         plain = PlainWac(simulated_rounds(speakers, manifest.rounds))

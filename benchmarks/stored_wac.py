@@ -8,8 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from pentogame.evaluate.folds import folds_of
-from pentogame.evaluate.runs import run_folds
+from pentogame.evaluate.runs import folds_of, run_folds
 from pentogame.records.examples import read_examples
 from pentogame.resolve.wac.model import WacModel
 from pentogame.resolve.wac.resolver import WacResolver

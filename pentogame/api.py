@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pentogame.errors import InputError
-from pentogame.evaluate.folds import folds_of, shared_speakers
-from pentogame.evaluate.runs import run_folds
+from pentogame.evaluate.runs import folds_of, run_folds, shared_speakers
 from pentogame.evaluate.scores import Evaluation, evaluation_of
 from pentogame.evaluate.settings import Settings
 from pentogame.records import examples as logged

@@ -5,8 +5,7 @@ from typing import get_args
 
 import pytest
 
-from pentogame.game.events import Event
-from pentogame.game.study_events import StudyInfo, Trial
+from pentogame.game.events import Event, StudyInfo, Trial
 from pentogame.locations import demo_session
 from pentogame.records.log import LOG_NAME, read_log
 from tests.support.paths import ROOT, SAMPLES

@@ -19,9 +19,9 @@ from pentogame.records.log import read_log
 from pentogame.session.play.setup import GameSetup
 from pentogame.speech import packages
 from pentogame.speech.engines import choose_engine
-from pentogame.speech.listener import hear_file
+from pentogame.speech.segmenter import hear_file
 from pentogame.ui.play.window import GameWindow
-from pentogame.ui.start.voice.setup import VoiceSetup
+from pentogame.ui.start.voice_setup import VoiceSetup
 from pentogame.ui.worker import Worker
 from tests.support.command import pentogame, refusal
 from tests.support.connected import game_in

@@ -14,8 +14,8 @@ from pentogame.game import events as ev
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.corrections.layers import read_layer, with_newest_layer
+from pentogame.records.examples import have_word_times
 from pentogame.records.log import Log, read_log
-from pentogame.records.timing import have_word_times
 from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.meaning import Meanings
 from pentogame.session.replay.what_if.rehear import Rehearing

@@ -18,7 +18,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 
 from pentogame.cli.main import main
 from pentogame.session.play.setup import GameSetup
-from pentogame.ui.play import app
+from pentogame.ui.play import window
 from pentogame.ui.play.window import GameWindow
 
 _BEAT_MS = 5
@@ -130,5 +130,5 @@ def _cpu_seconds(pid: str) -> float:
 
 
 if __name__ == "__main__":
-    app.GameWindow = ProbedWindow
+    window.GameWindow = ProbedWindow
     main()

@@ -14,13 +14,13 @@ from pentogame.describe.phrasing import learn_phrasing
 from pentogame.describe.stored import load_vocabulary
 from pentogame.describe.vocabulary import Vocabulary
 from pentogame.resolve.default.model import DefaultModel
-from pentogame.shipped.recipes import (
+from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.training_data.recipes import (
     expected_words,
     speakable_examples,
     training_examples,
     worth_of_speaker,
 )
-from pentogame.speech.moonshine.recogniser import Moonshine
 from tests.support.voices import HELD_OUT
 
 Track = list[tuple[float, str | None]]

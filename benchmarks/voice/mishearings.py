@@ -18,8 +18,8 @@ from benchmarks.voice.material import TUNING_VOICES
 from benchmarks.voice.speaking import spoken_clip
 from pentogame.locations import ASSETS
 from pentogame.scene.boards import PALETTE
-from pentogame.shipped.recipes import training_examples
 from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.training_data.recipes import training_examples
 from pentogame.words.tokens import spoken
 from tests.support import voices
 

@@ -18,14 +18,13 @@ from pentogame.session.hints import hints_for
 from pentogame.session.intake import Intake
 from pentogame.session.journal import Journal
 from pentogame.session.rounds.resolver import ResolverRound
-from pentogame.speech.listener import Listener
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.samples import Samples
-from pentogame.words.edits import apply_edits
+from pentogame.speech.segmenter import Segmenter
 from pentogame.words.hearing import Hearing, Silence
 from pentogame.words.language import language_named
 from pentogame.words.tokens import Token, without_outer_pauses
-from pentogame.words.transcript import Transcript
+from pentogame.words.transcript import Transcript, apply_edits
 from tests.support import voices
 
 LEAD = 0.5
@@ -81,7 +80,7 @@ def hear_in_turn(
 
 
 def _hear(case: Case, noisy: bool, recogniser: Recogniser) -> Heard:
-    listener = Listener(recogniser)
+    listener = Segmenter(recogniser)
     hearings = listener.feed(audio_of(case, noisy)) + listener.finish()
     ticks = range(1, round(_PATIENCE / _SILENCE_EVERY))
     hearings += [Silence(listener.time + tick * _SILENCE_EVERY) for tick in ticks]

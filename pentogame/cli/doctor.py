@@ -83,10 +83,10 @@ def _microphone() -> str:
 
 def _speech(language: str) -> str:
     from pentogame.speech.engines import choose_engine
-    from pentogame.speech.listener import Listener
+    from pentogame.speech.segmenter import Segmenter
 
     choice = choose_engine("auto", language)
-    Listener(choice.load())  # which loads the pause detector
+    Segmenter(choice.load())  # which loads the pause detector
     return f"{choice.label} loads"
 
 

@@ -22,8 +22,7 @@ def import_corpus(
     from rich.console import Console
     from rich.progress import track
 
-    from pentogame.records.corpora.catalogue import read_corpus
-    from pentogame.records.corpora.saving import save_logs
+    from pentogame.records.corpora.catalogue import read_corpus, save_logs
     from pentogame.words.tokens import spoken
 
     progress = partial(track, description="Reading", console=Console(stderr=True))

@@ -57,7 +57,7 @@ def play(
 
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
-    from pentogame.session.play.model_boards import model_boards
+    from pentogame.session.play.boards import model_boards
     from pentogame.session.play.setup import GameSetup
     from pentogame.speech.engines import ENGINES
 
@@ -85,7 +85,7 @@ def play(
     if problem := display_trial.result():
         raise InputError(problem)
 
-    from pentogame.ui.play.app import run_game
+    from pentogame.ui.play.window import run_game
 
     raise typer.Exit(run_game(setup, start))
 

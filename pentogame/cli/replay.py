@@ -30,6 +30,6 @@ def replay(
             read_log(found[0])  # what is wrong with the input comes first
         raise InputError(problem)
 
-    from pentogame.ui.replay.app import run_replay
+    from pentogame.ui.replay.window import run_replay
 
     raise typer.Exit(run_replay(session))

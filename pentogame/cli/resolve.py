@@ -22,7 +22,7 @@ def resolve(
 ) -> None:
     """Find the described piece in each round of a file, from text or audio."""
     from pentogame.records.round_file import read_round_file
-    from pentogame.session.batch import resolve_rounds
+    from pentogame.session.resolve_file import resolve_rounds
     from pentogame.speech.engines import ENGINES
 
     resolver = options.one_of("--resolver", resolver, RESOLVER_NAMES)

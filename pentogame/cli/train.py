@@ -45,8 +45,8 @@ def rebuild(
 ) -> None:
     """Train the shipped models again, from the corpora and the model-written sources."""
     from pentogame.evaluate.parallel import in_parallel
-    from pentogame.shipped.recipes import RESTS_ON, expected_words
-    from pentogame.speech.moonshine.bigrams import SHIPPED_COUNTS
+    from pentogame.speech.moonshine.word_pairs import SHIPPED_COUNTS
+    from pentogame.training_data.recipes import RESTS_ON, expected_words
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")
@@ -60,7 +60,7 @@ def rebuild(
 
 def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iterable[str]) -> None:
     from pentogame.resolve.manifest import Manifest
-    from pentogame.shipped.recipes import speakable_examples, training_examples
+    from pentogame.training_data.recipes import speakable_examples, training_examples
 
     examples = training_examples(language, family, corpora)
     manifest = Manifest(
@@ -123,7 +123,7 @@ def _train_into(
     from pentogame.describe.stored import save_phrasing
     from pentogame.resolve.default.model import DefaultModel
     from pentogame.resolve.stored import save_models
-    from pentogame.shipped.recipes import worth_of_speaker
+    from pentogame.training_data.recipes import worth_of_speaker
 
     names = progress(RESOLVER_NAMES, f"Training {out.name}")
     models = {name: model_class(name).fit(examples, manifest.language) for name in names}

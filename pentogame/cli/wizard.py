@@ -32,6 +32,6 @@ def wizard(
     if problem := display_problem():
         raise InputError(problem)
 
-    from pentogame.ui.study.app import run_study
+    from pentogame.ui.study.window import run_study
 
     raise typer.Exit(run_study(study, participant))

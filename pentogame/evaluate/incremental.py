@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pentogame.evaluate.estimates import Estimate, Part, estimate
 from pentogame.evaluate.results import Result
+from pentogame.evaluate.scores import Contribution, Estimate, estimate
 from pentogame.resolve.deciders import UNDECIDED, Decider, Decision
 from pentogame.words.tokens import FILLERS, PAUSE
 
@@ -53,7 +53,7 @@ def course_of(result: Result, decider: Decider, *, hesitations: bool = True) -> 
     return Course(decisions, example.scene.index(example.target), example.tokens)
 
 
-def measure(course: Course) -> dict[str, Part]:
+def measure(course: Course) -> dict[str, Contribution]:
     """One round's part in each of `METRICS`."""
     decisions, length = course.decisions, len(course.decisions)
     right = [course.target in decision for decision in decisions]
@@ -67,19 +67,23 @@ def measure(course: Course) -> dict[str, Part]:
         for position, decision in enumerate(decisions, 1)
     )
     return {
-        "first_correct_applicable": Part(float(first > 0), 1),
-        "first_correct": Part(first / length, 1) if first else Part(),
-        "first_final_applicable": Part(float(final > 0), 1),
-        "first_final": Part(final / length, 1) if final else Part(),
-        "edits_per_utterance": Part(sum(edits[first : final or length]), 1) if first else Part(),
-        "all_edits": Part(sum(edits), 1),
-        "edit_overhead": Part(max(sum(edits) - 1, 0), sum(edits)),
-        "correctness": Part(sum(right), length),
-        "silence_correctness": Part(sum(in_silence), len(in_silence)),
-        "adjusted_error": Part(sum(errors), length),
+        "first_correct_applicable": Contribution(float(first > 0), 1),
+        "first_correct": Contribution(first / length, 1) if first else Contribution(),
+        "first_final_applicable": Contribution(float(final > 0), 1),
+        "first_final": Contribution(final / length, 1) if final else Contribution(),
+        "edits_per_utterance": Contribution(sum(edits[first : final or length]), 1)
+        if first
+        else Contribution(),
+        "all_edits": Contribution(sum(edits), 1),
+        "edit_overhead": Contribution(max(sum(edits) - 1, 0), sum(edits)),
+        "correctness": Contribution(sum(right), length),
+        "silence_correctness": Contribution(sum(in_silence), len(in_silence)),
+        "adjusted_error": Contribution(sum(errors), length),
     }
 
 
-def pooled(measures: Sequence[dict[str, Part]], results: Sequence[Result]) -> dict[str, Estimate]:
+def pooled(
+    measures: Sequence[dict[str, Contribution]], results: Sequence[Result]
+) -> dict[str, Estimate]:
     speakers = [result.speaker for result in results]
     return {name: estimate([parts[name] for parts in measures], speakers) for name in METRICS}

@@ -1,17 +1,63 @@
-"""How well a resolver ranked the targets once a description was over."""
+"""How well a resolver ranked the targets, with intervals that treat the speaker as the sample."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from pentogame.evaluate.estimates import Estimate, mean_of
 from pentogame.evaluate.results import Result
+from pentogame.resolve.base import Array
+
+RESAMPLES = 2000
 
 Key = TypeVar("Key")
 SCORES = {"accuracy": "Accuracy", "mrr": "MRR", "mean_rank": "Mean rank"}
 CONFIDENCE_BINS = 10
+
+
+class Contribution(NamedTuple):
+    """One round's part in a mean. A round to which a metric does not apply has no cases."""
+
+    total: float = 0.0
+    cases: int = 0
+
+
+class Estimate(NamedTuple):
+    value: float | None
+    """None if there is no case."""
+    interval: tuple[float, float] | None = None
+    """95 %, or None if the cases are all one speaker's."""
+
+
+def estimate(parts: Sequence[Contribution], speakers: Sequence[str]) -> Estimate:
+    """All totals over all cases, with a percentile bootstrap that draws whole speakers."""
+    sums: dict[str, tuple[float, int]] = {}
+    for speaker, part in zip(speakers, parts, strict=True):
+        if part.cases:
+            total, cases = sums.get(speaker, (0.0, 0))
+            sums[speaker] = total + part.total, cases + part.cases
+    if not sums:
+        return Estimate(None)
+    totals, counts = np.array([sums[speaker] for speaker in sorted(sums)]).T
+    value = float(totals.sum() / counts.sum())
+    if len(sums) == 1:
+        return Estimate(value)
+    draws = _draws(len(sums))
+    low, high = np.percentile(draws @ totals / (draws @ counts), (2.5, 97.5)).tolist()
+    return Estimate(value, (low, high))
+
+
+def mean_of(values: Sequence[float], speakers: Sequence[str]) -> Estimate:
+    return estimate([Contribution(value, 1) for value in values], speakers)
+
+
+@lru_cache(maxsize=2)
+def _draws(speakers: int) -> Array:
+    """How often each resample draws each speaker. Seeded, so that a report can be repeated."""
+    evenly = np.full(speakers, 1 / speakers)
+    return np.random.default_rng(0).multinomial(speakers, evenly, RESAMPLES).astype(float)
 
 
 class ConfidenceBin(NamedTuple):

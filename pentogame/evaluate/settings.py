@@ -6,10 +6,9 @@ from functools import partial
 from typing import Any
 
 from pentogame.errors import InputError
-from pentogame.evaluate.folds import Fold
 from pentogame.evaluate.parallel import Progress, no_progress
 from pentogame.evaluate.results import Result
-from pentogame.evaluate.runs import run_folds
+from pentogame.evaluate.runs import Fold, run_folds
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.bayes.model import BayesModel
 from pentogame.resolve.deciders import PAPER_THRESHOLD

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pentogame.evaluate.estimates import Estimate, Part
 from pentogame.evaluate.findings import Finding
 from pentogame.evaluate.incremental import course_of, measure, pooled
 from pentogame.evaluate.results import Result
-from pentogame.evaluate.scores import grouped
+from pentogame.evaluate.scores import Contribution, Estimate, grouped
 from pentogame.evaluate.settings import Settings
 from pentogame.resolve.deciders import decider_named
 
 
 @dataclass(frozen=True)
-class Summary:
+class EvaluationSummary:
     settings: Settings
     results: Sequence[Result]
     folds: int
@@ -38,7 +37,7 @@ class Summary:
         }
 
     @cached_property
-    def measures(self) -> list[dict[str, Part]]:
+    def measures(self) -> list[dict[str, Contribution]]:
         """Each round's part in the incremental metrics."""
         decider = decider_named(self.settings.decider, self.settings.threshold)
         hesitations = self.settings.hesitations

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
-from pentogame.game.event_base import RoundEvent
+from pentogame.game.events import RoundEvent
 from pentogame.scene.pieces import Scene
 from pentogame.words.tokens import Speaker, Token, without_outer_pauses
 
@@ -66,7 +65,7 @@ class Round:
     started: float
     landmark: str | None = None
     label: str | None = None
-    trial: se.Trial | None = None
+    trial: ev.Trial | None = None
     seats: Seats = Seats()
     adapts: bool = True
     """The resolver uses what it has learnt of the player, and learns from this round."""
@@ -83,9 +82,9 @@ class Round:
     picks: tuple[str, ...] = ()
     scripted_pick: str | None = None
     """The wrong piece that a study's script has picked."""
-    pending: tuple[se.WizardActed, ...] = ()
+    pending: tuple[ev.WizardActed, ...] = ()
     """The wizard's actions that the participant cannot see yet, the oldest first."""
-    shown_action: se.WizardActed | None = None
+    shown_action: ev.WizardActed | None = None
     """The wizard's action that the participant saw last, while it can still be undone."""
     outcome: str | None = None
     ended: float | None = None
@@ -145,7 +144,7 @@ class Round:
         return last.piece if last.action == "select" else None
 
     @property
-    def undoable(self) -> se.WizardActed | None:
+    def undoable(self) -> ev.WizardActed | None:
         return self.pending[-1] if self.pending else self.shown_action
 
     @property
@@ -212,13 +211,13 @@ def advance_round(current: Round, event: RoundEvent) -> Round:
             return _picked(current, event)
         case ev.RoundEnded():
             return _ended(current, event)
-        case se.WizardActed():
+        case ev.WizardActed():
             check_piece(current.scene, event.piece)
             earlier = () if event.action == "skip" else current.pending
             return replace(current, pending=(*earlier, event))
-        case se.Undone() if event.shown:
+        case ev.Undone() if event.shown:
             return replace(_without_effect(current, event.action), shown_action=None)
-        case se.Undone():
+        case ev.Undone():
             return replace(current, pending=current.pending[:-1])
     return current
 
@@ -287,7 +286,7 @@ def _ended(current: Round, event: ev.RoundEnded) -> Round:
     )
 
 
-def _without_effect(current: Round, action: se.Action) -> Round:
+def _without_effect(current: Round, action: ev.Action) -> Round:
     target = HIDDEN_TARGET if current.began_hidden else current.target
     reopened = replace(current, target=target, outcome=None, ended=None)
     match action:

@@ -1,13 +1,12 @@
 """The state of a game, as a pure function of its events."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
-from pentogame.game.event_base import RoundEvent
+from pentogame.game.events import RoundEvent
 from pentogame.game.round import (
     HIDDEN_TARGET,
     DeafSpell,
@@ -16,8 +15,58 @@ from pentogame.game.round import (
     advance_round,
     changed,
 )
-from pentogame.game.study_state import StudyState, advance_study
 from pentogame.words.hearing import ECHO_SECONDS
+
+
+@dataclass(frozen=True, slots=True)
+class StudyState:
+    stage: ev.Stage | None = None
+    consent: ev.Consented | None = None
+    restarts: int = 0
+    abandoned: bool = False
+    flags: tuple[ev.Flagged, ...] = ()
+    notes: tuple[ev.Noted, ...] = ()
+    suggestions: bool = False
+    prompt: ev.PromptStarted | None = None
+    """The one that is playing."""
+    answers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def completed(self) -> bool:
+        agreed = self.consent is not None and self.consent.research
+        return agreed and not self.abandoned and self.stage in ("debrief", "summary")
+
+    def reasons(self, round: int) -> tuple[str, ...]:
+        """Why that round is flagged."""
+        return tuple(flag.reason for flag in self.flags if flag.round == round)
+
+
+def advance_study(state: StudyState, event: ev.StudyEvent) -> StudyState:
+    match event:
+        case ev.StageEntered():
+            return replace(state, stage=event.stage)
+        case ev.Consented():
+            return replace(state, consent=event)
+        case ev.Restarted():
+            return replace(state, restarts=state.restarts + 1, prompt=None)
+        case ev.Abandoned():
+            return replace(state, abandoned=True)
+        case ev.Flagged():
+            return replace(state, flags=(*state.flags, event))
+        case ev.Noted():
+            return replace(state, notes=(*state.notes, event))
+        case ev.Retracted() if event.what == "flag":
+            return replace(state, flags=state.flags[:-1])
+        case ev.Retracted():
+            return replace(state, notes=state.notes[:-1])
+        case ev.SuggestionsSwitched():
+            return replace(state, suggestions=event.on)
+        case ev.PromptStarted():
+            return replace(state, prompt=event)
+        case ev.PromptEnded():
+            return replace(state, prompt=None)
+        case ev.QuestionAnswered():
+            return replace(state, answers={**state.answers, event.question: event.answer})
 
 
 @dataclass(frozen=True)
@@ -128,9 +177,9 @@ def _with_deafness(current: Round, event: ev.Event) -> Round:
             return replace(current, deaf=(*current.deaf, DeafSpell("pause", event.t)))
         case ev.Resumed():
             return _end_deaf_spell(current, "pause", event.t)
-        case se.PromptStarted() if event.sound and not event.headphones:
+        case ev.PromptStarted() if event.sound and not event.headphones:
             return replace(current, deaf=(*current.deaf, DeafSpell("prompt", event.t)))
-        case se.PromptEnded() | se.Restarted():
+        case ev.PromptEnded() | ev.Restarted():
             return _end_deaf_spell(current, "prompt", round(event.t + ECHO_SECONDS, 3))
         case ev.Notice(kind="gap", start=float(start), end=float(end)):
             return replace(current, deaf=(*current.deaf, DeafSpell("lost", start, end)))

@@ -58,7 +58,7 @@ def _distance(old: float, new: float) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class GameSummary:
     """Of the rounds that one partner described, since the two roles' figures do not mix."""
 
     rounds: tuple[Round, ...]
@@ -67,7 +67,7 @@ class Summary:
     """Of the whole game."""
 
     @classmethod
-    def of(cls, state: GameState, describer: Partner = "player") -> "Summary":
+    def of(cls, state: GameState, describer: Partner = "player") -> "GameSummary":
         played = (round for round in state.rounds if round.outcome not in (None, "interrupted"))
         return cls(
             tuple(round for round in played if round.seats.describer == describer), state.score

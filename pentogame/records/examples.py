@@ -16,6 +16,7 @@ from pentogame.records.folders import find_sessions, natural_order
 from pentogame.records.ledger import STUDY_PREFIX, withdrawn_speakers
 from pentogame.records.log import Log, read_log
 from pentogame.resolve.examples import Example
+from pentogame.words.tokens import PAUSE
 
 
 @dataclass(frozen=True)
@@ -157,3 +158,15 @@ def _start(log: Log) -> float:
         raise InputError(
             f"{log.folder}: its start, {log.header.started[:60]!r}, is not an ISO 8601 time"
         ) from error
+
+
+def have_word_times(logs: Iterable[Log]) -> bool:
+    """True if most words have measured times. Even a timed corpus estimates a few."""
+    timed = [
+        step.token.start is not None and not step.token.estimated
+        for log in logs
+        for played in log.state.rounds
+        for step in played.steps
+        if step.token.text != PAUSE and step.by != "computer"
+    ]
+    return 2 * sum(timed) > len(timed)

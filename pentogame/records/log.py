@@ -13,10 +13,9 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from pentogame.errors import InputError
-from pentogame.game.events import LOG_FORMAT, Event, RoundStarted, SessionStarted
+from pentogame.game.events import LOG_FORMAT, Event, PromptStarted, RoundStarted, SessionStarted
 from pentogame.game.round import check_piece
 from pentogame.game.state import GameState, advance
-from pentogame.game.study_events import PromptStarted
 from pentogame.storage import check_format, first_complaint, replace_file
 
 LOG_NAME = "events.jsonl"

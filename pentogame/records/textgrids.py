@@ -1,15 +1,19 @@
-"""Reading the tiers of a Praat TextGrid."""
+"""Reading the tiers of a Praat TextGrid, and Praat's backslash trigraphs."""
 
 import codecs
+import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from pentogame.errors import InputError
+from pentogame.locations import ASSETS
 from pentogame.records.files import read_bytes, read_text
-from pentogame.records.trigraphs import from_trigraphs
+
+_TRIGRAPH = re.compile(r"\\(..)", re.DOTALL)
 
 MAX_SECONDS = 1e10
 
@@ -19,6 +23,22 @@ _VALUE = re.compile(
     r'"(?:[^"]++|"")*+"?|![^\n]*+|\[[^\]\n]{0,20}\]|=\s*+[^\s"]++|[-+\d][^\s"]*+|\w++'
 )
 _MORE_ON_THE_LINE = re.compile(r"[ \t]*+([^\s!].*)")
+
+
+def from_trigraphs(text: str) -> str:
+    """As Praat's "Convert to Unicode", which leaves a trigraph that it does not know."""
+    return _TRIGRAPH.sub(lambda found: _characters().get(found[1], found[0]), text)
+
+
+def escape_backslashes(text: str) -> str:
+    """So that Praat shows a user's backslash, and takes it for the start of no trigraph."""
+    return text.replace("\\", "\\bs")
+
+
+@cache
+def _characters() -> dict[str, str]:
+    """What Praat 6.1.38 makes of each pair of characters after a backslash."""
+    return dict(json.loads((ASSETS / "praat-trigraphs.json").read_bytes()))
 
 
 class Interval(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 from pentogame.game import events as ev
 from pentogame.game.round import open_steps
 from pentogame.resolve.base import Resolver
-from pentogame.resolve.highlight import steady_hypothesis
+from pentogame.resolve.deciders import steady_hypothesis
 from pentogame.session.journal import Journal
 from pentogame.words.tokens import spoken
 

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pentogame.game.event_base import Frozen
-from pentogame.game.study_events import Action, Stage
+from pentogame.game.events import Action, Frozen, Stage
 
 MAX_TEXT = 10_000
 Text = Annotated[str, Field(max_length=MAX_TEXT)]

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pentogame.game import events as ev
-from pentogame.game.replies import Reply, read_reply
+from pentogame.game.replies import SpokenReply, read_reply
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.words.edits import Add, Commit, Edit, Revoke
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import Language
 from pentogame.words.tokens import MAX_ROUND_TOKENS, Speaker
-from pentogame.words.transcript import Transcript
+from pentogame.words.transcript import Add, Commit, Edit, Revoke, Transcript
 
 
 @dataclass(frozen=True)
@@ -21,7 +20,7 @@ class Taken:
     """What one hearing brought to the round."""
 
     events: list[ev.WordEvent]
-    reply: Reply | None = None
+    reply: SpokenReply | None = None
     """The command or answer that the speech began with. It is not among the events."""
 
 

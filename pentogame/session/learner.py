@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.resolve.base import Resolver
@@ -121,7 +120,7 @@ class Learner:
             case ev.Forgot():
                 self.catch_up(before)
                 self.forget(event.word)
-            case se.Restarted():
+            case ev.Restarted():
                 # A resumed study learns afresh, and so drops the rounds flagged in the meantime.
                 self.forget(None)
                 self._rounds_seen = 0

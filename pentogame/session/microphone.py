@@ -8,7 +8,7 @@ from pentogame.game import events as ev
 from pentogame.session.journal import Journal
 from pentogame.session.protocol import Gauges
 from pentogame.speech.ear import Ear
-from pentogame.speech.monitor import Monitor
+from pentogame.speech.loudspeaker import Monitor
 from pentogame.speech.status import EarStatus
 from pentogame.words.hearing import Gap, Hearing, Silence
 

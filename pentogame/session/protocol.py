@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
-from pentogame.game.event_base import Frozen
+from pentogame.game.events import Frozen
 from pentogame.game.round import HIDDEN_TARGET, Round
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import EVENT
@@ -31,12 +30,12 @@ _FOR_PARTICIPANTS = (
     ev.Answered,
     ev.Resumed,
     ev.SessionEnded,
-    se.StageEntered,
-    se.Consented,
-    se.Restarted,
-    se.PromptStarted,
-    se.PromptEnded,
-    se.QuestionAnswered,
+    ev.StageEntered,
+    ev.Consented,
+    ev.Restarted,
+    ev.PromptStarted,
+    ev.PromptEnded,
+    ev.QuestionAnswered,
 )
 
 
@@ -71,8 +70,8 @@ def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
     match event:
         case ev.SessionStarted():
             return event.model_copy(update={"study": None, "resolver": None, "model": None})
-        case ev.RoundStarted(trial=se.Trial() as trial):
-            plain = se.Trial(
+        case ev.RoundStarted(trial=ev.Trial() as trial):
+            plain = ev.Trial(
                 number=trial.number,
                 condition="",
                 practice=trial.practice,
@@ -85,7 +84,7 @@ def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
             return event if event.by == "player" else event.model_copy(update={"by": "resolver"})
         case ev.Paused():
             return ev.Paused(t=event.t, reason="")
-        case ev.RoundEnded() | se.Undone(shown=True):
+        case ev.RoundEnded() | ev.Undone(shown=True):
             return event
     if isinstance(event, _BELIEFS):
         return event if current and current.trial and current.trial.highlight else None

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.echo import PlayedSound
+from pentogame.speech.placing import AudioBlock
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
 from pentogame.speech.recorder import Recorder
 from pentogame.speech.samples import RATE, Samples, meter_level, peak, zeros
 from pentogame.speech.sources import SoundSource
 from pentogame.speech.status import EarStatus, Kind
-from pentogame.speech.timeline import Block
 from pentogame.words.hearing import ECHO_SECONDS, Hearing
 from pentogame.words.tokens import Speaker
 
@@ -119,7 +119,7 @@ class Ear:
                 if source.lost:
                     self.level = 0.0
                     self._recognition.break_off()
-                    self._recorder.write(Block(round(self._clock.now() * RATE), zeros(0)))
+                    self._recorder.write(AudioBlock(round(self._clock.now() * RATE), zeros(0)))
         except Exception as error:
             _log.exception("Capture stopped")
             self._tell("microphone-lost", f"Listening stopped on a fault of its own: {error!r}")
@@ -130,7 +130,7 @@ class Ear:
             self.level = 0.0
             self._recognition.close()
 
-    def _pass_on(self, blocks: list[Block]) -> None:
+    def _pass_on(self, blocks: list[AudioBlock]) -> None:
         for block in blocks:
             self.level = meter_level(block.samples)
             if peak(block.samples) >= _FULL_SCALE:

@@ -1,21 +1,92 @@
-"""Plays a sound file, or sound that is made as it goes."""
+"""Sound output: playing a file or a stream, and playing the microphone to someone who listens in.
+
+An output is open only while it has something to play, since an open stream would keep a
+replugged microphone from being found.
+"""
 
 import logging
+import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 from pentogame.errors import InputError
-from pentogame.speech.output import POLL_SECONDS, Output
-from pentogame.speech.samples import Samples
+from pentogame.speech.devices import Device, DeviceStream, list_devices
+from pentogame.speech.samples import RATE, Converter, Samples
 from pentogame.speech.sound_files import check_sound_file, read_blocks
+
+POLL_SECONDS = 0.01
+_STALLED_SECONDS = 4.0  # a Bluetooth headset takes a while to wake
 
 _READ_AHEAD_SECONDS = 0.5
 _FILE_BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter
 
 _log = logging.getLogger(__name__)
+
+_BUFFER_SECONDS = 0.06
+_BACKLOG_SECONDS = 0.13
+_IDLE_SECONDS = 0.5
+_REOPEN_SECONDS = 1.0
+
+
+def list_outputs() -> list[str]:
+    """The default comes first. Raises InputError if there is none."""
+    return list_devices("output")
+
+
+class Output:
+    """An open output, which plays what it is given and silence otherwise."""
+
+    def __init__(self, name: str | None, buffer_seconds: float) -> None:
+        self._waiting: deque[Samples] = deque()
+        self._given = self._taken = self._silent = 0
+        self._called = time.monotonic()
+        self.muted = False
+        self.stream = DeviceStream("output", name, _formats, self._fill, buffer_seconds)
+
+    @property
+    def backlog(self) -> float:
+        return (self._given - self._taken) / self.stream.rate
+
+    @property
+    def played(self) -> float:
+        return max(self._taken / self.stream.rate - self.stream.latency, 0.0)
+
+    @property
+    def drained(self) -> bool:
+        """Silence has pushed the last sample through the device's buffer."""
+        return not self.backlog and self._silent / self.stream.rate > self.stream.latency
+
+    @property
+    def alive(self) -> bool:
+        return self.stream.active and time.monotonic() - self._called < _STALLED_SECONDS
+
+    def give(self, samples: Samples) -> None:
+        self._given += len(samples)
+        self._waiting.append(samples)
+
+    def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
+        self._called, filled = time.monotonic(), 0
+        while self._waiting and filled < count and not self.muted:
+            samples, room = self._waiting.popleft(), count - filled
+            if len(samples) > room:
+                self._waiting.appendleft(samples[room:])
+            part = samples[:room]
+            frames[filled : filled + len(part)] = part[:, None]
+            filled += len(part)
+        frames[filled:] = 0
+        self._silent = 0 if filled else self._silent + count
+        self._taken += filled
+
+
+def _formats(device: Device) -> list[tuple[float, int]]:
+    own_rate = device["default_samplerate"]
+    most = device["max_output_channels"]
+    return [(own_rate, min(most, 2)), (own_rate, most)]
 
 
 class Loudspeaker:
@@ -83,3 +154,48 @@ def _play(blocks: Generator[Samples, None, None], output: Output) -> None:
             _log.warning("%s", error)
         while not output.drained and wait():
             pass
+
+
+class Monitor:
+    """Plays the microphone as it comes. Raises InputError if the output cannot be opened."""
+
+    def __init__(self, output: str) -> None:
+        self._name = output
+        self._fed: queue.Queue[Samples] = queue.Queue(maxsize=4)
+        self._closing = threading.Event()
+        first = Output(output, _BUFFER_SECONDS)
+        self._thread = threading.Thread(target=self._run, args=[first], name="monitor", daemon=True)
+        self._thread.start()
+
+    def feed(self, samples: Samples) -> None:
+        """Never waits: what the output cannot keep up with is dropped."""
+        with suppress(queue.Full):
+            self._fed.put_nowait(samples)
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+
+    def _run(self, first: Output) -> None:
+        self._relay(first)
+        while not self._closing.wait(5 * POLL_SECONDS):
+            if self._fed.empty():
+                continue
+            try:
+                self._relay(Output(self._name, _BUFFER_SECONDS))
+            except InputError:
+                self._closing.wait(_REOPEN_SECONDS)
+            while not self._fed.empty():
+                self._fed.get()
+
+    def _relay(self, output: Output) -> None:
+        """Until the output or the microphone has gone."""
+        converter = Converter(RATE, output.stream.rate, quick=True)
+        idle_at = time.monotonic() + _IDLE_SECONDS
+        with closing(output.stream):
+            while not self._closing.is_set() and output.alive and time.monotonic() < idle_at:
+                with suppress(queue.Empty):
+                    samples = self._fed.get(timeout=5 * POLL_SECONDS)
+                    idle_at = time.monotonic() + _IDLE_SECONDS
+                    if output.backlog < _BACKLOG_SECONDS:
+                        output.give(converter.convert(samples[:, None]))

@@ -12,11 +12,11 @@ import numpy as np
 
 from pentogame.errors import InputError
 from pentogame.speech.echo import PlayedSound, voice_under
-from pentogame.speech.listener import Listener
+from pentogame.speech.placing import AudioBlock
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.samples import RATE, Samples
+from pentogame.speech.segmenter import Segmenter
 from pentogame.speech.status import EarStatus, Kind
-from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Gap, Hearing
 
 HOPELESS_LAG_SECONDS = 3.0
@@ -33,8 +33,8 @@ class Recognition:
         self, recogniser: Recogniser | None, report: Callable[[Hearing | EarStatus], None]
     ) -> None:
         self._recogniser, self._report = recogniser, report
-        self._listener = Listener(recogniser) if recogniser else None
-        self._queue: queue.SimpleQueue[Block | Literal["break", "stop"]] = queue.SimpleQueue()
+        self._listener = Segmenter(recogniser) if recogniser else None
+        self._queue: queue.SimpleQueue[AudioBlock | Literal["break", "stop"]] = queue.SimpleQueue()
         self._queued_to = 0
         self._done_to = 0
         self._heard_to: int | None = None
@@ -53,7 +53,7 @@ class Recognition:
     def start(self) -> None:
         self._thread.start()
 
-    def put(self, block: Block) -> None:
+    def put(self, block: AudioBlock) -> None:
         # A gap takes no time to hear.
         self._done_to = max(self._done_to, block.first if not self.lag else 0)
         self._queued_to = block.end
@@ -70,14 +70,14 @@ class Recognition:
 
     def _run(self) -> None:
         while (item := self._queue.get()) != "stop":
-            if isinstance(item, Block):
+            if isinstance(item, AudioBlock):
                 self._take(item)
                 self._done_to = item.end
             else:
-                self._listen(Listener.finish)
-        self._listen(Listener.finish)
+                self._listen(Segmenter.finish)
+        self._listen(Segmenter.finish)
 
-    def _take(self, block: Block) -> None:
+    def _take(self, block: AudioBlock) -> None:
         behind = self._queue.qsize() * len(block.samples) / RATE
         if behind > HOPELESS_LAG_SECONDS and not self._skipping:
             self._skipping = True
@@ -96,8 +96,8 @@ class Recognition:
         else:
             self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
 
-    def _begin_anew(self, block: Block) -> None:
-        self._listen(Listener.finish)
+    def _begin_anew(self, block: AudioBlock) -> None:
+        self._listen(Segmenter.finish)
         if self._heard_to is not None:
             if self._deaf_since is not None:
                 self._report_deafness(self._deaf_since / RATE, self._heard_to / RATE)
@@ -117,7 +117,7 @@ class Recognition:
                 voice = voice_under(prompts, heard, start)
         self._report(Gap(round(end, 3), round(start, 3), lost=False, voice=voice))
 
-    def _listen(self, step: Callable[[Listener], list[Hearing]]) -> None:
+    def _listen(self, step: Callable[[Segmenter], list[Hearing]]) -> None:
         if not self._listener:
             return
         try:

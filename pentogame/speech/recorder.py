@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
+from pentogame.speech.placing import AudioBlock
 from pentogame.speech.samples import RATE, to_pcm
-from pentogame.speech.timeline import Block
 
 _NEVER = 2**62
 _LONGEST = 36 * 3600 * RATE  # a WAV header counts up to 4 GB
@@ -32,7 +32,7 @@ class _Take:
             path.unlink()
             raise
 
-    def write(self, block: Block) -> None:
+    def write(self, block: AudioBlock) -> None:
         if block.end - self.first > _LONGEST:
             raise OSError(0, "a recording holds at most 36 hours")
         while (missing := min(block.first, self.end) - self.position) > 0:
@@ -88,7 +88,7 @@ class Recorder:
             spans = [(first, min(end, now)) for first, end in self._private_spans]
             self._private_spans = [*spans, (now, _NEVER)] if private else spans
 
-    def write(self, block: Block) -> None:
+    def write(self, block: AudioBlock) -> None:
         """Zeros fill any gap before the block, so that the file keeps to the clock."""
         with self._lock:
             block = self._blanked(block)
@@ -115,9 +115,9 @@ class Recorder:
     def _now(self) -> int:
         return round(self._clock.now() * RATE)
 
-    def _blanked(self, block: Block) -> Block:
+    def _blanked(self, block: AudioBlock) -> AudioBlock:
         self._private_spans = [span for span in self._private_spans if span[1] > block.first]
         samples = block.samples.copy()
         for first, end in self._private_spans:
             samples[max(first - block.first, 0) : end - block.first] = 0
-        return Block(block.first, samples)
+        return AudioBlock(block.first, samples)

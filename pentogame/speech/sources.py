@@ -11,10 +11,10 @@ from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.devices import MixedUpError
 from pentogame.speech.microphones import Stream, real_name
+from pentogame.speech.placing import AudioBlock, SamplePlacer
 from pentogame.speech.samples import RATE, Converter, Samples, zeros
 from pentogame.speech.sound_files import check_sound_file, read_blocks
 from pentogame.speech.status import DIGITAL_SILENCE, Kind
-from pentogame.speech.timeline import Block, Timeline
 
 Tell = Callable[[Kind, str], None]
 
@@ -38,10 +38,10 @@ class SoundSource(Protocol):
     def open(self, clock: SessionClock, tell: Tell) -> None:
         """`tell` takes news of its troubles. Raises InputError."""
 
-    def read(self) -> list[Block]:
+    def read(self) -> list[AudioBlock]:
         """The next audio, or nothing after a short wait."""
 
-    def close(self) -> list[Block]:
+    def close(self) -> list[AudioBlock]:
         """Stop, and give the audio that is still on its way."""
 
 
@@ -60,10 +60,10 @@ class MicrophoneSource:
     def open(self, clock: SessionClock, tell: Tell) -> None:
         self._clock = clock
         self._tell = tell
-        self._timeline = Timeline(clock)
+        self._timeline = SamplePlacer(clock)
         self._open_stream()
 
-    def read(self) -> list[Block]:
+    def read(self) -> list[AudioBlock]:
         try:
             arrival = self._arrivals.get(timeout=_POLL_SECONDS)
         except queue.Empty:
@@ -76,7 +76,7 @@ class MicrophoneSource:
             self._tell("microphone-back", f"The microphone is back: “{self.name}”.{change}")
         return self._place(*arrival)
 
-    def close(self) -> list[Block]:
+    def close(self) -> list[AudioBlock]:
         if self._stream:
             self._stream.close()
             self._stream = None
@@ -95,7 +95,7 @@ class MicrophoneSource:
     def _queue(self, frames: Samples, overflow: bool) -> None:
         self._arrivals.put((frames, self._clock.now(), overflow))
 
-    def _place(self, frames: Samples, arrived: float, overflow: bool) -> list[Block]:
+    def _place(self, frames: Samples, arrived: float, overflow: bool) -> list[AudioBlock]:
         samples = self._converter.convert(frames)
         self._notice_digital_silence(samples)
         return self._timeline.place(samples, arrived, overflow) if len(samples) else []
@@ -110,7 +110,7 @@ class MicrophoneSource:
             self._zeros_to_go = None
             self._tell("digital-silence", DIGITAL_SILENCE)
 
-    def _look_after_device(self) -> list[Block]:
+    def _look_after_device(self) -> list[AudioBlock]:
         overdue = time.monotonic() > self._deadline
         if self._stream is None:
             if overdue:
@@ -149,13 +149,13 @@ class FileSource:
         self._blocks = read_blocks(self._path, _FILE_BLOCK_SECONDS)
         self._position = round(clock.now() * RATE)
 
-    def read(self) -> list[Block]:
-        block = Block(self._position, self._next_samples())
+    def read(self) -> list[AudioBlock]:
+        block = AudioBlock(self._position, self._next_samples())
         self._position = block.end
         time.sleep(max(block.end / RATE - self._clock.now(), 0))
         return [block] if len(block.samples) else []
 
-    def close(self) -> list[Block]:
+    def close(self) -> list[AudioBlock]:
         self._blocks.close()
         return []
 

@@ -47,15 +47,15 @@ class Vosk:
     def expect(self, hints: Hints) -> None:
         """Vosk's own word list and grammar are fixed."""
 
-    def begin(self) -> "_Decoding":
+    def begin(self) -> "_VoskDecoding":
         import vosk
 
         kaldi = vosk.KaldiRecognizer(self._model, RATE)
         kaldi.SetWords(True)  # for finals only: times in partial results delay the words
-        return _Decoding(kaldi)
+        return _VoskDecoding(kaldi)
 
 
-class _Decoding:
+class _VoskDecoding:
     def __init__(self, kaldi: Any) -> None:
         self._kaldi = kaldi
         self._fed = 0

@@ -30,7 +30,7 @@ class _Section(BaseModel):
     )
 
 
-class Trials(_Section):
+class TrialSettings(_Section):
     practice: Whole = Field(default=2, ge=0, le=100)
     main: Whole = Field(default=12, ge=1, le=2000)
     """For each participant, shared equally among the blocks."""
@@ -100,7 +100,7 @@ class Study(_Section):
     speech_model: Place | None = None
     headphones: bool = False
     """Prompts cannot reach the microphone, so recognition goes on while they play."""
-    trials: Trials = Trials()
+    trials: TrialSettings = TrialSettings()
     conditions: tuple[Condition, ...] = Field(min_length=1, max_length=16)
     texts: Texts
     labels: dict[str, Line] = {}

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from pentogame.game.events import Partner
-from pentogame.game.study_events import Trial
+from pentogame.game.events import Partner, Trial
 from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.scene.pieces import Piece, Scene

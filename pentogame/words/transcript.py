@@ -1,8 +1,50 @@
-"""Turns a listener's reports into the edits of one round."""
+"""Turns what is heard or typed into edits: add, revoke and commit."""
 
-from pentogame.words.edits import Add, Commit, Edit, diff
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
 from pentogame.words.hearing import Gap, Hearing, Silence, Speech
-from pentogame.words.tokens import Token, pauses_between
+from pentogame.words.tokens import Token, pauses_between, split_words
+
+
+@dataclass(frozen=True, slots=True)
+class Add:
+    token: Token
+
+
+@dataclass(frozen=True, slots=True)
+class Revoke:
+    """Takes back the last token."""
+
+    token: Token
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """The next open tokens are final. They come again, as their times may have improved."""
+
+    tokens: tuple[Token, ...]
+
+
+Edit = Add | Revoke | Commit
+
+
+def diff(old: Sequence[Token], new: Sequence[Token]) -> list[Edit]:
+    """The fewest revokes and adds that give the text of `new`. Changed times cause no edit."""
+    shared = 0
+    while shared < min(len(old), len(new)) and old[shared].text == new[shared].text:
+        shared += 1
+    return [*map(Revoke, reversed(old[shared:])), *map(Add, new[shared:])]
+
+
+def apply_edits(tokens: Sequence[Token], edits: Iterable[Edit]) -> list[Token]:
+    result = list(tokens)
+    for edit in edits:
+        if isinstance(edit, Add):
+            result.append(edit.token)
+        elif isinstance(edit, Revoke):
+            result.pop()
+    return result
 
 
 class Transcript:
@@ -46,3 +88,19 @@ class Transcript:
         due = pauses_between(self._quiet_since, time)[self._pauses :]
         self._pauses += len(due)
         return [*map(Add, due), Commit(tuple(due))] if due else []
+
+
+class Typing:
+    """Each line in the text box is one stretch. Its last word counts once it is finished."""
+
+    def __init__(self) -> None:
+        self._line: Speech | None = None
+
+    def as_speech(self, text: str, final: bool, now: float) -> Speech:
+        words = split_words(text)
+        if not final and (text[-1:].isalnum() or text[-1:] in "'’"):
+            words = words[:-1]
+        line = self._line or Speech(now, now, ())
+        speech = replace(line, time=now, words=tuple(map(Token, words)), final=final)
+        self._line = None if final else speech
+        return speech

@@ -7,7 +7,7 @@ import pytest
 from parselmouth.praat import call
 from pympi.Elan import Eaf
 
-from pentogame.game import study_events as se
+from pentogame.game import events as ev
 from pentogame.locations import demo_session
 from pentogame.records.corrections.layers import layers_of, with_newest_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
@@ -230,7 +230,7 @@ def test_a_file_without_audio_still_fits_after_its_session_went_on(tmp_path):
     grid = Praat(exported(lab.folder, tmp_path / "out") / "P01.TextGrid")
     lab.journal.close()
     lab = Lab(study, lab.folder)
-    lab.journal.emit(se.Restarted(started="2026-01-05T10:00:00+01:00", program="1"))
+    lab.journal.emit(ev.Restarted(started="2026-01-05T10:00:00+01:00", program="1"))
     lab.send(commands.Pause(on=False))
     lab.play_trials()
     correct(lab.folder, grid.type(0.5, "red").save())

@@ -11,7 +11,6 @@ import pytest
 from pympi.Elan import Eaf
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.examples import examples_of, speaker_of
 from pentogame.records.ledger import products
 from pentogame.records.log import read_log, write_log
@@ -182,13 +181,13 @@ def test_two_studies_participants_of_one_name_stay_apart(tmp_path):
 
 
 def participant(folder, *events, study="pilot", started="2026-01-05T10:00:00+01:00"):
-    info = se.StudyInfo(name=study, sha256="0", list=1)
+    info = ev.StudyInfo(name=study, sha256="0", list=1)
     header = ev.SessionStarted(
         kind="study", language="en", speaker="P001", started=started, study=info
     )
     begun = ev.RoundStarted(t=1, round=1, scene=SCENE, target="p1")
     folder.mkdir(parents=True)
-    write_log(folder, [header, se.Consented(research=True, share_audio=True), begun, *events])
+    write_log(folder, [header, ev.Consented(research=True, share_audio=True), begun, *events])
     return folder
 
 
@@ -227,7 +226,7 @@ def test_a_corpus_imported_twice_is_refused_too(tmp_path):
 
 
 def test_a_scales_answers_are_numbers(tmp_path):
-    answers = (se.QuestionAnswered(t=2, question=f"q{n}", answer=n) for n in ("-1", "0", "+2"))
+    answers = (ev.QuestionAnswered(t=2, question=f"q{n}", answer=n) for n in ("-1", "0", "+2"))
     out = exported(participant(tmp_path / "s", *answers), tmp_path / "out", "csv")
     assert list(table(out, "questionnaire").answer) == [-1, 0, 2]
 
@@ -245,9 +244,9 @@ def test_muted_speech_is_marked_and_an_old_log_does_not_deny_it(tmp_path, headph
     muted = ev.Notice(t=3, kind="muted-speech", message="", start=2.25, end=2.75)
     folder = participant(
         tmp_path / "s",
-        se.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=headphones),
+        ev.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=headphones),
         *[muted] * voice,
-        se.PromptEnded(t=3),
+        ev.PromptEnded(t=3),
         ev.RoundEnded(t=5, round=1, outcome="found"),
         ev.RoundStarted(t=6, round=2, scene=SCENE, target="p1"),
     )
@@ -259,13 +258,13 @@ def test_muted_speech_is_marked_and_an_old_log_does_not_deny_it(tmp_path, headph
 
 
 def test_a_prompt_that_a_crash_cut_off_lasts_until_the_log_stops(tmp_path):
-    prompt = se.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=False)
-    folder = participant(tmp_path / "s", prompt, se.Noted(t=2.5, text="loud"))
+    prompt = ev.PromptStarted(t=2, text="Which?", sound="which.wav", headphones=False)
+    folder = participant(tmp_path / "s", prompt, ev.Noted(t=2.5, text="loud"))
     assert table(exported(folder, tmp_path / "out", "csv"), "rounds").prompted_seconds[0] == 0.5
 
 
 def test_a_backslash_in_a_prompt_starts_no_trigraph(tmp_path):
-    prompt = se.PromptStarted(t=2, text=r"left\ssor \bs right")
+    prompt = ev.PromptStarted(t=2, text=r"left\ssor \bs right")
     out = exported(participant(tmp_path / "s", prompt), tmp_path / "out")
     assert read_tiers(out / "s.TextGrid", ["prompts"])[0][0].text == prompt.text
 

@@ -122,6 +122,6 @@ def test_only_the_latest_beliefs_are_held(file, monkeypatch):
         journals.append(Journal(*arguments))
         return journals[-1]
 
-    monkeypatch.setattr("pentogame.session.batch.Journal", watched)
+    monkeypatch.setattr("pentogame.session.resolve_file.Journal", watched)
     answers(file(ROUND | {"text": "the red cross " * 10}))
     assert [bool(step.belief) for step in journals[0].round.steps] == [False] * 29 + [True]

@@ -8,11 +8,10 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 
 from pentogame.errors import InputError
 from pentogame.evaluate.findings import Table
-from pentogame.evaluate.folds import Fold, folds_of
-from pentogame.evaluate.paper2018 import mixed, plots
+from pentogame.evaluate.paper2018 import analysis, mixed
 from pentogame.evaluate.paper2018.analysis import analyse
-from pentogame.evaluate.paper2018.trials import CONDITIONS, Score, Trial, trials_of
-from pentogame.evaluate.runs import Condition, run_folds
+from pentogame.evaluate.paper2018.trials import CONDITIONS, Score, ScoredRound, trials_of
+from pentogame.evaluate.runs import Fold, ResolverOptions, folds_of, run_folds
 from pentogame.resolve.examples import Example
 from pentogame.resolve.wac.model import WacModel
 from tests.support.made_up import made_up_rounds
@@ -32,7 +31,9 @@ def titled(findings, start):
 
 
 def test_table_3_is_what_evaluating_each_condition_gives(findings):
-    conditions = [Condition(adapt, weight) for weight in (False, True) for adapt in (False, True)]
+    conditions = [
+        ResolverOptions(adapt, weight) for weight in (False, True) for adapt in (False, True)
+    ]
     runs = run_folds(folds_of(EXAMPLES), lambda some: WacModel.fit(some, "en"), conditions, jobs=1)
     for row, name, results in zip(titled(findings, "Table 3").rows, CONDITIONS, runs, strict=True):
         expected = []
@@ -87,7 +88,9 @@ def simulated_trials(gains, rounds=40):
             means = level + np.array([0, gain, 0.1, gain + 0.1])
             scores = [Score(1, value, 1) for value in random.normal(means, 0.02)]
             by_condition = dict(zip(CONDITIONS, scores, strict=True))
-            trials.append(Trial(str(speaker), number, random.integers(1, 9), 0.2, by_condition))
+            trials.append(
+                ScoredRound(str(speaker), number, random.integers(1, 9), 0.2, by_condition)
+            )
     return trials
 
 
@@ -130,7 +133,7 @@ def test_the_curves_end_where_most_speakers_have_stopped():
     trials = simulated_trials([0, 0], 6) + [
         replace(trial, speaker="long") for trial in simulated_trials([0], 50)
     ]
-    assert all(s.x == [1, 2, 3, 4, 5, 6] for plot in plots.by_round(trials) for s in plot.series)
+    assert all(s.x == [1, 2, 3, 4, 5, 6] for plot in analysis.by_round(trials) for s in plot.series)
 
 
 def test_one_round_to_train_on_and_one_to_test_leave_reasons_for_the_gaps():

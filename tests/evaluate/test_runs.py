@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from pentogame.errors import InputError
-from pentogame.evaluate.folds import folds_of
-from pentogame.evaluate.runs import play_speakers, run_folds
+from pentogame.evaluate.runs import folds_of, play_speakers, run_folds
 from pentogame.evaluate.settings import Settings
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example

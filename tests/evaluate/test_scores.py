@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from pentogame.evaluate.estimates import Part, estimate, mean_of
 from pentogame.evaluate.results import scored
-from pentogame.evaluate.scores import calibration_error
+from pentogame.evaluate.scores import Contribution, calibration_error, estimate, mean_of
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 from tests.support.scenes import SCENE
@@ -47,5 +46,5 @@ def test_more_rounds_by_the_same_speakers_do_not_narrow_the_interval():
 
 
 def test_an_estimate_counts_only_the_cases_to_which_it_applies():
-    assert estimate([Part(1, 4), Part(2, 2), Part()], "aab") == (0.5, None)
-    assert estimate([Part()], "a") == (None, None)
+    assert estimate([Contribution(1, 4), Contribution(2, 2), Contribution()], "aab") == (0.5, None)
+    assert estimate([Contribution()], "a") == (None, None)

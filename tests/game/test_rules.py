@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.game.replies import Reply, read_reply
+from pentogame.game.replies import SpokenReply, read_reply
 from pentogame.game.targets import target_order
 from pentogame.words.language import language_named
 
@@ -23,18 +23,18 @@ def test_targets_are_four_new_ones_and_then_seen_and_new_in_turn(seed):
 @pytest.mark.parametrize(
     ("language", "said", "asked", "reply"),
     [
-        ("en", "yes", True, Reply("yes", 1)),
-        ("en", "um yeah that's it", True, Reply("yes", 4)),
-        ("en", "no", True, Reply("no", 1)),
-        ("en", "no no the blue one", True, Reply("no", 2)),
+        ("en", "yes", True, SpokenReply("yes", 1)),
+        ("en", "um yeah that's it", True, SpokenReply("yes", 4)),
+        ("en", "no", True, SpokenReply("no", 1)),
+        ("en", "no no the blue one", True, SpokenReply("no", 2)),
         ("en", "no", False, None),
-        ("en", "right", True, Reply("yes", 1)),
+        ("en", "right", True, SpokenReply("yes", 1)),
         ("en", "right corner", True, None),
         ("en", "yeah no the other one", True, None),
-        ("en", "skip", False, Reply("skip", 1)),
+        ("en", "skip", False, SpokenReply("skip", 1)),
         ("en", "the pause sign", False, None),
-        ("de", "nein das blaue", True, Reply("no", 1)),
-        ("de", "weiter", False, Reply("resume", 1)),
+        ("de", "nein das blaue", True, SpokenReply("no", 1)),
+        ("de", "weiter", False, SpokenReply("resume", 1)),
         ("sv", "yes", True, None),
     ],
 )

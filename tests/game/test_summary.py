@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.game import events as ev
-from pentogame.game.summary import Summary, tellings
+from pentogame.game.summary import GameSummary, tellings
 from tests.ui.streams import Stream
 
 
@@ -48,7 +48,7 @@ def test_skipped_rounds_count_against_accuracy_and_cut_off_ones_do_not():
     game.begin("p3")
     game.emit(ev.RoundEnded, outcome="skipped")
     game.begin("p4")
-    summary = Summary.of(game.emit(ev.RoundEnded, outcome="interrupted"))
+    summary = GameSummary.of(game.emit(ev.RoundEnded, outcome="interrupted"))
     assert (len(summary.rounds), summary.found, summary.score) == (3, 2, 0)
     assert summary.accuracy_curve == pytest.approx([1, 1 / 2, 1 / 3])
     assert summary.accuracy == pytest.approx(1 / 3)
@@ -63,9 +63,9 @@ def test_the_accuracy_curve_forgets_early_rounds():
     for _ in range(5):
         game.begin("p2")
         game.find()
-    assert Summary.of(game.state).accuracy_curve[-2:] == [0.8, 1]
+    assert GameSummary.of(game.state).accuracy_curve[-2:] == [0.8, 1]
 
 
 def test_a_game_without_a_finished_round_has_no_figures():
-    summary = Summary.of(Stream().state)
+    summary = GameSummary.of(Stream().state)
     assert (summary.accuracy, summary.median_seconds, summary.median_words) == (None,) * 3

@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from pentogame.game import events as ev
 from pentogame.records.corrections.file import CorrectedFile
-from pentogame.records.corrections.intake import next_layer, save_layer
 from pentogame.records.corrections.layers import Heard, with_layer
-from pentogame.records.corrections.pauses import with_pauses
+from pentogame.records.corrections.next_layer import next_layer, save_layer, with_pauses
 from pentogame.records.corrections.word_errors import count_errors
 from pentogame.records.corrections.words import read_words
 from pentogame.records.export.elan import read_eaf

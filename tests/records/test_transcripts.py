@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.records.transcripts import estimate_times
+from pentogame.records.markup import estimate_times
 
 
 @pytest.mark.parametrize(

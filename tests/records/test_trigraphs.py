@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from parselmouth.praat import call
 
-from pentogame.records.trigraphs import escape_backslashes, from_trigraphs
+from pentogame.records.textgrids import escape_backslashes, from_trigraphs
 
 TEXTS = st.text('\\bsu"a ü\n', max_size=9)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pentogame.resolve.bayes.model import BayesModel
-from pentogame.resolve.bayes.observations import bigrams_of
+from pentogame.resolve.bayes.resolver import bigrams_of
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Piece, Scene
 from tests.support.made_up import made_up_rounds

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.resolve import deciders
-from pentogame.resolve.highlight import steady_hypothesis
+from pentogame.resolve.deciders import steady_hypothesis
 
 BELIEFS = np.array([[0.34, 0.33, 0.33], [0.1, 0.7, 0.2], [0.6, 0.35, 0.05], [0.05, 0.05, 0.9]])
 

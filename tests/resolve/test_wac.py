@@ -6,8 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from pentogame.evaluate.folds import folds_of
-from pentogame.evaluate.runs import play_speakers
+from pentogame.evaluate.runs import folds_of, play_speakers
 from pentogame.records.corpora.catalogue import corpus_examples
 from pentogame.resolve.examples import Example
 from pentogame.resolve.wac.model import WacModel

@@ -7,7 +7,7 @@ import pytest
 
 from pentogame.game import events as ev
 from pentogame.game.state import advance
-from pentogame.game.summary import Summary
+from pentogame.game.summary import GameSummary
 from pentogame.game.targets import swapped_target_order
 from pentogame.scene.boards import BOARDS
 from pentogame.session import commands
@@ -134,7 +134,7 @@ def test_nothing_is_learnt_from_its_rounds_and_the_figures_stay_apart(game):
     game.pick()
     game.go_on()
     assert (game.learner.lessons, game.game.learnt) == (lessons, words)
-    players, computers = (Summary.of(game.journal.state, who) for who in ("player", "computer"))
+    players, computers = (GameSummary.of(game.journal.state, who) for who in ("player", "computer"))
     assert [played.number for played in players.rounds] == [1]
     assert (computers.found, computers.accuracy) == (1, 0)
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from pentogame.speech.moonshine.bigrams import Bigrams
-from pentogame.speech.moonshine.expected import Expected
 from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.speech.moonshine.search import Expected
+from pentogame.speech.moonshine.word_pairs import WordPairs
 from pentogame.speech.recogniser import Hints
 from tests.support.voices import say
 
-GENERAL = Bigrams.counted(
+GENERAL = WordPairs.counted(
     [(["the", "red", "cross"], 9), (["the", "blue", "t"], 3), (["odd"], 1)], 2
 )
 PLAIN = Expected(GENERAL, Hints())
@@ -34,7 +34,7 @@ def test_it_expects_an_end_after_a_noun_more_than_after_an_article():
 @pytest.mark.parametrize("spelling", ["t", "tea"])
 @pytest.mark.parametrize("source", ["board", "player"])
 def test_hints_settle_words_that_sound_alike(moonshine, source, spelling):
-    recogniser, phrase = Moonshine(Bigrams({})), ("the", "green", spelling)
+    recogniser, phrase = Moonshine(WordPairs({})), ("the", "green", spelling)
     recogniser.expect(Hints({phrase: 1}) if source == "board" else Hints(said=[phrase] * 3))
     assert tuple(recogniser.transcribe(say(0.2, "the green T", 0.1))) == phrase
 

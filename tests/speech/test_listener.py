@@ -6,13 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pentogame.errors import InputError
-from pentogame.speech.listener import Listener, hear_file
 from pentogame.speech.samples import RATE
+from pentogame.speech.segmenter import Segmenter, hear_file
 from pentogame.speech.sound_files import check_sound_file
-from pentogame.words.edits import Add
 from pentogame.words.hearing import Silence
 from pentogame.words.tokens import PAUSE
-from pentogame.words.transcript import Transcript
+from pentogame.words.transcript import Add, Transcript
 from tests.support.hearings import assert_well_formed, final_words, finals, hear
 from tests.support.voices import save, say, silence, with_noise
 
@@ -21,7 +20,7 @@ from tests.support.voices import save, say, silence, with_noise
 def test_pauses_arrive_one_by_one_while_the_player_is_still_silent(counter, spoil):
     before = say(0.4, "the red one")
     clip = spoil(np.concatenate([before, say(1.3, "at the top")]))
-    listener, transcript, arrivals = Listener(counter), Transcript(), []
+    listener, transcript, arrivals = Segmenter(counter), Transcript(), []
     for offset in range(0, len(clip), 512):
         for report in listener.feed(clip[offset : offset + 512]):
             added = [

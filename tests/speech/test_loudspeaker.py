@@ -9,10 +9,8 @@ import soundfile
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
 from pentogame.speech import devices
-from pentogame.speech.listener import hear_file
-from pentogame.speech.loudspeaker import Loudspeaker
-from pentogame.speech.monitor import Monitor
-from pentogame.speech.output import list_outputs
+from pentogame.speech.loudspeaker import Loudspeaker, Monitor, list_outputs
+from pentogame.speech.segmenter import hear_file
 from pentogame.words.hearing import Gap, Silence, Speech
 from tests.support.hearings import assert_well_formed, final_words
 from tests.support.virtual_microphone import wait_until

@@ -2,10 +2,10 @@
 
 import pytest
 
+from pentogame.speech.placing import AudioBlock
 from pentogame.speech.recognition import HOPELESS_LAG_SECONDS, Recognition
 from pentogame.speech.samples import RATE
 from pentogame.speech.status import EarStatus
-from pentogame.speech.timeline import Block
 from pentogame.words.hearing import Gap, Silence, Speech
 from tests.support.hearings import assert_well_formed, finals
 from tests.support.voices import say, silence
@@ -17,7 +17,7 @@ def recognise(recogniser, *clips):
     recognition = Recognition(recogniser, news.append)
     for second, clip in clips:
         for offset in range(0, len(clip), 512):
-            recognition.put(Block(second * RATE + offset, clip[offset : offset + 512]))
+            recognition.put(AudioBlock(second * RATE + offset, clip[offset : offset + 512]))
     recognition.start()
     recognition.close()
     assert_well_formed([item for item in news if isinstance(item, Speech | Silence)])
@@ -50,7 +50,7 @@ def test_deafness_ends_the_stretch_and_audio_lost_during_it_is_still_owned_up_to
     clip, news = say("the red one")[: RATE // 2], []
     recognition = Recognition(counter, news.append)
     for second, withheld in [(0, False), (0.5, True), (2, True), (2.5, False)]:
-        recognition.put(Block(round(second * RATE), clip, withheld))
+        recognition.put(AudioBlock(round(second * RATE), clip, withheld))
     recognition.start()
     recognition.close()
     gaps = [item for item in news if isinstance(item, Gap)]

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.errors import InputError
+from pentogame.speech.placing import AudioBlock, SamplePlacer
 from pentogame.speech.recorder import Recorder
 from pentogame.speech.samples import RATE, zeros
-from pentogame.speech.timeline import Block, Timeline
 
 TICK = 512 / RATE
 
@@ -45,7 +45,7 @@ def recorder(clock, failures):
 
 
 def sound(start, end, value=0.5):
-    return Block(start * RATE, np.full((end - start) * RATE, value, np.float32))
+    return AudioBlock(start * RATE, np.full((end - start) * RATE, value, np.float32))
 
 
 def each_second(path):
@@ -106,7 +106,7 @@ def test_a_full_disk_is_told_once_and_what_was_recorded_is_kept(
 
 
 def placed(arrivals, clock, loss_at=None):
-    timeline, blocks = Timeline(clock), []
+    timeline, blocks = SamplePlacer(clock), []
     for index, arrived in enumerate(arrivals):
         blocks += timeline.place(zeros(512), arrived, index == loss_at)
     return blocks + timeline.break_off()
@@ -131,7 +131,7 @@ def test_lost_audio_leaves_a_gap_of_its_own_length(clock, loss_at):
 
 @pytest.mark.parametrize("speed", [0.999, 1.001])
 def test_a_sound_card_with_its_own_idea_of_a_second_stays_on_the_clock(clock, speed):
-    timeline, blocks = Timeline(clock), []
+    timeline, blocks = SamplePlacer(clock), []
     for _ in range(round(600 / TICK)):
         clock.time += TICK / speed
         blocks = timeline.place(zeros(512), clock.now()) or blocks

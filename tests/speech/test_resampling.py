@@ -8,7 +8,7 @@ import soxr
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.speech.resampling import SincResampler, make_resampler
+from pentogame.speech.samples import SincResampler, make_resampler
 
 RATES = st.sampled_from([8000, 11025, 16000, 22050, 44100, 48000, 96000])
 

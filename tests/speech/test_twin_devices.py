@@ -8,8 +8,7 @@ import pytest
 from pentogame.errors import InputError
 from pentogame.speech import devices
 from pentogame.speech.clock import SessionClock
-from pentogame.speech.device_names import DeviceTracker
-from pentogame.speech.devices import DeviceStream, MixedUpError, list_devices
+from pentogame.speech.devices import DeviceStream, DeviceTracker, MixedUpError, list_devices
 from pentogame.speech.sources import MicrophoneSource
 
 HEADSET = {"hostapi": 0, "max_input_channels": 1, "max_output_channels": 2}

@@ -10,9 +10,9 @@ from pentogame.game import events as ev
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.play.game import Game
-from pentogame.speech.listener import hear_file
 from pentogame.speech.microphones import list_microphones
 from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.speech.segmenter import hear_file
 from tests.support.scenes import shipped
 from tests.support.virtual_microphone import VirtualMicrophone
 from tests.support.voices import RATE, noise, save, say

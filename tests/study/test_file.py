@@ -7,7 +7,7 @@ import pytest
 
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
-from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Trials
+from pentogame.study.design import Condition, Prompt, Question, Study, Texts, TrialSettings
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import default_texts, interface_texts, labels
@@ -172,6 +172,8 @@ def test_only_the_debrief_tells_of_the_wizard(language):
 def test_the_reference_names_every_key():
     page = (ASSETS.parent / "docs" / "reference" / "study.md").read_text(encoding="utf-8")
     keys = {
-        k for kind in (Study, Trials, Condition, Texts, Prompt, Question) for k in kind.model_fields
+        k
+        for kind in (Study, TrialSettings, Condition, Texts, Prompt, Question)
+        for k in kind.model_fields
     }
     assert {key for key in keys if not re.search(rf"`\[*{key}\]*`", page)} == set()

@@ -18,7 +18,7 @@ from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.play.game import Game
 from pentogame.speech.engines import choose_engine
-from pentogame.speech.listener import Listener
+from pentogame.speech.segmenter import Segmenter
 from pentogame.speech.voice_detector import FRAME
 from tests.support.voices import LJSPEECH, save, say
 
@@ -37,7 +37,7 @@ class Player:
     def __init__(self, folder):
         engine, stored = choose_engine("moonshine", "en"), load_model("default", "pentomino")
         recogniser = engine.load()
-        self.listener, self.sound = Listener(recogniser), []
+        self.listener, self.sound = Segmenter(recogniser), []
         self.journal = Journal(folder, lambda: self.listener.time)
         header = ev.SessionStarted(
             kind="play",

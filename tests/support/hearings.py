@@ -1,11 +1,11 @@
 """Feeds a listener, and reads its reports."""
 
-from pentogame.speech.listener import Listener
+from pentogame.speech.segmenter import Segmenter
 from pentogame.words.hearing import Speech
 
 
 def hear(clip, recogniser, block=512, start=0.0, hurry=False):
-    listener, reports = Listener(recogniser, start), []
+    listener, reports = Segmenter(recogniser, start), []
     for offset in range(0, len(clip), block):
         reports += listener.feed(clip[offset : offset + block], hurry)
     return reports + listener.finish()

@@ -1,7 +1,6 @@
 """Games and studies with eventful histories, played through the real rules into real logs."""
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.log import read_log
 from pentogame.resolve.examples import Example
 from pentogame.session import commands
@@ -83,7 +82,7 @@ def played_study(folder, moves, resolver="default"):
             case "restart":
                 lab.journal.close()
                 lab = Lab(path, folder / "P01", models=models)
-                lab.journal.emit(se.Restarted(started="2026-01-01T10:00:00+00:00", program="0.1.0"))
+                lab.journal.emit(ev.Restarted(started="2026-01-01T10:00:00+00:00", program="0.1.0"))
                 lab.send(commands.Pause(on=False))
                 lab.wait(0.1)
     lab.journal.close()

@@ -1,7 +1,6 @@
 """A study's session with no devices, on a clock that the test moves."""
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.log import LOG_NAME, read_log
 from pentogame.session import commands
 from pentogame.session.journal import Journal
@@ -27,7 +26,7 @@ class Lab:
         self.now = earlier.time + 1 if earlier else 0.0
         self.journal = Journal(folder, lambda: self.now, earlier, self.events.append)
         if not earlier:
-            info = se.StudyInfo(name=self.study.name, sha256=file.sha256, list=1)
+            info = ev.StudyInfo(name=self.study.name, sha256=file.sha256, list=1)
             language = self.study.language
             self.journal.emit(
                 ev.SessionStarted(kind="study", language=language, speaker=participant, study=info)

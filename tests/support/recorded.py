@@ -6,7 +6,6 @@ import parselmouth
 from parselmouth.praat import call
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.log import write_log
 from pentogame.words.tokens import Token, pauses_between
 from tests.support.command import pentogame
@@ -17,19 +16,19 @@ ODD_TEXT = 'Say "which"\n<one> & =1+1 ö'
 
 def recorded(folder, *, research=True, share=True, words=True, language="en"):
     """Round 1 is in a recording from 10 s, and round 2 runs from it into one from 20 s."""
-    study = se.StudyInfo(name="pilot", sha256="0", list=1)
+    study = ev.StudyInfo(name="pilot", sha256="0", list=1)
     events = [
         ev.SessionStarted(kind="study", language=language, speaker=folder.name, study=study),
-        se.Consented(research=research, share_audio=share),
+        ev.Consented(research=research, share_audio=share),
         ev.AudioStarted(t=10, file="audio.wav", start=10),
         ev.RoundStarted(t=11, round=1, scene=SCENE, target="p1"),
         *_said(1, words, Token("the", 11.5, 11.7), Token("bread", 11.7, 12.0)),
         *_said(1, words, *pauses_between(12.0, 12.8), Token("cross", 12.8, 13.2, True)),
         ev.HypothesisChanged(t=13.2, round=1, piece="p1"),
-        se.PromptStarted(t=13.3, text=ODD_TEXT),
-        se.PromptEnded(t=13.6),
-        se.WizardActed(t=13.7, round=1, action="select", piece="p1"),
-        se.WizardActed(t=13.7, round=1, action="confirm", piece="p1"),
+        ev.PromptStarted(t=13.3, text=ODD_TEXT),
+        ev.PromptEnded(t=13.6),
+        ev.WizardActed(t=13.7, round=1, action="select", piece="p1"),
+        ev.WizardActed(t=13.7, round=1, action="confirm", piece="p1"),
         ev.RoundEnded(t=14, round=1, outcome="found"),
         ev.RoundStarted(t=15, round=2, scene=SCENE, target="p2"),
         *_said(2, words, Token("blue", 15.2, 15.6)),

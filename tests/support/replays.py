@@ -1,6 +1,6 @@
 """A study's session with something of everything for a replay to show."""
 
-from pentogame.game import study_events as se
+from pentogame.game import events as ev
 from tests.support.lab import Lab
 from tests.support.studies import write_study
 
@@ -13,6 +13,6 @@ def eventful_study(folder):
     lab.pick(lab.wrong)
     lab.wait(1.6)
     lab.play_trials()
-    lab.journal.emit(se.Flagged(round=2, reason="<b>coughed</b>"))
+    lab.journal.emit(ev.Flagged(round=2, reason="<b>coughed</b>"))
     lab.journal.close()
     return lab.folder

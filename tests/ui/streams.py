@@ -3,7 +3,7 @@
 from random import Random
 
 from pentogame.game import events as ev
-from pentogame.game.event_base import RoundEvent
+from pentogame.game.events import RoundEvent
 from pentogame.game.state import GameState, advance
 from pentogame.scene.boards import BOARDS
 from pentogame.words.tokens import Token

@@ -1,11 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.words.edits import Add, Commit, Revoke, apply_edits, diff
 from pentogame.words.hearing import Gap, Silence, Speech
 from pentogame.words.tokens import MAX_PAUSES_IN_A_ROW, PAUSE, Token, split_words
-from pentogame.words.transcript import Transcript
-from pentogame.words.typed import Typing
+from pentogame.words.transcript import Add, Commit, Revoke, Transcript, Typing, apply_edits, diff
 
 hypotheses = st.lists(st.sampled_from(["the", "red", "read", "cross"]).map(Token), max_size=6)
 

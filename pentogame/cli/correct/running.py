@@ -9,8 +9,13 @@ from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 from pentogame.records.corrections.file import PATTERNS, CorrectedFile
-from pentogame.records.corrections.intake import next_layer, reverted_rounds, save_layer, sheet_for
 from pentogame.records.corrections.layers import Layer, session_key, word_errors
+from pentogame.records.corrections.next_layer import (
+    next_layer,
+    reverted_rounds,
+    save_layer,
+    sheet_for,
+)
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.corrections.words import Reading, read_words
 from pentogame.records.export.sheets import SESSION, WORDS

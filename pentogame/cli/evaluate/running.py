@@ -12,18 +12,17 @@ from pentogame.cli.options import warn
 from pentogame.cli.sessions import examples_in
 from pentogame.errors import InputError
 from pentogame.evaluate.findings import Finding
-from pentogame.evaluate.folds import folds_of, shared_speakers
 from pentogame.evaluate.output.console import print_summary
 from pentogame.evaluate.output.stored import as_csv, as_json
 from pentogame.evaluate.parallel import Progress
+from pentogame.evaluate.runs import folds_of, shared_speakers
 from pentogame.evaluate.settings import Settings
-from pentogame.evaluate.summary import Summary
+from pentogame.evaluate.summary import EvaluationSummary
 from pentogame.records.corrections.layers import layers_of, with_newest_layer
-from pentogame.records.examples import Examples
+from pentogame.records.examples import Examples, have_word_times
 from pentogame.records.folders import find_sessions
 from pentogame.records.ledger import note_product
 from pentogame.records.log import read_log
-from pentogame.records.timing import have_word_times
 from pentogame.resolve.splits import interleaved
 from pentogame.storage import replace_file
 
@@ -36,7 +35,7 @@ def run(
     jobs: int | None,
     outputs: Sequence[Path | None],
     corrected: bool,
-) -> Summary:
+) -> EvaluationSummary:
     training = _read(sessions, settings.interleave, corrected)
     settings = replace(settings, language=training.languages[0])
     if corrected and any(map(layers_of, find_sessions([*sessions, *test]))):
@@ -74,10 +73,14 @@ def run(
     for path in outputs:
         note_product("evaluation", path, (e.speaker for e in training.examples + tested.examples))
     credits = sorted({*training.credits, *tested.credits})
-    return Summary(settings, results, len(folds), tested.empty_rounds, credits, paper, findings)
+    return EvaluationSummary(
+        settings, results, len(folds), tested.empty_rounds, credits, paper, findings
+    )
 
 
-def show(summary: Summary, wants_json: bool, csv: Path | None, report: Path | None) -> None:
+def show(
+    summary: EvaluationSummary, wants_json: bool, csv: Path | None, report: Path | None
+) -> None:
     """Prints first, so that a disk that has filled up since the check loses no figure."""
     try:
         if wants_json:

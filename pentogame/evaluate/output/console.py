@@ -9,13 +9,13 @@ from rich.console import Console
 
 from pentogame.evaluate.findings import Table, figure_columns, shown
 from pentogame.evaluate.output.overview import headline, method, overview
-from pentogame.evaluate.summary import Summary
+from pentogame.evaluate.summary import EvaluationSummary
 
 _PROSE_WIDTH = 88
 _ANY_WIDTH = 10_000
 
 
-def print_summary(summary: Summary) -> None:
+def print_summary(summary: EvaluationSummary) -> None:
     # Names are the user's text, and in a pipe each row must stay on its line.
     width = None if _in_terminal() else _ANY_WIDTH
     console = Console(markup=False, emoji=False, highlight=False, width=width)

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 
-from pentogame.evaluate.estimates import Estimate
 from pentogame.evaluate.findings import Cell, Finding, Plot, Series, Table
 from pentogame.evaluate.incremental import METRICS, METRICS_NOTE
 from pentogame.evaluate.results import Result
-from pentogame.evaluate.scores import SCORES, calibration_error, confidence_bins, scores_of
-from pentogame.evaluate.summary import Summary
+from pentogame.evaluate.scores import (
+    SCORES,
+    Estimate,
+    calibration_error,
+    confidence_bins,
+    scores_of,
+)
+from pentogame.evaluate.summary import EvaluationSummary
 
 _FEW_SPEAKERS = 10
 
 
-def headline(summary: Summary) -> str:
+def headline(summary: EvaluationSummary) -> str:
     speakers = len(summary.speakers)
     return (
         f"{summary.settings.resolver} on {len(summary.results):,} rounds "
@@ -20,7 +25,7 @@ def headline(summary: Summary) -> str:
     )
 
 
-def method(summary: Summary) -> str:
+def method(summary: EvaluationSummary) -> str:
     settings = summary.settings
     weights = ", ".join(f"{shape}={weight:g}" for shape, weight in settings.prior.items())
     phrases = {
@@ -40,7 +45,7 @@ def method(summary: Summary) -> str:
     return ", ".join(phrase for phrase, holds in phrases.items() if holds) + "."
 
 
-def overview(summary: Summary, *, brief: bool = False) -> list[Finding]:
+def overview(summary: EvaluationSummary, *, brief: bool = False) -> list[Finding]:
     """`brief` leaves out a table of speakers that would fill a terminal."""
     findings = [_ranking(summary), *_calibration(summary.results), _incremental(summary)]
     if len(summary.speakers) > 1 and not (brief and len(summary.speakers) > _FEW_SPEAKERS):
@@ -61,7 +66,7 @@ def _with_interval(estimate: Estimate, digits: int = 3) -> str | None:
     return f"{estimate.value:.3f} [{low:.{digits}f}, {high:.{digits}f}]"
 
 
-def _ranking(summary: Summary) -> Table:
+def _ranking(summary: EvaluationSummary) -> Table:
     parts = {"All": summary.results, **summary.mentions}
     rows: list[list[Cell]] = [
         [
@@ -101,7 +106,7 @@ def _calibration(results: Sequence[Result]) -> list[Finding]:
     ]
 
 
-def _incremental(summary: Summary) -> Table:
+def _incremental(summary: EvaluationSummary) -> Table:
     settings = summary.settings
     title = f"Word by word, with the decider “{settings.decider}”"
     if settings.decider in ("adaptive", "n-best"):

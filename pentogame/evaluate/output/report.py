@@ -1,13 +1,20 @@
 """An evaluation as one HTML page that needs no other file and no network."""
 
+import io
+import warnings
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import cycle
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from pentogame.evaluate.findings import Cell, Finding, Plot, Table, figure_columns, shown
-from pentogame.evaluate.output.charts import svg_of
 from pentogame.evaluate.output.overview import headline, method, overview
-from pentogame.evaluate.summary import Summary
+from pentogame.evaluate.summary import EvaluationSummary
 from pentogame.version import __version__
 
 _PAPERS = {"2009": "Schlangen, Baumann and Atterer (2009)", "2018": "Shore and Skantze (2018)"}
@@ -32,8 +39,14 @@ img { max-width: 100%; }
 @media print { body { background: none; } }
 """
 
+# After Okabe and Ito, whose colours stay apart for the colour-blind.
+_COLOURS = ("#4f46e5", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+_MARKERS = "osD^vP"
+_MOST_MARKED_POINTS = 25
+_MOST_LEVEL_LETTERS = 60
 
-def as_html(summary: Summary) -> bytes:
+
+def as_html(summary: EvaluationSummary) -> bytes:
     title = _text(headline(summary))
     parts = [
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
@@ -83,3 +96,62 @@ def _row(tag: str, cells: Iterable[Cell], figures: Sequence[bool]) -> str:
 def _picture(plot: Plot) -> str:
     alt = _text(f"{plot.y_label} by {plot.x_label}")
     return f'<img alt="{alt}" src="data:image/svg+xml;base64,{b64encode(svg_of(plot)).decode()}">'
+
+
+def svg_of(plot: Plot) -> bytes:
+    with (
+        matplotlib.rc_context(
+            {"text.parse_math": False, "svg.hashsalt": "pentogame", "svg.fonttype": "none"}
+        ),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text
+        figure = Figure(figsize=(7.6, 3.6), layout="constrained")
+        axes = figure.subplots()
+        (_bars if plot.kind == "bar" else _lines)(axes, plot)
+        names = [shown(x) for series in plot.series[:1] for x in series.x]
+        if _has_categories(plot):
+            slanted = len(names) * max(map(len, names), default=0) > _MOST_LEVEL_LETTERS
+            axes.set_xticks(
+                range(len(names)), names, rotation=40 * slanted, ha="right" if slanted else "center"
+            )
+        axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label), axisbelow=True)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", color="#e2e0d9")
+        if len(plot.series) > 1:
+            figure.legend(loc="outside upper center", ncols=4, frameon=False)
+        picture = io.BytesIO()
+        figure.savefig(picture, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Type")))
+    return picture.getvalue()
+
+
+def _has_categories(plot: Plot) -> bool:
+    return plot.kind == "bar" or any(isinstance(x, str) for s in plot.series for x in s.x)
+
+
+def _lines(axes: Axes, plot: Plot) -> None:
+    for series, colour, marker in zip(plot.series, cycle(_COLOURS), cycle(_MARKERS)):
+        x = np.arange(len(series.x)) if _has_categories(plot) else np.array(series.x)
+        y = np.array(series.y, dtype=float)
+        mark = marker if len(y) <= _MOST_MARKED_POINTS else ""
+        axes.plot(x, y, color=colour, marker=mark, markersize=4, label=shown(series.label))
+        if series.error is not None:
+            error = np.array(series.error, dtype=float)
+            axes.fill_between(x, y - error, y + error, color=colour, alpha=0.15, linewidth=0)
+    if all(isinstance(x, int) for series in plot.series for x in series.x):
+        axes.locator_params(axis="x", integer=True)
+
+
+def _bars(axes: Axes, plot: Plot) -> None:
+    width = 0.75 / max(len(plot.series), 1)
+    for place, (series, colour) in enumerate(zip(plot.series, cycle(_COLOURS))):
+        axes.bar(
+            np.arange(len(series.x)) + (place - (len(plot.series) - 1) / 2) * width,
+            np.array(series.y, dtype=float),
+            width,
+            yerr=None if series.error is None else np.array(series.error, dtype=float),
+            color=colour,
+            label=shown(series.label),
+            error_kw={"ecolor": "#1d2230", "elinewidth": 1, "capsize": 2},
+        )
+    axes.axhline(0, color="#1d2230", linewidth=0.8)

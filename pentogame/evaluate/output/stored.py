@@ -8,11 +8,10 @@ from dataclasses import asdict
 import numpy as np
 
 from pentogame.cells import csv_bytes
-from pentogame.evaluate.estimates import Estimate
 from pentogame.evaluate.findings import Table
 from pentogame.evaluate.results import Result
-from pentogame.evaluate.scores import calibration_error, scores_of
-from pentogame.evaluate.summary import Summary
+from pentogame.evaluate.scores import Estimate, calibration_error, scores_of
+from pentogame.evaluate.summary import EvaluationSummary
 from pentogame.version import __version__
 from pentogame.words.tokens import spoken
 
@@ -23,7 +22,7 @@ _ROUND_METRICS = (
 )
 
 
-def as_json(summary: Summary) -> str:
+def as_json(summary: EvaluationSummary) -> str:
     findings = [
         {"type": "table" if isinstance(finding, Table) else "plot", **asdict(finding)}
         for finding in summary.findings
@@ -50,7 +49,7 @@ def as_json(summary: Summary) -> str:
     return json.dumps(_plain(record), allow_nan=False)
 
 
-def as_csv(summary: Summary) -> bytes:
+def as_csv(summary: EvaluationSummary) -> bytes:
     rows = list(_rounds(summary))
     return csv_bytes([rows[0].keys(), *(row.values() for row in rows)])
 
@@ -79,7 +78,7 @@ def _plain(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _rounds(summary: Summary) -> Iterator[dict[str, object]]:
+def _rounds(summary: EvaluationSummary) -> Iterator[dict[str, object]]:
     for result, parts in zip(summary.results, summary.measures, strict=True):
         example = result.example
         yield {

@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from pentogame.evaluate.findings import Finding, Plot, Series, Table
-from pentogame.evaluate.folds import Fold
 from pentogame.evaluate.incremental import METRICS, METRICS_NOTE, course_of, measure, pooled
 from pentogame.evaluate.paper2009.silences import belief_changes, silence_rates
 from pentogame.evaluate.parallel import Progress, no_progress
 from pentogame.evaluate.results import Result
+from pentogame.evaluate.runs import Fold
 from pentogame.evaluate.settings import Settings
 from pentogame.resolve import deciders
 from pentogame.words.tokens import FILLERS, PAUSE

@@ -14,7 +14,7 @@ from pentogame.evaluate.paper2018.trials import (
     BOTH,
     CONDITIONS,
     WEIGHTED,
-    Trial,
+    ScoredRound,
     reciprocal_ranks,
 )
 from pentogame.resolve.base import Array
@@ -42,7 +42,7 @@ class _Fit(NamedTuple):
     log_likelihood: float
 
 
-def effects(trials: Sequence[Trial]) -> Table:
+def effects(trials: Sequence[ScoredRound]) -> Table:
     from scipy.stats import t as student
 
     title, columns = "Mixed model of the reciprocal rank", ["Effect", "B", "SE", "t", "p"]
@@ -66,7 +66,7 @@ def effects(trials: Sequence[Trial]) -> Table:
     return Table(title, columns, [], _NOT_CONVERGED)
 
 
-def control_test(trials: Sequence[Trial]) -> Table:
+def control_test(trials: Sequence[ScoredRound]) -> Table:
     from scipy.stats import chi2
 
     title, columns = "Mixed model: does RndAdt improve the fit?", ["Effect", "B", "χ²", "p"]
@@ -87,7 +87,7 @@ def control_test(trials: Sequence[Trial]) -> Table:
     )
 
 
-def _why_not(trials: Sequence[Trial], conditions: Sequence[str]) -> str | None:
+def _why_not(trials: Sequence[ScoredRound], conditions: Sequence[str]) -> str | None:
     if (count := len({trial.speaker for trial in trials})) < _LEAST_SPEAKERS:
         return f"A mixed model needs at least {_LEAST_SPEAKERS} test speakers, not {count}."
     if len({rank for name in conditions for rank in reciprocal_ranks(trials, name)}) == 1:
@@ -95,7 +95,7 @@ def _why_not(trials: Sequence[Trial], conditions: Sequence[str]) -> str | None:
     return None
 
 
-def _data(trials: Sequence[Trial], conditions: Sequence[str]) -> _Data:
+def _data(trials: Sequence[ScoredRound], conditions: Sequence[str]) -> _Data:
     condition = np.repeat(conditions, len(trials))
     repeated = [*trials] * len(conditions)
     number = _standardised([trial.number for trial in repeated])

@@ -8,7 +8,7 @@ from pentogame.evaluate.paper2018.trials import (
     ADAPTED,
     BASELINE,
     CONDITIONS,
-    Trial,
+    ScoredRound,
     reciprocal_ranks,
     standard_deviation,
     standard_error,
@@ -19,7 +19,7 @@ NO_STRANGER = "The control needs at least 2 speakers to train on, one of whom it
 _ABLEST, _COMMONEST = 10, 5
 
 
-def overall(trials: Sequence[Trial]) -> Table:
+def overall(trials: Sequence[ScoredRound]) -> Table:
     rows: list[list[Cell]] = []
     for condition in CONDITIONS:
         ranks, reciprocals, correct = zip(*(t.scores[condition] for t in trials), strict=True)
@@ -33,7 +33,7 @@ def overall(trials: Sequence[Trial]) -> Table:
     )
 
 
-def control(with_own: Sequence[Trial], with_stranger: Sequence[Trial]) -> Table:
+def control(with_own: Sequence[ScoredRound], with_stranger: Sequence[ScoredRound]) -> Table:
     title = "Control: adapting on another speaker's rounds"
     columns = ["Condition", "MRR without", "MRR with", "Gain", "Gain SEM"]
     if not with_stranger:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pentogame.evaluate.folds import Fold
 from pentogame.evaluate.results import scored
+from pentogame.evaluate.runs import Fold
 from pentogame.resolve.base import softmax
 from pentogame.resolve.examples import Example
 from pentogame.resolve.splits import by_speaker
@@ -29,7 +29,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class ScoredRound:
     """One test round."""
 
     speaker: str
@@ -40,7 +40,9 @@ class Trial:
     scores: dict[str, Score]
 
 
-def trials_of(fold: Fold, language: str, stranger: Sequence[Example] | None = None) -> list[Trial]:
+def trials_of(
+    fold: Fold, language: str, stranger: Sequence[Example] | None = None
+) -> list[ScoredRound]:
     """With a `stranger`, adaptation takes one of their rounds in place of each one just played."""
     model = WacModel.fit(fold.training, language, calibrate=False)
     vocabulary, static, trials = model.vocabulary, model.resolver(adapt=False), []
@@ -54,13 +56,13 @@ def trials_of(fold: Fold, language: str, stranger: Sequence[Example] | None = No
             words = spoken(example.tokens)
             abilities = [model.referring_ability(word) for word in words if word in vocabulary]
             ability = fmean(abilities) if abilities else math.nan
-            trials.append(Trial(speaker, played + 1, len(words), ability, scores))
+            trials.append(ScoredRound(speaker, played + 1, len(words), ability, scores))
             if played < min(len(lessons), len(own) - 1):
                 adapting.learn(lessons[played])
     return trials
 
 
-def reciprocal_ranks(trials: Sequence[Trial], condition: str) -> list[float]:
+def reciprocal_ranks(trials: Sequence[ScoredRound], condition: str) -> list[float]:
     return [trial.scores[condition].reciprocal_rank for trial in trials]
 
 

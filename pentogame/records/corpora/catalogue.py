@@ -1,5 +1,6 @@
-"""The corpora that can be imported, and reading one as ordinary logs."""
+"""The corpora that can be imported: reading one as ordinary logs, and saving those."""
 
+import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +12,9 @@ from pentogame.game.state import state_after
 from pentogame.records.corpora import hawkins, kilogram, kth, take, takecv
 from pentogame.records.corpora.rounds import SessionReader, round_events
 from pentogame.records.examples import Examples, gather_examples
-from pentogame.records.log import Log
-from pentogame.storage import file_name_part
+from pentogame.records.folders import DRAFT_PREFIX, sessions_below
+from pentogame.records.log import Log, write_log
+from pentogame.storage import draft_folder, file_name_part
 
 
 @dataclass(frozen=True)
@@ -98,3 +100,32 @@ def read_corpus(
 def corpus_examples(name: str, source: Path) -> Examples:
     """What importing the corpus and then `read_examples` would give, with nothing written."""
     return gather_examples(read_corpus(name, source).logs)
+
+
+def save_logs(logs: list[Log], out: Path) -> None:
+    """Give each log a folder of its name in `out`."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: it is a file, but sessions need a folder")
+    present = {folder.name: folder for folder in sessions_below(out)}
+    for log in logs:
+        folder = present.get(log.folder.name, out / log.folder.name)
+        if folder.exists():
+            raise InputError(
+                f"{folder}: it is there already, so nothing was imported. "
+                "Choose another --out, or remove the earlier import."
+            )
+    placed: list[Path] = []
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with draft_folder(out, DRAFT_PREFIX) as drafts:
+            for log in logs:
+                Path(drafts, log.folder.name).mkdir()
+                write_log(Path(drafts, log.folder.name), log.events)
+            for log in logs:
+                placed.append(Path(drafts, log.folder.name).rename(out / log.folder.name))
+        placed.clear()
+    except OSError as error:
+        raise InputError(f"{out}: cannot write there: {error.strerror}") from error
+    finally:
+        for folder in placed:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -6,16 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.figures import CLASSIC, CLASSIC_SCENE
 from pentogame.records.corpora.rounds import (
+    CLASSIC,
+    CLASSIC_SCENE,
+    CorpusPick,
     CorpusRound,
     CorpusSession,
-    Pick,
     Said,
     SessionReader,
     UnusableRoundError,
 )
-from pentogame.records.corpora.tables import Row, read_table
+from pentogame.records.corpora.tables import CorpusRow, read_table
 from pentogame.records.files import find_files
 from pentogame.words.tokens import Token, split_words
 
@@ -27,18 +28,18 @@ def sessions(source: Path) -> list[SessionReader]:
     table, *others = [source] if source.is_file() else find_files(source, "tangramsSequential.csv")
     if others:
         raise InputError(f"{source}: it holds both {table} and {others[0]}. Name one of them.")
-    games: dict[str, list[Row]] = defaultdict(list)
+    games: dict[str, list[CorpusRow]] = defaultdict(list)
     for row in read_table(table, COLUMNS):
         games[row.name("gameid")].append(row)
     return [partial(_read_game, name, games[name]) for name in sorted(games)]
 
 
-def _read_game(name: str, rows: list[Row]) -> CorpusSession:
+def _read_game(name: str, rows: list[CorpusRow]) -> CorpusSession:
     rows = sorted(rows, key=_moment)
     zero = _moment(rows[0])
     started = datetime.fromtimestamp(zero / 1000, UTC).isoformat(timespec="milliseconds")
     session = CorpusSession(name, name, started)
-    trials: dict[int, list[Row]] = defaultdict(list)
+    trials: dict[int, list[CorpusRow]] = defaultdict(list)
     for row in rows:
         trials[row.integer("trialNum", high=10_000)].append(row)
     for trial in range(min(1, *trials), max(trials) + 1):
@@ -50,14 +51,14 @@ def _read_game(name: str, rows: list[Row]) -> CorpusSession:
     return session
 
 
-def _moment(row: Row, column: str = "msgTime") -> int:
+def _moment(row: CorpusRow, column: str = "msgTime") -> int:
     moment = row.integer(column)
     if moment < 10**11:
         raise row.error(column, "a time in milliseconds since 1970")
     return moment
 
 
-def _round(label: str, rows: list[Row], start: float, zero: int) -> CorpusRound:
+def _round(label: str, rows: list[CorpusRow], start: float, zero: int) -> CorpusRound:
     messages = [row for row in rows if row.choice("role", ("director", "matcher")) == "director"]
     if not messages:
         raise UnusableRoundError("the director wrote nothing")
@@ -76,10 +77,10 @@ def _round(label: str, rows: list[Row], start: float, zero: int) -> CorpusRound:
     for row in messages:
         if row["intendedObj"].upper() != target:
             raise row.error("intendedObj", f"{target} as in the rest of trial {label}")
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[CorpusPick, ...] = ()
     if last["clickedObj"] not in MISSING:
         clicked = said[-1].t if last["time"] in MISSING else (_moment(last, "time") - zero) / 1000
-        picks = (Pick(last.choice("clickedObj", CLASSIC), clicked),)
+        picks = (CorpusPick(last.choice("clickedObj", CLASSIC), clicked),)
     return CorpusRound(
         label,
         CLASSIC_SCENE,

@@ -10,8 +10,15 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from pentogame.errors import InputError
-from pentogame.records.corpora.figures import CLASSIC, CLASSIC_SCENE, figure_scene
-from pentogame.records.corpora.rounds import CorpusRound, CorpusSession, Said, SessionReader
+from pentogame.records.corpora.rounds import (
+    CLASSIC,
+    CLASSIC_SCENE,
+    CorpusRound,
+    CorpusSession,
+    Said,
+    SessionReader,
+    figure_scene,
+)
 from pentogame.records.files import find_files, read_text
 from pentogame.scene.pieces import Scene
 from pentogame.storage import first_complaint

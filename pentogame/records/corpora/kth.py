@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.rounds import (
+    CorpusPick,
     CorpusRound,
     CorpusSession,
-    Pick,
     Role,
     Said,
     SessionReader,
@@ -18,9 +18,9 @@ from pentogame.records.corpora.rounds import (
     in_reading_order,
     with_pauses,
 )
-from pentogame.records.corpora.tables import Row, read_table
+from pentogame.records.corpora.tables import CorpusRow, read_table
 from pentogame.records.files import find_files
-from pentogame.records.transcripts import spoken_words
+from pentogame.records.markup import spoken_words
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.words.tokens import spread_over
 
@@ -59,14 +59,14 @@ def _read_dialogue(events_file: Path, utterances_file: Path) -> CorpusSession:
     return session
 
 
-def _by_round(path: Path, columns: tuple[str, ...]) -> dict[int, list[Row]]:
-    rounds: dict[int, list[Row]] = defaultdict(list)
+def _by_round(path: Path, columns: tuple[str, ...]) -> dict[int, list[CorpusRow]]:
+    rounds: dict[int, list[CorpusRow]] = defaultdict(list)
     for row in read_table(path, columns):
         rounds[row.integer("ROUND")].append(row)
     return rounds
 
 
-def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
+def _round(label: str, events: list[CorpusRow], utterances: list[CorpusRow]) -> CorpusRound:
     # Later rows show the target already moved, which would give it away.
     opening = [row for row in events if row.name("NAME").lower() == "nextturn.request"]
     targets = [_entity(row) for row in opening if _is_true(row, "REFERENT")]
@@ -87,7 +87,7 @@ def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
         if row["NAME"].lower() == "selection.request" and _is_true(row, "SELECTED"):
             if _entity(row) not in scene.ids:
                 raise row.error("ENTITY", f"a piece of round {label}")
-            picks.append(Pick(_entity(row), row.number("TIME")))
+            picks.append(CorpusPick(_entity(row), row.number("TIME")))
     return CorpusRound(
         label,
         scene,
@@ -100,15 +100,15 @@ def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
     )
 
 
-def _entity(row: Row) -> str:
+def _entity(row: CorpusRow) -> str:
     return str(row.integer("ENTITY"))
 
 
-def _is_true(row: Row, column: str) -> bool:
+def _is_true(row: CorpusRow, column: str) -> bool:
     return row.choice(column, ("true", "false")) == "true"
 
 
-def _piece(row: Row) -> Piece:
+def _piece(row: CorpusRow) -> Piece:
     return Piece(
         _entity(row),
         row.name("SHAPE").lower(),
@@ -119,7 +119,7 @@ def _piece(row: Row) -> Piece:
     )
 
 
-def _words(row: Row) -> list[Said]:
+def _words(row: CorpusRow) -> list[Said]:
     start, end = row.number("START_TIME"), row.number("END_TIME")
     if end < start:
         raise row.error("END_TIME", "at or after START_TIME")

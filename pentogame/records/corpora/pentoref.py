@@ -12,9 +12,9 @@ from xml.etree.ElementTree import Element
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.rounds import (
+    CorpusPick,
     CorpusRound,
     CorpusSession,
-    Pick,
     Said,
     SessionReader,
     UnusableRoundError,
@@ -138,7 +138,7 @@ def _round(
         with_pauses(words),
         start=min(episode.start, words[0].token.start or 0.0),
         end=end,
-        picks=(Pick(target, end),),
+        picks=(CorpusPick(target, end),),
         landmark=landmark if landmark in scene.ids and landmark != target else None,
     )
 

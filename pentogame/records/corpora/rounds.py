@@ -10,6 +10,8 @@ from pentogame.words.tokens import Token, pauses_between
 
 Role = Literal["speaker", "listener"]
 
+CLASSIC = tuple("ABCDEFGHIJKL")
+
 
 class Said(NamedTuple):
     token: Token
@@ -18,7 +20,7 @@ class Said(NamedTuple):
     by: Role = "speaker"
 
 
-class Pick(NamedTuple):
+class CorpusPick(NamedTuple):
     piece: str
     t: float
 
@@ -32,7 +34,7 @@ class CorpusRound:
     _: KW_ONLY
     start: float
     end: float
-    picks: tuple[Pick, ...] = ()
+    picks: tuple[CorpusPick, ...] = ()
     found: bool = True
     landmark: str | None = None
 
@@ -108,3 +110,15 @@ def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
         outcome: Literal["found", "missed"] = "found" if played.found else "missed"
         yield ev.RoundEnded(t=at(played.end), round=number, outcome=outcome)
     yield ev.SessionEnded(t=now)
+
+
+def figure_scene(shapes: Iterable[str]) -> Scene:
+    """Up to twelve black figures in rows of four, by name, so that no place marks the target."""
+    pieces = (
+        Piece(shape, shape, "#000000", (n % 4 + 0.5) / 4, 0.25 * (n // 4 + 1), size=0.2)
+        for n, shape in enumerate(sorted(shapes))
+    )
+    return Scene("tangram", tuple(pieces), placed=False)
+
+
+CLASSIC_SCENE = figure_scene(CLASSIC)

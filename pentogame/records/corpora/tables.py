@@ -23,7 +23,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|WERT!|BEZUG!|DIV/0!)|(Err
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class CorpusRow:
     """Hands out its cells by column, or says where and why it cannot."""
 
     where: str
@@ -76,7 +76,7 @@ class Row:
         return self[column].replace(",", ".")
 
 
-def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
+def read_table(path: Path, columns: Sequence[str]) -> list[CorpusRow]:
     """The rows below the header that names these columns, in any order and letter case."""
     rows = list(_read_cells(path, columns))
     commas = frozenset(
@@ -85,7 +85,7 @@ def read_table(path: Path, columns: Sequence[str]) -> list[Row]:
         for column, cell in cells.items()
         if _COMMA_NUMBER.fullmatch(cell) and not _THOUSANDS.fullmatch(cell)
     )
-    return [Row(where, cells, commas) for where, cells in rows]
+    return [CorpusRow(where, cells, commas) for where, cells in rows]
 
 
 def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from pentogame.records.corpora.pentoref import Dialect, attribute, child, number, recordings
 from pentogame.records.corpora.rounds import SessionReader
+from pentogame.records.markup import spoken_words, without_markup
 from pentogame.records.textgrids import Interval
-from pentogame.records.transcripts import spoken_words, without_markup
 from pentogame.scene.pieces import Piece
 from pentogame.words.tokens import Token, spread_over
 

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 from pentogame.records.corpora.pentoref import Dialect, attribute, child, number, recordings
 from pentogame.records.corpora.rounds import SessionReader
+from pentogame.records.markup import estimate_times
 from pentogame.records.textgrids import Interval
-from pentogame.records.transcripts import estimate_times
 from pentogame.scene.pieces import Piece
 from pentogame.words.tokens import Token
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.corrections.layers import Source
+from pentogame.records.corrections.layers import LayerSource
 from pentogame.records.export.elan import read_eaf
 from pentogame.records.export.sheets import EXPORT_FORMAT, SESSION, Stamp
 from pentogame.records.files import read_bytes
@@ -25,9 +25,9 @@ class CorrectedFile:
         return cls(path, read_eaf(path) if path.suffix.lower() == ".eaf" else read_textgrid(path))
 
     @property
-    def source(self) -> Source:
+    def source(self) -> LayerSource:
         name = self.path.name.encode(errors="replace").decode()
-        return Source(name=name, sha256=hashlib.sha256(read_bytes(self.path)).hexdigest())
+        return LayerSource(name=name, sha256=hashlib.sha256(read_bytes(self.path)).hexdigest())
 
     @property
     def stamp(self) -> Stamp | None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.game.event_base import Frozen
+from pentogame.game.events import Frozen
 from pentogame.game.round import Round
 from pentogame.game.state import state_after
 from pentogame.records.corrections.word_errors import WordErrors, count_errors
@@ -34,7 +34,7 @@ class Heard(Frozen):
     by: Speaker = "speaker"
 
 
-class Source(Frozen):
+class LayerSource(Frozen):
     name: str
     sha256: str
 
@@ -44,7 +44,7 @@ class Layer(Frozen):
     session: str
     """As `session_key` gives it."""
     made: str
-    sources: tuple[Source, ...]
+    sources: tuple[LayerSource, ...]
     rounds: dict[int, tuple[Heard, ...]]
     """Each round that was looked over, changed or not. The others keep their raw words."""
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import Heard
-from pentogame.records.export.layout import Mark
+from pentogame.records.export.layout import PlacedInterval
 from pentogame.records.export.parts import ms
 from pentogame.records.export.sheets import (
     COMPUTER_WORDS,
@@ -19,8 +19,8 @@ from pentogame.records.export.sheets import (
     WORDS,
     Sheet,
 )
+from pentogame.records.markup import spoken_words
 from pentogame.records.textgrids import Interval
-from pentogame.records.transcripts import spoken_words
 from pentogame.words.tokens import Token, spread_over
 
 _NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
@@ -34,13 +34,13 @@ class Reading:
     """One file's words, on the session's clock."""
 
     rounds: set[int]
-    words: list[Mark] = field(default_factory=list)
+    words: list[PlacedInterval] = field(default_factory=list)
     edited: bool = False
     warnings: list[str] = field(default_factory=list)
 
 
 class _Spans:
-    def __init__(self, marks: Iterable[Mark]) -> None:
+    def __init__(self, marks: Iterable[PlacedInterval]) -> None:
         self._marks = sorted(marks, key=lambda mark: mark.start)
 
     def round_of(self, start: float, end: float) -> int | None:
@@ -106,7 +106,9 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
 
 def _tiers(
     file: CorrectedFile, sheet: Sheet, tier: str, reading: Reading
-) -> Iterator[tuple[Literal["speaker", "listener"], list[Interval], dict[tuple[int, int], Mark]]]:
+) -> Iterator[
+    tuple[Literal["speaker", "listener"], list[Interval], dict[tuple[int, int], PlacedInterval]]
+]:
     intervals = file.needed_tier(tier)
     by_start = sorted(intervals)
     _warn(reading, "intervals of no length are read", [i for i in intervals if i.start == i.end])
@@ -121,8 +123,8 @@ def _tiers(
 
 
 def _words(
-    interval: Interval, old: Mark | None, by: Literal["speaker", "listener"], offset: int
-) -> Iterator[Mark]:
+    interval: Interval, old: PlacedInterval | None, by: Literal["speaker", "listener"], offset: int
+) -> Iterator[PlacedInterval]:
     """An interval with its old boundaries keeps the logged times, or their absence."""
     unchanged = old is not None and old.text == interval.text
     texts = [interval.text] if unchanged else spoken_words(_NO_WORD.sub(" ", interval.text))
@@ -135,17 +137,17 @@ def _words(
         else:
             token = replace(place, estimated=len(texts) > 1)
             heard = Heard(token=token, t=logged.t if logged else place.end, by=by)
-        yield Mark(ms(place.start), ms(place.end), place.text, heard=heard)
+        yield PlacedInterval(ms(place.start), ms(place.end), place.text, heard=heard)
 
 
-def _round_spans(file: CorrectedFile, sheet: Sheet) -> list[Mark]:
+def _round_spans(file: CorrectedFile, sheet: Sheet) -> list[PlacedInterval]:
     """As the file has them, since a researcher may widen a round to take in a word."""
     intervals = file.tier(ROUNDS)
     if not intervals:
         return sheet.tiers[ROUNDS]
     numbers = {mark.round for mark in sheet.tiers[ROUNDS]}
     return [
-        Mark(ms(start), ms(end), text, int(found[1]))
+        PlacedInterval(ms(start), ms(end), text, int(found[1]))
         for start, end, text in intervals
         if (found := _ROUND_NUMBER.match(text)) and int(found[1]) in numbers
     ]

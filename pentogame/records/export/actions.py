@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.log import Log
 
 _EFFECTS = {"select": "ask", "retry": "no", "confirm": "pick"}
 
 
 @dataclass
-class Act:
+class LoggedAction:
     round: int
     t: float
     action: str
@@ -27,25 +26,27 @@ class Act:
         return " ".join(filter(None, (self.action, self.piece, by, undone)))
 
 
-def acts_of(log: Log) -> list[Act]:
-    acts: list[Act] = []
+def actions_of(log: Log) -> list[LoggedAction]:
+    acts: list[LoggedAction] = []
     for event in log.events:
         match event:
-            case se.WizardActed():
-                acts.append(Act(event.round, event.t, event.action, event.piece, "wizard", True))
+            case ev.WizardActed():
+                acts.append(
+                    LoggedAction(event.round, event.t, event.action, event.piece, "wizard", True)
+                )
             case ev.Asked():
-                acts.append(Act(event.round, event.t, "ask", event.piece))
+                acts.append(LoggedAction(event.round, event.t, "ask", event.piece))
             case ev.Answered():
-                acts.append(Act(event.round, event.t, event.answer))
+                acts.append(LoggedAction(event.round, event.t, event.answer))
             case ev.Picked():
-                acts.append(Act(event.round, event.t, "pick", event.piece, event.by))
-            case se.Undone():
+                acts.append(LoggedAction(event.round, event.t, "pick", event.piece, event.by))
+            case ev.Undone():
                 _undo(acts, event)
-                acts.append(Act(event.round, event.t, "undo", None, "wizard", True))
+                acts.append(LoggedAction(event.round, event.t, "undo", None, "wizard", True))
     return acts
 
 
-def _undo(acts: list[Act], undo: se.Undone) -> None:
+def _undo(acts: list[LoggedAction], undo: ev.Undone) -> None:
     effects = []
     for act in reversed(acts):
         if act.round != undo.round:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.round import Round, Step
 from pentogame.records.log import Log
 from pentogame.words.tokens import PAUSE, PAUSE_SECONDS
@@ -16,8 +15,8 @@ WAITING_SECONDS = 3.0
 
 EndedBy = Literal["response", "silence", "end"]
 
-_RESPONSES = (se.WizardActed, ev.Asked, ev.Picked, ev.RoundEnded)
-_INTERRUPTIONS = (se.PromptStarted, ev.Paused)
+_RESPONSES = (ev.WizardActed, ev.Asked, ev.Picked, ev.RoundEnded)
+_INTERRUPTIONS = (ev.PromptStarted, ev.Paused)
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
     for event in log.events:
         if isinstance(event, ev.RoundStarted):
             number = event.round
-        elif isinstance(event, (*_RESPONSES, *_INTERRUPTIONS, se.Undone)):
+        elif isinstance(event, (*_RESPONSES, *_INTERRUPTIONS, ev.Undone)):
             events[number].append(event)
     return {
         played.number: _first_description(played, events[played.number])
@@ -82,7 +81,7 @@ def _first_response(events: list[ev.Event], first_word: float) -> float:
 
     Before the first word, a prompt, a pause or a slip that was undone ends no description.
     """
-    undos = [e.t for e in events if isinstance(e, se.Undone) and e.t <= first_word]
+    undos = [e.t for e in events if isinstance(e, ev.Undone) and e.t <= first_word]
     undone_until = max(undos, default=-math.inf)
     responses = [e.t for e in events if isinstance(e, _RESPONSES) and e.t > undone_until]
     interruptions = [e.t for e in events if isinstance(e, _INTERRUPTIONS) and e.t > first_word]

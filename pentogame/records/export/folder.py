@@ -12,12 +12,12 @@ import regex
 from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.examples import CopyCheck, speaker_of
-from pentogame.records.export.chosen import Chosen, may_export, may_share_audio
+from pentogame.records.export.consent import ExportedSession, may_export, may_share_audio
 from pentogame.records.export.elan import eaf_bytes
 from pentogame.records.export.parts import recordings_of
 from pentogame.records.export.praat import textgrid_bytes
+from pentogame.records.export.rows import EXCEL_ROWS, Tables
 from pentogame.records.export.sheets import RAW, sheets_of
-from pentogame.records.export.tables import EXCEL_ROWS, Tables
 from pentogame.records.ledger import note_product, withdrawn_speakers
 from pentogame.records.log import LOG_NAME, Log
 from pentogame.storage import draft_folder
@@ -73,7 +73,7 @@ def export_sessions(
     return done
 
 
-def _choose(log: Log, done: Exported, all_audio: bool, corrected: bool) -> Chosen:
+def _choose(log: Log, done: Exported, all_audio: bool, corrected: bool) -> ExportedSession:
     stem = regex.sub(r"[^\p{L}\p{M}\p{N}_]+", "-", log.folder.resolve().name).strip("-")[:60]
     names = (f"{stem or 'session'}{f'-{n}' if n > 1 else ''}" for n in count(1))
     name = next(name for name in names if name.casefold() not in done.names)
@@ -94,12 +94,14 @@ def _choose(log: Log, done: Exported, all_audio: bool, corrected: bool) -> Chose
     layers = layers_of(log.folder)
     done.with_layers += bool(layers)
     if not (layers and corrected):
-        return Chosen(log, name, RAW, None, recordings, with_audio)
+        return ExportedSession(log, name, RAW, None, recordings, with_audio)
     errors = word_errors(log, layers[-1])
-    return Chosen(with_layer(log, layers[-1]), name, layers[-1], errors, recordings, with_audio)
+    return ExportedSession(
+        with_layer(log, layers[-1]), name, layers[-1], errors, recordings, with_audio
+    )
 
 
-def _write_sheets(session: Chosen, form: str, folder: Path) -> None:
+def _write_sheets(session: ExportedSession, form: str, folder: Path) -> None:
     for sheet in sheets_of(session.log, session.words):
         unrecorded = ".no-audio" if session.recordings else ""
         name = session.name + (sheet.recording.suffix if sheet.recording else unrecorded)

@@ -12,7 +12,7 @@ UNTIMED_WORD_MS = 200
 
 
 @dataclass(frozen=True)
-class Mark:
+class PlacedInterval:
     """An interval in milliseconds. That of a word or a pause knows what it stands for."""
 
     start: int
@@ -28,8 +28,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Layout:
-    rounds: list[Mark]
-    tokens: list[Mark]
+    rounds: list[PlacedInterval]
+    tokens: list[PlacedInterval]
     delays: dict[int, int]
     """By how much each round was moved, to make room for untimed words before it."""
 
@@ -50,12 +50,12 @@ def lay_out(log: Log, *, rigid: bool) -> Layout:
         tokens = list(_tokens(played, start, limit, delay))
         ended = limit if played.ended is None else ms(played.ended) + delay
         end = min(max(ended, start + 1, *(token.end for token in tokens)), limit)
-        layout.rounds.append(Mark(start, end, _label(log, played), played.number))
+        layout.rounds.append(PlacedInterval(start, end, _label(log, played), played.number))
         layout.tokens.extend(tokens)
     return layout
 
 
-def fitted(marks: Iterable[Mark], offset: int, length: int) -> list[Mark]:
+def fitted(marks: Iterable[PlacedInterval], offset: int, length: int) -> list[PlacedInterval]:
     """Counted from the offset, in order, none overlapping or empty, and all within the length."""
     ordered = sorted(marks, key=lambda mark: mark.start)
     starts = [-1]
@@ -71,7 +71,7 @@ def fitted(marks: Iterable[Mark], offset: int, length: int) -> list[Mark]:
     return fit[::-1]
 
 
-def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]:
+def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[PlacedInterval]:
     left = len(played.steps)
     width = max(min(UNTIMED_WORD_MS, (limit - start) // max(left, 1)), 1)
     for heard in heard_in(played):
@@ -83,7 +83,7 @@ def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[Mark]
             # The computer's words move with their round, since no sound ties them down.
             moved = 0 if played.seats.player_describes else delay
             start, end = ms(token.start) + moved, ms(token.end) + moved
-        yield Mark(start, end, token.text, played.number, heard)
+        yield PlacedInterval(start, end, token.text, played.number, heard)
         start, left = end, left - 1
 
 

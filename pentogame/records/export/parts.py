@@ -13,7 +13,7 @@ def ms(seconds: float) -> int:
 
 
 @dataclass(frozen=True)
-class Recording:
+class AudioPart:
     path: Path
     number: int
     """Its place among the session's files, from 1."""
@@ -36,16 +36,16 @@ class Recording:
         return start < self.first + self.length and end > self.first
 
 
-def recordings_of(log: Log) -> list[Recording]:
+def recordings_of(log: Log) -> list[AudioPart]:
     """Those that are still in the session's folder, and hold sound."""
     paths = ((log.folder / Path(audio.file).name, audio.start) for audio in log.state.audio)
     found = (
-        Recording(path, number, start, wav_seconds(path))
+        AudioPart(path, number, start, wav_seconds(path))
         for number, (path, start) in enumerate(paths, 1)
         if path.is_file()
     )
     return [recording for recording in found if recording.length]
 
 
-def recording_at(recordings: Sequence[Recording], moment: float) -> Recording | None:
+def recording_at(recordings: Sequence[AudioPart], moment: float) -> AudioPart | None:
     return next((r for r in reversed(recordings) if 0 <= moment - r.first < r.length), None)

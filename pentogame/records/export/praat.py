@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pentogame.records.export.layout import Mark
+from pentogame.records.export.layout import PlacedInterval
 from pentogame.records.export.sheets import Sheet
-from pentogame.records.trigraphs import escape_backslashes
+from pentogame.records.textgrids import escape_backslashes
 
 
 def textgrid_bytes(sheet: Sheet) -> bytes:
@@ -30,7 +30,9 @@ def _lines(sheet: Sheet) -> Iterator[str]:
             yield f"            text = {_quoted(text)}"
 
 
-def _without_gaps(marks: list[Mark], seconds: float) -> Iterator[tuple[float, float, str]]:
+def _without_gaps(
+    marks: list[PlacedInterval], seconds: float
+) -> Iterator[tuple[float, float, str]]:
     now = 0.0
     for mark in marks:
         start = mark.start / 1000

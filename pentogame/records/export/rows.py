@@ -1,15 +1,20 @@
-"""A session's rows for each table of the codebook."""
+"""A session's rows for each table of the codebook, and writing the tables as CSV."""
 
+import csv
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
 
-from pentogame.game.events import InputChosen
+from pentogame.cells import harmless
+from pentogame.game.events import InputChosen, PromptStarted
 from pentogame.game.round import Round
-from pentogame.game.study_events import PromptStarted
 from pentogame.records.examples import speaker_of, why_left_out
-from pentogame.records.export.actions import acts_of
-from pentogame.records.export.chosen import Chosen
+from pentogame.records.export.actions import actions_of
+from pentogame.records.export.codebook import TABLES, codebook_rows
+from pentogame.records.export.consent import ExportedSession
 from pentogame.records.export.first_description import FirstDescription, first_descriptions
 from pentogame.records.export.sheets import EXPORT_FORMAT
 from pentogame.records.log import Log
@@ -17,12 +22,14 @@ from pentogame.words.tokens import FILLERS, PAUSE, spoken
 
 Row = dict[str, object]
 
+EXCEL_ROWS = 1_048_575
 
-def rows_of(session: Chosen) -> Iterator[tuple[str, Row]]:
+
+def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
     """Each with its table's name. The column `session` is left to the writer."""
     log = session.log
     yield "sessions", _session(session)
-    acts = acts_of(log)
+    acts = actions_of(log)
     counts = Counter((act.round, act.action) for act in acts if not act.undone)
     descriptions = first_descriptions(log)
     prompts = (event for event in log.events if isinstance(event, PromptStarted))
@@ -54,7 +61,7 @@ def _fields(record: object, names: str) -> Row:
     return {name: record and getattr(record, name) for name in names.split()}
 
 
-def _session(session: Chosen) -> Row:
+def _session(session: ExportedSession) -> Row:
     header, state = session.log.header, session.log.state
     inputs = (e.recogniser for e in session.log.events if isinstance(e, InputChosen))
     ended = bool(state.end and state.end.completed)
@@ -180,3 +187,32 @@ def _pieces(played: Round) -> Iterator[Row]:
             "piece": piece.id,
             "is_target": piece.id == played.target,
         }
+
+
+class Tables:
+    def __init__(self, folder: Path, files: ExitStack) -> None:
+        self.counts = Counter[str]()
+        self._writers = {table: _open(folder / f"{table}.csv", files) for table in TABLES}
+        for table, columns in TABLES.items():
+            self._writers[table].writerow(columns)
+        _open(folder / "codebook.csv", files).writerows(codebook_rows())
+
+    def add(self, session: ExportedSession) -> None:
+        for table, row in rows_of(session):
+            row["session"] = session.name
+            self._writers[table].writerow(_cell(row[column]) for column in TABLES[table])
+            self.counts[table] += 1
+
+
+def _open(path: Path, files: ExitStack) -> Any:
+    # Without the byte order mark, Excel garbles every umlaut.
+    file = path.open("x", encoding="utf-8-sig", errors="replace", newline="")
+    return csv.writer(files.enter_context(file))
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"  # the one spelling that R, pandas and Excel all know
+    if isinstance(value, float):
+        return float(f"{value:.12g}")  # without the dust that subtraction leaves
+    return harmless(value)

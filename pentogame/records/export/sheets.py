@@ -7,11 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.corrections.layers import session_key
-from pentogame.records.export.actions import acts_of
-from pentogame.records.export.layout import Layout, Mark, fitted, lay_out
-from pentogame.records.export.parts import Recording, ms, recording_at, recordings_of
+from pentogame.records.export.actions import actions_of
+from pentogame.records.export.layout import Layout, PlacedInterval, fitted, lay_out
+from pentogame.records.export.parts import AudioPart, ms, recording_at, recordings_of
 from pentogame.records.log import Log
 from pentogame.words.tokens import PAUSE
 
@@ -48,9 +47,9 @@ class Stamp(NamedTuple):
 @dataclass(frozen=True)
 class Sheet:
     stamp: Stamp
-    recording: Recording | None
+    recording: AudioPart | None
     seconds: float
-    tiers: dict[str, list[Mark]]
+    tiers: dict[str, list[PlacedInterval]]
     computer_rounds: frozenset[int] = frozenset()
     """Those that the computer described, which no correction can change."""
 
@@ -90,18 +89,18 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
             if not tiers[optional]:
                 del tiers[optional]
         stamp = Stamp(EXPORT_FORMAT, session_key(log), recording.number if recording else 0, words)
-        tiers[SESSION] = [Mark(0, length, str(stamp))]
+        tiers[SESSION] = [PlacedInterval(0, length, str(stamp))]
         seconds = recording.seconds if recording else length / 1000
         sheets.append(Sheet(stamp, recording, seconds, tiers, computers))
     return sheets
 
 
-def _on(mark: Mark, recording: Recording | None, recordings: list[Recording]) -> bool:
+def _on(mark: PlacedInterval, recording: AudioPart | None, recordings: list[AudioPart]) -> bool:
     heard_on = [each for each in recordings if each.overlaps(mark.start, mark.end)]
     return recording in heard_on if recording else not heard_on
 
 
-def _doubt(word: Mark, offset: int) -> Mark | None:
+def _doubt(word: PlacedInterval, offset: int) -> PlacedInterval | None:
     """Why the word's interval is no measurement, if it is none."""
     assert word.heard
     token = word.heard.token
@@ -113,11 +112,13 @@ def _doubt(word: Mark, offset: int) -> Mark | None:
     return replace(word, text="trimmed") if moved > 2 else None
 
 
-def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[Mark]]:
-    wizard, picks = list[Mark](), list[Mark]()
-    for act in acts_of(log):
+def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[PlacedInterval]]:
+    wizard, picks = list[PlacedInterval](), list[PlacedInterval]()
+    for act in actions_of(log):
         start = ms(act.t) + layout.delays[act.round]
-        (wizard if act.at_console else picks).append(Mark(start, start + MOMENT_MS, act.label))
+        (wizard if act.at_console else picks).append(
+            PlacedInterval(start, start + MOMENT_MS, act.label)
+        )
     return {
         "hypothesis": list(_hypotheses(log, layout)),
         "wizard": wizard,
@@ -126,7 +127,7 @@ def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[Mark]]:
     }
 
 
-def _hypotheses(log: Log, layout: Layout) -> Iterator[Mark]:
+def _hypotheses(log: Log, layout: Layout) -> Iterator[PlacedInterval]:
     ends = {mark.round: mark.end for mark in layout.rounds}
     changes = [event for event in log.events if isinstance(event, ev.HypothesisChanged)]
     for change, after in zip(changes, [*changes[1:], None], strict=False):
@@ -135,14 +136,14 @@ def _hypotheses(log: Log, layout: Layout) -> Iterator[Mark]:
         if after and after.round == change.round:
             end = ms(after.t) + delay
         if change.piece:
-            yield Mark(start, max(end, start + 1), change.piece)
+            yield PlacedInterval(start, max(end, start + 1), change.piece)
 
 
-def _prompts(log: Log) -> Iterator[Mark]:
-    kinds = (se.PromptStarted, se.PromptEnded, se.Restarted)
+def _prompts(log: Log) -> Iterator[PlacedInterval]:
+    kinds = (ev.PromptStarted, ev.PromptEnded, ev.Restarted)
     edges = [*(event for event in log.events if isinstance(event, kinds)), ev.SessionEnded()]
     for prompt, after in pairwise(edges):
-        if isinstance(prompt, se.PromptStarted):
+        if isinstance(prompt, ev.PromptStarted):
             start = ms(prompt.t)
-            end = ms(after.t) if isinstance(after, se.PromptEnded) else start + MOMENT_MS
-            yield Mark(start, max(end, start + 1), prompt.text)
+            end = ms(after.t) if isinstance(after, ev.PromptEnded) else start + MOMENT_MS
+            yield PlacedInterval(start, max(end, start + 1), prompt.text)

@@ -6,17 +6,15 @@ from typing import Self
 
 import numpy as np
 
-from pentogame.resolve.bayes.bigrams import Bigrams
-from pentogame.resolve.bayes.classes import aspects
-from pentogame.resolve.bayes.observations import START, bigrams_of
-from pentogame.resolve.bayes.resolver import BayesResolver
+from pentogame.resolve.bayes.bigrams import ClassBigrams, aspects
+from pentogame.resolve.bayes.resolver import START, BayesResolver, bigrams_of
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Arrays, Model, pack_texts, unpack_texts
 
 
 @dataclass(frozen=True)
 class BayesModel(Model):
-    bigrams: Bigrams
+    bigrams: ClassBigrams
     hesitations: bool
     shape_only: bool
 
@@ -34,7 +32,7 @@ class BayesModel(Model):
             (bigrams_of(example.tokens, hesitations), _target_classes(example, shape_only))
             for example in examples
         )
-        return cls(Bigrams.count(utterances, START.text), hesitations, shape_only)
+        return cls(ClassBigrams.count(utterances, START.text), hesitations, shape_only)
 
     def resolver(
         self, *, adapt: bool = True, weight: bool = True, prior: Mapping[str, float] | None = None
@@ -59,7 +57,7 @@ class BayesModel(Model):
     @classmethod
     def from_arrays(cls, arrays: Arrays, language: str) -> Self:
         keys = np.cumsum(arrays["key_gaps"])
-        bigrams = Bigrams(
+        bigrams = ClassBigrams(
             unpack_texts(arrays["words"]),
             unpack_texts(arrays["classes"]),
             keys,

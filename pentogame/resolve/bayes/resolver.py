@@ -1,16 +1,47 @@
 """The filter: the belief after a word is the belief before it times that word's likelihood."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from pentogame.resolve.base import Array, Resolver
-from pentogame.resolve.bayes.bigrams import Bigrams
-from pentogame.resolve.bayes.classes import aspects
-from pentogame.resolve.bayes.observations import START, Observation, observe
+from pentogame.resolve.bayes.bigrams import ClassBigrams, aspects
 from pentogame.scene.pieces import Scene
+from pentogame.words.tokens import FILLERS, PAUSE
+
+
+class Observation(NamedTuple):
+    word: str
+    place: int = 0
+    """Its number within a run of silences or of fillers, and 0 for an ordinary word."""
+
+    @property
+    def text(self) -> str:
+        return f"<{self.word}-{self.place}>" if self.place else self.word
+
+
+START = Observation("<s>")
+
+
+def observe(last: Observation, token: str, hesitations: bool) -> Observation | None:
+    """What a token is after the last observation, or None if it goes unobserved."""
+    if token != PAUSE and token not in FILLERS:
+        return Observation(token)
+    if not hesitations:
+        return None
+    kind = "sil" if token == PAUSE else "filler"
+    return Observation(kind, last.place + 1 if last.word == kind else 1)
+
+
+def bigrams_of(tokens: Iterable[str], hesitations: bool) -> Iterator[tuple[str, str]]:
+    last = START
+    for token in tokens:
+        if seen := observe(last, token, hesitations):
+            yield last.text, seen.text
+            last = seen
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +55,21 @@ class Membership:
 
 
 @dataclass(frozen=True, slots=True)
-class State:
+class BayesState:
     membership: Membership
     last: Observation
     log_likelihoods: Array
     """Of all the words so far, for each class."""
 
 
-class BayesResolver(Resolver[State]):
+class BayesResolver(Resolver[BayesState]):
     def __init__(
-        self, bigrams: Bigrams, prior: Mapping[str, float], *, hesitations: bool, shape_only: bool
+        self,
+        bigrams: ClassBigrams,
+        prior: Mapping[str, float],
+        *,
+        hesitations: bool,
+        shape_only: bool,
     ) -> None:
         self._bigrams, self._shape_prior = bigrams, _checked(prior)
         self._hesitations, self._shape_only = hesitations, shape_only
@@ -53,7 +89,7 @@ class BayesResolver(Resolver[State]):
             self._log_prior: Array = np.log(weights).sum(axis=1)
         super().begin(scene)
 
-    def start(self, scene: Scene) -> State:
+    def start(self, scene: Scene) -> BayesState:
         known = self._bigrams.classes
         mixtures = [m for aspect in aspects(scene, scene.pieces, self._shape_only) for m in aspect]
         lengths = np.array([len(mixture) for mixture in mixtures])
@@ -62,17 +98,17 @@ class BayesResolver(Resolver[State]):
             np.log([share for mixture in mixtures for share in mixture.values()]),
             np.cumsum(lengths) - lengths,
         )
-        return State(membership, START, np.zeros(len(known)))
+        return BayesState(membership, START, np.zeros(len(known)))
 
-    def step(self, state: State, token: str) -> State:
+    def step(self, state: BayesState, token: str) -> BayesState:
         seen = observe(state.last, token, self._hesitations)
         if seen is None:
             return state
         likelihoods = self._bigrams.likelihoods(state.last.text, seen.text)
         gain = 0.0 if likelihoods is None else np.log(likelihoods)
-        return State(state.membership, seen, state.log_likelihoods + gain)
+        return BayesState(state.membership, seen, state.log_likelihoods + gain)
 
-    def scores(self, state: State) -> Array:
+    def scores(self, state: BayesState) -> Array:
         member = state.membership
         joint = state.log_likelihoods[member.classes] + member.log_shares
         by_aspect = np.logaddexp.reduceat(joint, member.firsts).reshape(-1, len(self._log_prior))

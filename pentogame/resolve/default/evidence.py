@@ -18,7 +18,7 @@ _MOST_EVIDENCE = 12.0
 
 
 @dataclass(frozen=True)
-class View:
+class SceneView:
     """What is worked out once for a scene."""
 
     scene: Scene

@@ -8,11 +8,17 @@ import numpy as np
 from pentogame.resolve.base import Array, Resolver
 from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default import repair
+from pentogame.resolve.default.adaptation import Adaptation
 from pentogame.resolve.default.background import Background
-from pentogame.resolve.default.evidence import Evidence, TargetEvidence, View, has_landmarks, ratios
+from pentogame.resolve.default.evidence import (
+    Evidence,
+    SceneView,
+    TargetEvidence,
+    has_landmarks,
+    ratios,
+)
 from pentogame.resolve.default.memory import LOOKS
 from pentogame.resolve.default.phrases import Item, Items, is_hesitation
-from pentogame.resolve.default.player import Player
 from pentogame.resolve.default.roles import Roles, leaving
 from pentogame.resolve.default.units import pause_units
 from pentogame.resolve.examples import Example
@@ -30,7 +36,7 @@ OPEN_ITEMS = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class EvidenceSums:
     """All the evidence up to some item."""
 
     roles: Roles
@@ -39,9 +45,9 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class State:
-    view: View
-    tallies: tuple[Tally, ...]
+class DefaultState:
+    view: SceneView
+    tallies: tuple[EvidenceSums, ...]
     """One before the first open item and one after each."""
     hesitation: Array
     words: tuple[str, ...] = ()
@@ -54,21 +60,21 @@ class State:
     """How many of the items no later word can change. Only their sum is kept, in the tallies."""
 
 
-class DefaultResolver(Resolver[State]):
+class DefaultResolver(Resolver[DefaultState]):
     def __init__(self, background: Background, mix: Mix, *, adapt: bool) -> None:
         self._background, self._mix, self._adapt = background, mix, adapt
         self._states = deque()
         self.forget()
 
     def forget(self) -> None:
-        self._player = Player(self._background)
+        self._player = Adaptation(self._background)
 
-    def start(self, scene: Scene) -> State:
+    def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)
-        first = Tally(Roles(np.full(count, 1 / count)), np.zeros((len(LOOKS), count)), 0.0)
-        return State(self._player.view(scene), (first,), np.zeros(count))
+        first = EvidenceSums(Roles(np.full(count, 1 / count)), np.zeros((len(LOOKS), count)), 0.0)
+        return DefaultState(self._player.view(scene), (first,), np.zeros(count))
 
-    def step(self, state: State, token: str) -> State:
+    def step(self, state: DefaultState, token: str) -> DefaultState:
         if is_hesitation(token):
             return self._hesitate(state)
         all_items = self._background.reader.read(state.items, token)
@@ -90,7 +96,7 @@ class DefaultResolver(Resolver[State]):
         for item, said in zip(items[kept:], evidence[kept:], strict=True):
             tallies += (self._tally(tallies[-1], item, said, state.view),)
         settling = max(len(items) - OPEN_ITEMS, 0)
-        return State(
+        return DefaultState(
             state.view,
             tallies[settling:],
             state.hesitation,
@@ -101,7 +107,7 @@ class DefaultResolver(Resolver[State]):
             settled=state.settled + settling,
         )
 
-    def scores(self, state: State) -> Array:
+    def scores(self, state: DefaultState) -> Array:
         return self._mix.scores(self._channels(state))
 
     def channels(self, example: Example) -> Array:
@@ -135,14 +141,16 @@ class DefaultResolver(Resolver[State]):
         evidence = settled + [said.of_target(target) for said in state.evidence]
         self._player.learn(state.view, state.items, evidence, belief, target)
 
-    def _hesitate(self, state: State) -> State:
+    def _hesitate(self, state: DefaultState) -> DefaultState:
         pause = state.pause + 1
         if pause <= state.longest_pause or not state.items:
             return replace(state, pause=pause)
         said = state.view.features @ self._background.meaning(pause_units(pause))
         return replace(state, hesitation=state.hesitation + said, pause=pause, longest_pause=pause)
 
-    def _tally(self, before: Tally, item: Item, said: Evidence, view: View) -> Tally:
+    def _tally(
+        self, before: EvidenceSums, item: Item, said: Evidence, view: SceneView
+    ) -> EvidenceSums:
         roles = before.roles
         if item.is_relation and has_landmarks(view.scene):
             roles = roles.after_relation(item, said.fits, view.near)
@@ -157,9 +165,9 @@ class DefaultResolver(Resolver[State]):
         share, recalled = roles.target_share, before.recalled
         if said.recalled is not None:
             recalled = recalled + share * said.recalled
-        return Tally(roles, recalled, before.length + share * said.length)
+        return EvidenceSums(roles, recalled, before.length + share * said.length)
 
-    def _channels(self, state: State) -> Array:
+    def _channels(self, state: DefaultState) -> Array:
         tally = state.tallies[-1]
         length = max(tally.length, 1.0)
         words = np.log(tally.roles.total)

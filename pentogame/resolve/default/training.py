@@ -2,29 +2,31 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.calibration import Mix, fit_mix
-from pentogame.resolve.default.background import Background
+from pentogame.resolve.default.background import Background, item_units
+from pentogame.resolve.default.evidence import has_landmarks, ratios, weight_of
 from pentogame.resolve.default.features import FeatureSpace
-from pentogame.resolve.default.phrases import Reader
+from pentogame.resolve.default.phrases import Reader, is_hesitation
 from pentogame.resolve.default.resolver import (
     BACKGROUND_CHANNELS,
     LEAST_MIX,
     PRIOR_MIX,
     DefaultResolver,
 )
-from pentogame.resolve.default.roles import leaving, leaving_key
-from pentogame.resolve.default.rounds import TrainingRound
-from pentogame.resolve.default.units import kind_of
-from pentogame.resolve.default.weights import fit_weights
+from pentogame.resolve.default.roles import Hindsight, hindsight, leaving, leaving_key
+from pentogame.resolve.default.units import kind_of, pause_units
+from pentogame.resolve.default.weights import TrainingChoice, fit_weights
 from pentogame.resolve.examples import Example
 from pentogame.resolve.splits import held_out_parts, interleaved
 from pentogame.words.language import language_named
+
+_NEGLIGIBLE = 0.02
 
 _PARTS = 3
 # Fifteen weights need no more rounds than this.
@@ -32,6 +34,60 @@ _ROUNDS_FOR_MIX = 2400
 _PULL_OF_PRIOR_MIX = 4.0
 _MOST_LAPSE = 0.15
 _TRUST_IN_USUAL_LEAVING = 5.0
+
+
+class TrainingRound:
+    def __init__(
+        self, example: Example, reader: Reader, space: FeatureSpace, hesitations: bool
+    ) -> None:
+        self.example = example
+        self.items = reader.read_all(example.tokens)
+        self.roles: Hindsight | None = None
+        scene = example.scene
+        self.target = scene.index(example.target)
+        self.landmark = (
+            scene.index(example.landmark)
+            if example.landmark in scene.ids and example.landmark
+            else None
+        )
+        self._features = space.of(scene)
+        self._units = [item_units(item) for item in self.items]
+        runs = [len(list(run)) for pause, run in groupby(example.tokens, is_hesitation) if pause]
+        longest = max(runs, default=0) if hesitations else 0
+        self._pauses = [unit for number in range(longest) for unit in pause_units(number + 1)]
+        self.units = list(dict.fromkeys([*self._pauses, *(u for us in self._units for u in us)]))
+        self.judge_roles({}, None)
+
+    def judge_roles(self, leaving: Mapping[str, float], background: Background | None) -> None:
+        """Work out which words were about the target, by the cues and, if given, their meaning."""
+        if has_landmarks(self.example.scene) and any(item.is_relation for item in self.items):
+            fits = [
+                ratios(weight_of(item) * self._features @ background.meaning(units))
+                if background
+                else np.ones(len(self._features))
+                for item, units in zip(self.items, self._units, strict=True)
+            ]
+            other = [1.0 if self.landmark is None else float(fit[self.landmark]) for fit in fits]
+            target = [float(fit[self.target]) for fit in fits]
+            self.roles = hindsight(self.items, leaving, target, other)
+            self.choices = self._choices(self.roles.about_target)
+        elif background is None:
+            self.choices = self._choices([1.0] * len(self.items))
+
+    def _choices(self, about_target: list[float]) -> list[TrainingChoice]:
+        of_target = defaultdict(float, dict.fromkeys(self._pauses, 1.0))
+        of_landmark: dict[str, float] = defaultdict(float)
+        for item, units, share in zip(self.items, self._units, about_target, strict=True):
+            weight = weight_of(item)
+            for unit in units:
+                if share > _NEGLIGIBLE:
+                    of_target[unit] += weight * share
+                if 1 - share > _NEGLIGIBLE and not item.cue:
+                    of_landmark[unit] += weight * (1 - share)
+        choices = [TrainingChoice(of_target, self._features, self.target)]
+        if of_landmark and self.landmark is not None:
+            choices.append(TrainingChoice(of_landmark, self._features, self.landmark))
+        return choices
 
 
 class Training:

@@ -19,7 +19,7 @@ _COMMON = 60
 
 
 @dataclass(frozen=True)
-class Choice:
+class TrainingChoice:
     """These units, each with its share, were said of the piece in row `chosen`."""
 
     units: Mapping[str, float]
@@ -40,7 +40,7 @@ def _prior_variances(weights: Array, leeway: Array, aspects: NDArray[np.intp]) -
 
 
 def fit_weights(
-    choices: Sequence[Choice], units: Sequence[str], aspects: NDArray[np.intp]
+    choices: Sequence[TrainingChoice], units: Sequence[str], aspects: NDArray[np.intp]
 ) -> Array:
     """One row for each unit, one column for each feature."""
     said = _unit_matrix(choices, units)
@@ -76,7 +76,7 @@ def fit_weights(
     return complete
 
 
-def _unit_matrix(choices: Sequence[Choice], units: Sequence[str]) -> sparse.csr_array:
+def _unit_matrix(choices: Sequence[TrainingChoice], units: Sequence[str]) -> sparse.csr_array:
     column = {unit: index for index, unit in enumerate(units)}
     rows = [{column[u]: n for u, n in choice.units.items() if u in column} for choice in choices]
     return sparse.csr_array(

@@ -10,14 +10,14 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.wac import features
 from pentogame.resolve.wac.features import NUMERIC
 from pentogame.resolve.wac.regression import Rows, round_tallies, sigmoid
-from pentogame.resolve.wac.words import LEAST_COUNT, Background, Classifier, Word, after_round
+from pentogame.resolve.wac.words import LEAST_COUNT, Classifier, WacBackground, Word, after_round
 from pentogame.scene.pieces import Scene
 
 ADAPTATION_WEIGHT = 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class SceneFeatures:
     """What stays the same throughout a round."""
 
     numeric: Array
@@ -26,8 +26,8 @@ class View:
 
 
 @dataclass(frozen=True, slots=True)
-class State:
-    view: View
+class WacState:
+    view: SceneFeatures
     sums: Array
     """Each piece's sum over the words: as it is, and weighted by referring ability."""
     length: int = 0
@@ -38,9 +38,9 @@ class State:
         return np.outer([1 / max(self.length, 1), 1], self.sums[int(weight)])
 
 
-class WacResolver(Resolver[State]):
+class WacResolver(Resolver[WacState]):
     def __init__(
-        self, background: Background, mix: Array, *, adapt: bool, weight: bool, fillers: bool
+        self, background: WacBackground, mix: Array, *, adapt: bool, weight: bool, fillers: bool
     ) -> None:
         self._background, self._mix = background, mix
         self._adapt, self._weight, self._fillers = adapt, weight, fillers
@@ -55,13 +55,13 @@ class WacResolver(Resolver[State]):
         classifier = self._classifier(word, self._adapted)
         return classifier.ability if classifier else 0.0
 
-    def start(self, scene: Scene) -> State:
+    def start(self, scene: Scene) -> WacState:
         shapes = features.shape_numbers(scene, self._shapes)
         columns = np.where(shapes < 0, len(self._shapes), shapes) + NUMERIC
-        view = View(features.numeric_features(scene), columns, self._adapted)
-        return State(view, np.zeros((2, len(scene.pieces))))
+        view = SceneFeatures(features.numeric_features(scene), columns, self._adapted)
+        return WacState(view, np.zeros((2, len(scene.pieces))))
 
-    def step(self, state: State, token: str) -> State:
+    def step(self, state: WacState, token: str) -> WacState:
         view = state.view
         classifier = self._classifier(token, view.adapted)
         if classifier is None:
@@ -70,9 +70,11 @@ class WacResolver(Resolver[State]):
         by_shape = np.append(classifier.weights, 0.0).take(view.shape_columns, mode="clip")
         # Not a matrix product, whose rounding can part identical pieces.
         fits = sigmoid((view.numeric * classifier.weights[:NUMERIC]).sum(axis=1) + by_shape)
-        return State(view, state.sums + np.outer([1, classifier.ability], fits), state.length + 1)
+        return WacState(
+            view, state.sums + np.outer([1, classifier.ability], fits), state.length + 1
+        )
 
-    def scores(self, state: State) -> Array:
+    def scores(self, state: WacState) -> Array:
         sharpness = self._mix[0] / max(state.length, 1) + self._mix[1]
         sharpened: Array = sharpness * state.sums[int(self._weight)]
         return sharpened

@@ -132,7 +132,7 @@ def _folded(
     return list(map(SummarisedWord, classifiers, moments, losses, slopes / totals[:, None]))
 
 
-class Background(Protocol):
+class WacBackground(Protocol):
     """What training left behind. Resolvers only read it."""
 
     shapes: dict[str, int]

@@ -14,8 +14,8 @@ from pentogame.scene.boards import board_named
 from pentogame.session.host import Host
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
+from pentogame.session.play.boards import model_boards
 from pentogame.session.play.game import Game
-from pentogame.session.play.model_boards import model_boards
 from pentogame.session.play.profiles import ProfileKeeper
 from pentogame.session.play.setup import GameSetup
 from pentogame.storage import file_name_part

@@ -10,7 +10,7 @@ from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.scene.figures import Figures, figures_in
-from pentogame.session.replay.recording import Recording
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.session.replay.soundtrack import Soundtrack
 from pentogame.session.replay.tracks import Mark, marks_of
 
@@ -19,7 +19,7 @@ RAW_LAYER = ""
 
 @dataclass(frozen=True)
 class Opened:
-    recording: Recording
+    recording: SeekableLog
     sound: Soundtrack
     marks: list[Mark]
     figures: Figures | None
@@ -42,7 +42,7 @@ def _spared_from_collection() -> Iterator[None]:
 
 @_spared_from_collection()
 def open_session(folder: Path) -> Opened:
-    recording = Recording.read(folder)
+    recording = SeekableLog.read(folder)
     sound = Soundtrack(recording.log)
     figures, problems = None, list(sound.problems)
     try:
@@ -62,5 +62,5 @@ def open_session(folder: Path) -> Opened:
 def open_layer(raw: Opened, name: str) -> Opened:
     if name == RAW_LAYER:
         return raw
-    recording = Recording.of(with_layer(raw.recording.log, name))
+    recording = SeekableLog.of(with_layer(raw.recording.log, name))
     return replace(raw, recording=recording, marks=marks_of(recording))

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.round import Belief, Round, open_steps
 from pentogame.game.state import advance
-from pentogame.session.replay.recording import Recording
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.words.tokens import Token
 
 _UNTIMED_SECONDS = 0.38
@@ -46,7 +45,7 @@ class RoundTrack:
     """Each time that the board's shares changed. Empty if the log holds no beliefs."""
 
 
-def round_track(recording: Recording, index: int) -> RoundTrack:
+def round_track(recording: SeekableLog, index: int) -> RoundTrack:
     counts, track = recording.round_counts(index), RoundTrack()
     state, standing = recording.state_after(counts.start), list[Word]()
     believed, changes = False, dict[float, Round]()
@@ -72,7 +71,7 @@ def round_track(recording: Recording, index: int) -> RoundTrack:
     return track
 
 
-def marks_of(recording: Recording) -> list[Mark]:
+def marks_of(recording: SeekableLog) -> list[Mark]:
     """What the listener, the wizard and the program did. At one time, trouble comes first."""
     marks, rounds, played = [], iter(recording.rounds), None
     for count, event in enumerate(recording.log.events, 1):
@@ -100,22 +99,22 @@ def _mark(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
             return ("Scripted wrong pick" if event.by == "script" else "Wrong pick"), "bad"
         case ev.RoundEnded() if event.outcome not in ("found", "missed"):
             return event.outcome.capitalize(), "warn"
-        case se.WizardActed():
+        case ev.WizardActed():
             return f"Wizard: {event.action}", "accent"
-        case se.Undone():
+        case ev.Undone():
             return f"Wizard: undo {event.action}", "warn"
-        case se.PromptStarted():
+        case ev.PromptStarted():
             return f"Prompt: {event.text}", "text"
-        case se.Flagged():
+        case ev.Flagged():
             return f"Flag on round {event.round}: {event.reason}", "bad"
-        case se.Noted():
+        case ev.Noted():
             return f"Note: {event.text}", "text"
-        case se.Retracted():
+        case ev.Retracted():
             return f"Wizard: undo {event.what}", "warn"
-        case se.StageEntered():
+        case ev.StageEntered():
             return event.stage.replace("-", " ").capitalize(), "muted"
         case ev.Notice():
             return event.message, "warn"
-        case ev.Paused() | ev.Resumed() | se.Restarted():
+        case ev.Paused() | ev.Resumed() | ev.Restarted():
             return event.type.capitalize(), "muted"
     return None

@@ -3,7 +3,6 @@
 from typing import Any
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.replies import Intent
 from pentogame.resolve.base import Resolver
 from pentogame.session import commands
@@ -52,7 +51,7 @@ class RoundRunner:
         """Whether the wizard's action counted. In any kind of round, the wizard can skip."""
         if command.action != "skip" or not self._is_open(command.round):
             return False
-        self._journal.emit(se.WizardActed(round=self._number, action="skip"))
+        self._journal.emit(ev.WizardActed(round=self._number, action="skip"))
         self.end("skipped")
         return True
 

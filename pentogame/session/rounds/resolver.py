@@ -1,11 +1,12 @@
 """A round in which the resolver picks: the player describes, and it asks or picks in a pause."""
 
 import math
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pentogame.game import events as ev
 from pentogame.game.replies import Intent
-from pentogame.game.turns import take_turn
+from pentogame.game.round import Round
 from pentogame.resolve.base import Resolver
 from pentogame.session import commands
 from pentogame.session.intake import Taken
@@ -13,12 +14,50 @@ from pentogame.session.journal import Journal
 from pentogame.session.rounds.base import RoundRunner
 from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 from pentogame.words.tokens import MAX_ROUND_TOKENS, spoken
-from pentogame.words.typed import Typing
+from pentogame.words.transcript import Typing
+
+CONFIDENT = 0.8
+_LIKELY = 0.4
+
+# Seconds of silence to wait. The less sure the game is, the likelier that more words will come.
+_WAIT_CERTAIN = 0.5
+_WAIT_CONFIDENT = 0.8
+_WAIT_LIKELY = 1.5
+_WAIT_LOST = 3.0
 
 # A report of silence that is older than this is no news: the player may be speaking again.
 _CAUGHT_UP_SECONDS = 0.35
 # The first words of a partial result may yet turn into a yes or a no.
 _WORDS_THAT_ARE_NO_ANSWER = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    action: Literal["pick", "ask"]
+    piece: str
+
+
+def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) -> Turn | None:
+    """What to do after `silence` seconds without speech, if anything yet.
+
+    `fresh` says that the player has described more since the game's last turn. Without that it
+    never picks, and offers its next guess only if that is a likely one. `dangling` says that the
+    description stopped in mid-phrase.
+    """
+    if current.question or not current.steps:
+        return None
+    share, piece = max(zip(current.belief, current.scene.ids, strict=True))
+    if not fresh:
+        return Turn("ask", piece) if share >= _LIKELY and silence >= _WAIT_LOST else None
+    if dangling or share < _LIKELY:
+        wait = _WAIT_LOST
+    elif share < CONFIDENT:
+        wait = _WAIT_LIKELY
+    else:
+        wait = _WAIT_CERTAIN if share >= 0.97 else _WAIT_CONFIDENT
+    if silence < wait:
+        return None
+    return Turn("pick" if share >= CONFIDENT else "ask", piece)
 
 
 class ResolverRound(RoundRunner):

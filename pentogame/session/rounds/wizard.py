@@ -1,7 +1,6 @@
 """A round in which a wizard picks, through a script that can delay or spoil the response."""
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.session import commands
 from pentogame.session.rounds.base import RoundRunner
 
@@ -23,7 +22,7 @@ class WizardRound(RoundRunner):
             piece = command.piece
         if piece not in current.scene.ids:
             return False
-        self._journal.emit(se.WizardActed(round=self._number, action=command.action, piece=piece))
+        self._journal.emit(ev.WizardActed(round=self._number, action=command.action, piece=piece))
         self.tick()
         return True
 
@@ -32,14 +31,14 @@ class WizardRound(RoundRunner):
             self._show(self._journal.round.pending[0])
         super().tick()
 
-    def _is_due(self, acted: se.WizardActed) -> bool:
+    def _is_due(self, acted: ev.WizardActed) -> bool:
         """Only a selection is delayed. What follows it waits its turn."""
         trial = self._journal.round.trial
         if not trial or not trial.delay or acted.action != "select":
             return True
         return self._journal.now() >= acted.t + trial.delay
 
-    def _show(self, acted: se.WizardActed) -> None:
+    def _show(self, acted: ev.WizardActed) -> None:
         """Each of these events takes the action off the round's pending ones."""
         assert acted.piece
         if self._pick_decoy():

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import LOG_NAME, Log, read_log
 from pentogame.resolve.manifest import model_folder
@@ -118,7 +117,7 @@ def _open_journal(
         _check_resumable(log, file)
         host.clock.advance_to(_last_moment(log) + 1)
         journal = host.open_journal(folder, log)
-        journal.emit(se.Restarted(started=started, program=__version__))
+        journal.emit(ev.Restarted(started=started, program=__version__))
         return journal
     try:
         replace_file(folder / STUDY_COPY, file.content)
@@ -127,7 +126,7 @@ def _open_journal(
     except OSError as error:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
     journal = host.open_journal(folder)
-    info = se.StudyInfo(
+    info = ev.StudyInfo(
         name=study.name, sha256=file.sha256, list=participant.list, replaces=participant.replaces
     )
     header = ev.SessionStarted(

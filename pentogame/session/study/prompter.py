@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pentogame.errors import InputError
-from pentogame.game import study_events as se
+from pentogame.game import events as ev
 from pentogame.game.round import Round
 from pentogame.session.journal import Journal
 from pentogame.study.design import Prompt, Study
@@ -94,14 +94,14 @@ class Prompter:
                 self._deafen(None)
                 self._journal.notice("no-sound", f"{error} The prompt shows only as text.")
         self._shown_until = self._journal.now() + _READING_SECONDS
-        started = se.PromptStarted(text=prompt.text, sound=sound, headphones=self._headphones)
+        started = ev.PromptStarted(text=prompt.text, sound=sound, headphones=self._headphones)
         self._journal.emit(started)
 
     def _end(self, cut_off: bool) -> None:
         if self._loudspeaker:
             self._loudspeaker.stop()
         self._deafen(None)
-        self._journal.emit(se.PromptEnded(cut_off=cut_off))
+        self._journal.emit(ev.PromptEnded(cut_off=cut_off))
 
     def _deafen(self, sound: Path | None) -> None:
         if self._ear:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.session import commands
 from pentogame.session.base import Session
 from pentogame.session.journal import Journal
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 # Ten minutes of sound. Stopping before the disk is full leaves room to close the trial properly.
 LEAST_FREE_BYTES = 20_000_000
 
-_NEXT_STAGE: dict[se.Stage, se.Stage] = {
+_NEXT_STAGE: dict[ev.Stage, ev.Stage] = {
     "before-consent": "consent",
     "after-consent": "sound-check",
     "sound-check": "instructions",
@@ -36,7 +35,7 @@ _NEXT_STAGE: dict[se.Stage, se.Stage] = {
     "debrief": "summary",
 }
 # After a restart the experimenter has the keyboard, and has to hand it over again.
-_STAGE_AFTER_RESTART: dict[se.Stage | None, se.Stage] = {
+_STAGE_AFTER_RESTART: dict[ev.Stage | None, ev.Stage] = {
     None: "before-consent",
     "consent": "before-consent",
     "after-consent": "sound-check",
@@ -75,7 +74,7 @@ class StudySession(Session):
             self._enter(_STAGE_AFTER_RESTART[self.stage])
 
     @property
-    def stage(self) -> se.Stage | None:
+    def stage(self) -> ev.Stage | None:
         return self._journal.state.study.stage
 
     @property
@@ -104,11 +103,11 @@ class StudySession(Session):
                 self._leave_stage(command.stage)
             case commands.Consent() if self.stage == "consent":
                 shared = command.research and command.share_audio
-                self._journal.emit(se.Consented(research=command.research, share_audio=shared))
+                self._journal.emit(ev.Consented(research=command.research, share_audio=shared))
                 self._enter("after-consent")
             case commands.AnswerQuestion() if self.stage == "questionnaire":
                 if any(question.id == command.question for question in self._study.questionnaire):
-                    answer = se.QuestionAnswered(question=command.question, answer=command.answer)
+                    answer = ev.QuestionAnswered(question=command.question, answer=command.answer)
                     self._journal.emit(answer)
             case commands.Act():
                 self._act(command)
@@ -118,10 +117,10 @@ class StudySession(Session):
                 self._undo()
             case commands.Flag() if 1 <= command.round <= len(state.rounds):
                 reason = command.reason.strip() or "no reason given"
-                self._journal.emit(se.Flagged(round=command.round, reason=reason))
+                self._journal.emit(ev.Flagged(round=command.round, reason=reason))
                 self._undo_stack.append("flag")
             case commands.Note() if command.text.strip():
-                self._journal.emit(se.Noted(text=command.text.strip()))
+                self._journal.emit(ev.Noted(text=command.text.strip()))
                 self._undo_stack.append("note")
             case commands.Pause(on=True):
                 self._pause_trials("wizard")
@@ -130,12 +129,12 @@ class StudySession(Session):
             case commands.Pause() if state.paused:
                 self._resume()
             case commands.Suggest() if command.on != state.study.suggestions:
-                self._journal.emit(se.SuggestionsSwitched(on=command.on))
-            case commands.Say() if self.stage in se.RECORDED_STAGES:
+                self._journal.emit(ev.SuggestionsSwitched(on=command.on))
+            case commands.Say() if self.stage in ev.RECORDED_STAGES:
                 self._prompter.say(command.key)
-            case commands.ListenIn() if self._microphone and self.stage in se.RECORDED_STAGES:
+            case commands.ListenIn() if self._microphone and self.stage in ev.RECORDED_STAGES:
                 self._microphone.send_to(command.output)
-            case commands.Abandon() if self.stage in se.RECORDED_STAGES:
+            case commands.Abandon() if self.stage in ev.RECORDED_STAGES:
                 self._abandon()
         self.tick()
 
@@ -181,13 +180,13 @@ class StudySession(Session):
     def _undo(self) -> None:
         last = self._undo_stack.pop()
         if last != "action":
-            self._journal.emit(se.Retracted(what=last))
+            self._journal.emit(ev.Retracted(what=last))
             return
         current = self._journal.round
         assert current.undoable
         shown = not current.pending
         action = current.undoable.action
-        self._journal.emit(se.Undone(round=current.number, action=action, shown=shown))
+        self._journal.emit(ev.Undone(round=current.number, action=action, shown=shown))
         if shown:
             self._prompter.stop()
             self._drop_actions()  # the earlier ones no longer describe the screen
@@ -259,10 +258,10 @@ class StudySession(Session):
         self._leave_trial()
         if self._journal.state.paused:
             self._resume()
-        self._journal.emit(se.Abandoned())
+        self._journal.emit(ev.Abandoned())
         self._enter("before-questionnaire")
 
-    def _leave_stage(self, stage: se.Stage) -> None:
+    def _leave_stage(self, stage: ev.Stage) -> None:
         study = self._journal.state.study
         after = _NEXT_STAGE[stage]
         if study.consent and not study.consent.research:
@@ -273,10 +272,10 @@ class StudySession(Session):
         if after == "trials":
             self._begin_trial()
 
-    def _enter(self, stage: se.Stage) -> None:
+    def _enter(self, stage: ev.Stage) -> None:
         self._leave_trial()
         self._prompter.stop()
-        self._journal.emit(se.StageEntered(stage=stage))
+        self._journal.emit(ev.StageEntered(stage=stage))
 
     def _check_disk(self) -> None:
         self._free_bytes = shutil.disk_usage(self._folder).free
@@ -290,7 +289,7 @@ class StudySession(Session):
         if not self._microphone:
             return
         if not self._microphone.recording_failed:
-            wanted = self.stage in se.RECORDED_STAGES
+            wanted = self.stage in ev.RECORDED_STAGES
             self._microphone.record(wanted)
             if not wanted:
                 self._microphone.send_to(None)

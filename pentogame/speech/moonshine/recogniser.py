@@ -8,9 +8,9 @@ import numpy as np
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 from pentogame.speech import packages
-from pentogame.speech.moonshine.bigrams import Bigrams
 from pentogame.speech.moonshine.network import SHORTEST
-from pentogame.speech.moonshine.worker import Expectation, Worker
+from pentogame.speech.moonshine.process import Expectation, NetworkProcess
+from pentogame.speech.moonshine.word_pairs import WordPairs
 from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
@@ -32,7 +32,7 @@ class Moonshine:
     longest_stretch = 5.0
     takes_hints = True
 
-    def __init__(self, general: Bigrams | None = None, label: str = "Moonshine") -> None:
+    def __init__(self, general: WordPairs | None = None, label: str = "Moonshine") -> None:
         self.label = label
         self._general = general
         self._worker = _shared_worker()
@@ -47,8 +47,8 @@ class Moonshine:
     def interval(self, seconds: float) -> float:
         return min(max(0.17, 0.15 * seconds), 0.33)
 
-    def begin(self) -> "_Decoding":
-        return _Decoding(self)
+    def begin(self) -> "_MoonshineDecoding":
+        return _MoonshineDecoding(self)
 
     def transcribe(self, audio: Samples, *, quickly: bool = False) -> list[str]:
         if len(audio) < SHORTEST or not audio.any():
@@ -59,7 +59,7 @@ class Moonshine:
         return plausible(split_words(text), len(audio) / RATE)
 
 
-def _shared_worker() -> Worker:
+def _shared_worker() -> NetworkProcess:
     """One for all games, since each takes 150 MB."""
     if not _started_worker().alive:
         _started_worker.cache_clear()
@@ -67,9 +67,9 @@ def _shared_worker() -> Worker:
 
 
 @cache
-def _started_worker() -> Worker:
+def _started_worker() -> NetworkProcess:
     try:
-        return Worker()
+        return NetworkProcess()
     except Exception as error:
         raise InputError(
             f"Moonshine could not be loaded ({error}). {packages.repair_advice()} Or use Vosk: "
@@ -77,7 +77,7 @@ def _started_worker() -> Worker:
         ) from error
 
 
-class _Decoding:
+class _MoonshineDecoding:
     """The final words always come from the whole stretch, whatever the guesses were."""
 
     def __init__(self, model: Moonshine) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError
 
-from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Trials
+from pentogame.study.design import Condition, Prompt, Question, Study, Texts, TrialSettings
 from pentogame.study.file.source import Fault, Key
 from pentogame.study.values import nearest
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SECTIONS: dict[str, type[BaseModel]] = {
     "": Study,
-    "[trials]": Trials,
+    "[trials]": TrialSettings,
     "[texts]": Texts,
     "[[conditions]]": Condition,
     "[[prompts]]": Prompt,

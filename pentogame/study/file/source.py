@@ -46,7 +46,7 @@ class Fault(Exception):
 
 
 @dataclass(frozen=True)
-class Source:
+class StudySource:
     path: Path
     content: bytes
     text: str
@@ -62,7 +62,7 @@ class Source:
         return f"{self.path}{line}: {name.removeprefix('.')}: {fault.cause}"
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path) -> StudySource:
     try:
         if path.is_dir():
             raise InputError(f"{path}: it is a folder. Name the study file, such as study.toml.")
@@ -76,7 +76,7 @@ def read_source(path: Path) -> Source:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: it is not UTF-8. Save it as UTF-8.") from error
-    return Source(path, content, text, _parse(path, text))
+    return StudySource(path, content, text, _parse(path, text))
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:

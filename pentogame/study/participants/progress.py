@@ -1,18 +1,71 @@
 """How far a study has come, by list and by condition."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import get_args
 
+from pydantic import BaseModel
+
 from pentogame.errors import InputError
-from pentogame.game.event_base import Frozen
+from pentogame.game.events import Frozen
+from pentogame.records.examples import why_left_out
+from pentogame.records.log import LOG_NAME, Log, read_log
+from pentogame.storage import read_record
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import list_count
 from pentogame.study.participants.enrolment import GONE, participants, unreplaced
+from pentogame.study.participants.quality import finished_trials
 from pentogame.study.participants.roster import Participant, Status
-from pentogame.study.participants.tally import Tally, tally_of
+from pentogame.words.tokens import spoken
+
+TALLY_FORMAT = 1
+TALLY_NAME = ".tally.json"
 
 PROGRESS_FORMAT = 1
+
+
+class TrialCounts(BaseModel):
+    format: int = TALLY_FORMAT
+    stamp: str = ""
+    """The format, and the size and time of the log that it counted."""
+    sha256: str | None = None
+    conditions: dict[str, dict[str, int]] = {}
+
+
+def tally_of(folder: Path) -> TrialCounts:
+    try:
+        stat = (folder / LOG_NAME).stat()
+    except OSError as error:
+        raise InputError(f"{folder / LOG_NAME}: {error.strerror}") from error
+    stamp = f"{TALLY_FORMAT} {stat.st_size} {stat.st_mtime_ns}"
+    with suppress(InputError):
+        kept = read_record(folder / TALLY_NAME, TrialCounts, TALLY_FORMAT)
+        if kept.stamp == stamp:
+            return kept
+    tally = _counted(read_log(folder), stamp)
+    with suppress(OSError):  # on a full or read-only disk it is counted again next time
+        (folder / TALLY_NAME).write_text(tally.model_dump_json(), encoding="utf-8")
+    return tally
+
+
+def _counted(log: Log, stamp: str) -> TrialCounts:
+    conditions: dict[str, Counter[str]] = defaultdict(Counter)
+    for played in finished_trials(log.state):
+        if played.trial and not played.trial.practice:
+            conditions[played.trial.condition].update(
+                trials=1,
+                computer=int(not played.seats.player_describes),
+                found=int(played.outcome == "found" and played.seats.player_describes),
+                flagged=int(bool(log.state.study.reasons(played.number))),
+                usable=int(not why_left_out(log, played) and bool(spoken(played.tokens))),
+            )
+    return TrialCounts(
+        stamp=stamp,
+        sha256=log.header.study.sha256 if log.header.study else None,
+        conditions={name: dict(counts) for name, counts in conditions.items()},
+    )
 
 
 class ParticipantProgress(Frozen):
@@ -67,7 +120,7 @@ def progress_of(
     sums = {condition.name: Counter[str]() for condition in file.study.conditions}
     other_versions = []
     for person in track(everyone):
-        tally = Tally()
+        tally = TrialCounts()
         if person.began and person.status == "withdrawn":
             warnings.append(f"{person.id} withdrew, but {person.folder} is there. Withdraw again.")
         elif person.began:
@@ -98,7 +151,7 @@ def progress_of(
     )
 
 
-def _participant(person: Participant, tally: Tally) -> ParticipantProgress:
+def _participant(person: Participant, tally: TrialCounts) -> ParticipantProgress:
     return ParticipantProgress(
         id=person.id,
         list=person.list,

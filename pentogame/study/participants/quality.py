@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
-from pentogame.game.event_base import Frozen
+from pentogame.game.events import Frozen
 from pentogame.game.round import Round
 from pentogame.game.state import GameState, state_after
 from pentogame.words.tokens import PAUSE, spoken
@@ -14,7 +13,7 @@ from pentogame.words.tokens import PAUSE, spoken
 Stretch = tuple[float, float]
 
 
-class Flag(Frozen):
+class FlaggedTrial(Frozen):
     trial: int
     reason: str
 
@@ -33,7 +32,7 @@ class Quality(Frozen):
     restarts: int
     audio_dropouts: int
     audio_lost_seconds: float
-    flags: tuple[Flag, ...]
+    flags: tuple[FlaggedTrial, ...]
     notes: tuple[str, ...]
     wizard_trials: int
     wizard_errors: int
@@ -54,7 +53,7 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
     counted = [p for p in done if p.trial and not p.trial.practice]
     main = {p.number: p for p in counted if p.seats.player_describes}
     swapped = [p for p in counted if not p.seats.player_describes]
-    acts = [e for e in events if isinstance(e, se.WizardActed) and e.round in main]
+    acts = [e for e in events if isinstance(e, ev.WizardActed) and e.round in main]
     wrong = Counter(act.action for act in acts if act.piece != main[act.round].target)
     picks = [e for e in events if isinstance(e, ev.Picked) and e.round in main]
     gaps = [e for e in events if isinstance(e, ev.Notice) and e.kind == "gap"]
@@ -72,7 +71,7 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
         audio_dropouts=len(gaps),
         audio_lost_seconds=round(sum((gap.end or 0) - (gap.start or 0) for gap in gaps), 3),
         flags=tuple(
-            Flag(trial=numbers.get(flag.round, flag.round), reason=flag.reason)
+            FlaggedTrial(trial=numbers.get(flag.round, flag.round), reason=flag.reason)
             for flag in state.study.flags
         ),
         notes=tuple(note.text for note in state.study.notes),
@@ -82,7 +81,7 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
             pick.by == "wizard" and pick.piece != main[pick.round].target for pick in picks
         ),
         scripted_wrong_picks=sum(pick.by == "script" for pick in picks),
-        undos=sum(isinstance(event, se.Undone) for event in events),
+        undos=sum(isinstance(event, ev.Undone) for event in events),
         response_after_speech=after_speech,
         response_after_start=after_start,
     )
@@ -97,7 +96,7 @@ def finished_trials(state: GameState) -> list[Round]:
 
 
 def _response_times(
-    rounds: dict[int, Round], acts: list[se.WizardActed], pauses: list[Stretch]
+    rounds: dict[int, Round], acts: list[ev.WizardActed], pauses: list[Stretch]
 ) -> tuple[tuple[float, ...], tuple[float, ...]]:
     first = {act.round: act.t for act in reversed(acts) if act.action == "select"}
     after_speech: list[float] = []

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from pentogame.errors import InputError
 from pentogame.records.folders import natural_order, sessions_below
-from pentogame.records.glance import Glance, glance
 from pentogame.records.log import LOG_NAME
+from pentogame.records.log_ends import LogEnds, read_log_ends
 from pentogame.storage import read_record, replace_file
 
 REGISTER_FORMAT = 1
@@ -101,7 +101,7 @@ def _logged(data: Path) -> list[Participant]:
     linked = (log.parent for log in data.glob(f"*/{LOG_NAME}"))
     for folder in dict.fromkeys([*sessions_below(data), *linked]):
         try:
-            seen = glance(folder)
+            seen = read_log_ends(folder)
         except InputError:
             found.append(("", Participant(folder.name, UNKNOWN_LIST, None, folder, "unfinished")))
             continue
@@ -113,7 +113,7 @@ def _logged(data: Path) -> list[Participant]:
     return [person for _, person in found]
 
 
-def _status(seen: Glance) -> Status:
+def _status(seen: LogEnds) -> Status:
     if seen.end is None:
         return "unfinished"
     if seen.consent and not seen.consent.research:

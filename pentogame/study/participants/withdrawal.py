@@ -9,8 +9,8 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.records.examples import study_speaker
 from pentogame.records.folders import sessions_below
-from pentogame.records.glance import glance
 from pentogame.records.ledger import STUDY_PREFIX, Kind, note_withdrawn, products
+from pentogame.records.log_ends import read_log_ends
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
 from pentogame.storage import Busy, file_lock
 from pentogame.study.file.reading import StudyFile
@@ -91,7 +91,7 @@ def _still_running(person: Participant, busy: Busy) -> InputError:
 
 def _any_begun(folders: Iterable[Path]) -> bool:
     try:
-        return any(map(glance, folders))
+        return any(map(read_log_ends, folders))
     except InputError:
         return True
 
@@ -100,7 +100,7 @@ def _speaker_names(person: Participant, logs: Iterable[Path]) -> set[str]:
     names = set()
     for folder in logs:
         with suppress(InputError):
-            if (seen := glance(folder)) and seen.header.study:
+            if (seen := read_log_ends(folder)) and seen.header.study:
                 names.add(study_speaker(seen.header.study.name, person.id, seen.header.started))
     return names
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.events import Partner
 from pentogame.game.round import RIGHT_PICK, WRONG_PICK
 from pentogame.game.state import GameState
-from pentogame.game.summary import CURVE_WINDOW, Summary
+from pentogame.game.summary import CURVE_WINDOW, GameSummary
 from pentogame.session.protocol import LearntWord
 from pentogame.ui.play.learnt_panel import LearntPanel
-from pentogame.ui.play.prompts import signed
+from pentogame.ui.play.prompt_bar import signed
 from pentogame.ui.widgets.controls import Options
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
@@ -43,7 +43,7 @@ class EndScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._folder: Path | None = None
-        self._summaries: dict[str, Summary] = {}
+        self._summaries: dict[str, GameSummary] = {}
         self.roles = Options({str(role): title for role, title in _ROLES.items()}, "player")
         self.roles.changed.connect(self._show_role)
         self._by_round = Label(role="small")
@@ -88,7 +88,7 @@ class EndScreen(QWidget):
     def show_game(
         self, state: GameState, learnt: Sequence[LearntWord], folder: Path | None
     ) -> None:
-        self._summaries = {role: Summary.of(state, role) for role in _ROLES}
+        self._summaries = {role: GameSummary.of(state, role) for role in _ROLES}
         both = self._summaries.values()
         found, played = sum(each.found for each in both), sum(len(each.rounds) for each in both)
         self.title.setText(f"Together you found {found} of {played}")

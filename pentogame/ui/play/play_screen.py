@@ -14,8 +14,7 @@ from pentogame.session.protocol import LearntWord
 from pentogame.ui.play.header import Header
 from pentogame.ui.play.input_bar import InputBar
 from pentogame.ui.play.learnt_panel import LearntPanel
-from pentogame.ui.play.prompt_bar import PromptBar
-from pentogame.ui.play.prompts import phrases_in, prompt_for
+from pentogame.ui.play.prompt_bar import PromptBar, message_for, spoken_commands_in
 from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.description import DescriptionView
 from pentogame.ui.widgets.layout import STRETCH, column, row
@@ -37,7 +36,7 @@ class PlayScreen(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._state, self._phrases = GameState(), phrases_in("en")
+        self._state, self._phrases = GameState(), spoken_commands_in("en")
         self.header = Header(skip=self._skip, pause=self._toggle_pause, end=self.ended.emit)
         self.board, self.banner, self.prompt = PickingBoard(), Banner(), PromptBar()
         self.transcript, self.text_box, self.input_bar = TranscriptView(), QLineEdit(), InputBar()
@@ -87,7 +86,7 @@ class PlayScreen(QWidget):
         self.setLayout(page)
 
     def prepare(self, setup: GameSetup) -> None:
-        self._phrases = phrases_in(setup.language)
+        self._phrases = spoken_commands_in(setup.language)
         self.banner.hide()
         self.text_box.clear()
         self.learnt.hint.setText(
@@ -103,7 +102,7 @@ class PlayScreen(QWidget):
         if round and not state.paused:
             self.board.show_round(round)
         else:
-            prompt = prompt_for(state, self._phrases)
+            prompt = message_for(state, self._phrases)
             self.board.cover(prompt.title, prompt.detail)
         self.board.offer(None if state.paused else round)
         if state.notice and state.notice != before.notice:

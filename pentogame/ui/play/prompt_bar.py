@@ -1,11 +1,102 @@
-"""The bar in which the game speaks, and asks "this one?"."""
+"""The bar in which the game speaks, and what it says at each moment."""
+
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import Signal
 
+from pentogame.game.round import RIGHT_PICK, WRONG_PICK, Round
 from pentogame.game.state import GameState
-from pentogame.ui.play.prompts import Phrases, prompt_for
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, set_tone
+
+
+@dataclass(frozen=True)
+class SpokenCommands:
+    question: str
+    yes: str
+    no: str
+    skip: str
+    pause: str
+    resume: str
+    understood: bool = True
+    """False in a language whose words for these the game does not know."""
+
+
+_PHRASES = {
+    "en": SpokenCommands("This one?", "yes", "no", "skip", "pause", "continue"),
+    "de": SpokenCommands("Dieses hier?", "ja", "nein", "überspringen", "Pause", "weiter"),
+}
+
+
+def spoken_commands_in(language: str) -> SpokenCommands:
+    return _PHRASES.get(language, replace(_PHRASES["en"], understood=False))
+
+
+@dataclass(frozen=True)
+class Message:
+    title: str
+    detail: str = ""
+    tone: str = ""
+
+
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−")
+
+
+def message_for(state: GameState, phrases: SpokenCommands) -> Message:
+    source = state.input.source if state.input else "mic"
+    if state.round is None:
+        return Message("Getting ready…", "Loading the models.")
+    if state.paused and state.paused.reason == "microphone":
+        return Message("The microphone is gone", "The game goes on as soon as it is back.", "warn")
+    if state.paused:
+        spoken = source == "mic" and phrases.understood
+        how = f"Say “{phrases.resume}”, or press Space." if spoken else "Press Space."
+        return Message("Paused", f"The clock has stopped. {how}")
+    if state.round.seats.player_picks and state.round.outcome != "found":
+        return _picking_prompt(state.round)
+    swapping = bool(state.session and state.session.swap_roles)
+    return _round_prompt(state.round, phrases, source, swapping)
+
+
+def _picking_prompt(round: Round) -> Message:
+    if round.outcome:
+        title = "Skipped" if round.outcome == "skipped" else "Round over"
+        return Message(title, "The computer meant the marked piece.")
+    if round.said_all:
+        return Message("That is all it can say", "Pick a piece, or skip this round.", "warn")
+    if round.ruled_out:
+        points = signed(WRONG_PICK * len(round.ruled_out))
+        return Message(
+            "That was the wrong piece", f"{points} points. Read on, and pick again.", "bad"
+        )
+    return Message(
+        "The computer’s turn", "Click its piece, or use the arrow keys and Enter.", "accent"
+    )
+
+
+def _round_prompt(round: Round, phrases: SpokenCommands, source: str, swapping: bool) -> Message:
+    typed = source == "typed"
+    if round.outcome == "found":
+        return Message("Found it", f"{signed(RIGHT_PICK)} point, in {round.seconds:.1f} s", "good")
+    if round.outcome:
+        return Message("Skipped" if round.outcome == "skipped" else "Round over")
+    if round.question:
+        how = f"Say “{phrases.yes}” or “{phrases.no}”, or go on."
+        keys = typed or not phrases.understood
+        return Message(phrases.question, "Enter for yes, Esc for no." if keys else how, "accent")
+    if round.ruled_out:
+        points = signed(WRONG_PICK * len(round.ruled_out))
+        return Message("That was the wrong piece", f"{points} points. Go on describing.", "bad")
+    if round.declined:
+        return Message("Not that one, then", "Tell me more about the target.")
+    if source == "file":
+        return Message("Listening to the sound file")
+    how = "Just talk."
+    if phrases.understood:
+        how += f" You can also say “{phrases.skip}” or “{phrases.pause}”."
+    title = "Your turn: describe the target" if swapping else "Describe the target"
+    return Message(title, "Type, then press Enter." if typed else how)
 
 
 class PromptBar(Card):
@@ -23,8 +114,8 @@ class PromptBar(Card):
         words = column(self.title, self.detail, gap=2)
         self.fill(row(words, self.yes, self.no, self.use_typing, gap=8, grow=0))
 
-    def show_state(self, state: GameState, phrases: Phrases) -> None:
-        prompt = prompt_for(state, phrases)
+    def show_state(self, state: GameState, phrases: SpokenCommands) -> None:
+        prompt = message_for(state, phrases)
         self.title.setText(prompt.title)
         self.detail.setText(prompt.detail)
         set_tone(self, prompt.tone)

@@ -4,21 +4,22 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QCoreApplication, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
-from pentogame.game.summary import Summary
+from pentogame.game.summary import GameSummary
 from pentogame.session.commands import Command, Forget
 from pentogame.session.host import Host
 from pentogame.session.play.setup import GameSetup
 from pentogame.session.protocol import Mirror
+from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.play_screen import PlayScreen
-from pentogame.ui.start.detour import QUIT, Detour, load_replay, load_study
 from pentogame.ui.start.start_screen import StartScreen
 from pentogame.ui.start.study_screen import StudyScreen
+from pentogame.ui.start.window_switcher import QUIT, WindowSwitcher, load_replay, load_study
 from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
 
@@ -40,7 +41,7 @@ class GameWindow(QStackedWidget):
         self.play_screen = PlayScreen()
         self.end_screen = EndScreen()
         self.study_screen = StudyScreen(self._worker)
-        self.detour = Detour(self, self._worker)
+        self.detour = WindowSwitcher(self, self._worker)
         for screen in (self.start_screen, self.play_screen, self.end_screen, self.study_screen):
             self.addWidget(screen)
         self.start_screen.started.connect(self.start_game)
@@ -149,9 +150,21 @@ class GameWindow(QStackedWidget):
         if mirror.failure:
             saved = f"\nWhat was played is saved in {folder}" if folder else ""
             self.start_screen.banner.announce(mirror.failure + saved, "bad")
-        if mirror.failure or not Summary.of(mirror.state).rounds:
+        if mirror.failure or not GameSummary.of(mirror.state).rounds:
             self._back_to_start()
         else:
             self.end_screen.learnt.allow_forgetting(self._game_is_open)
             self.end_screen.show_game(mirror.state, mirror.learnt, folder)
             self.setCurrentWidget(self.end_screen)
+
+
+def run_game(setup: GameSetup, start: bool) -> int:
+    """Open the window, on the start screen or, with `start`, in the first round."""
+
+    def make_window() -> GameWindow:
+        window = GameWindow(setup, start)
+        # It is hidden during a study or replay, and Qt neither closes nor misses a hidden window.
+        window.closed.connect(QCoreApplication.exit)
+        return window
+
+    return run_window(make_window)

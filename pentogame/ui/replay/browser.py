@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from pentogame import locations
 from pentogame.errors import InputError
 from pentogame.records.folders import sessions_below
-from pentogame.records.glance import Glance, glance
-from pentogame.ui.replay.table import Cell, Row, Table
+from pentogame.records.log_ends import LogEnds, read_log_ends
+from pentogame.ui.replay.table import Cell, SortableTable, TableRow
 from pentogame.ui.replay.wording import clock_text, date_text, kind_text
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.logo import Logo
@@ -34,7 +34,7 @@ class Browser(QWidget):
         self.folder: Path | None = None
         self.banner, self.status = Banner(), Label(role="muted")
         self._place = ElidedLabel(role="muted")
-        self.table = Table("Sessions", _COLUMNS)
+        self.table = SortableTable("Sessions", _COLUMNS)
         self.table.chosen.connect(self.chosen)
         own = Button("My recordings", lambda: self.list_folder(recordings))
         other = Button("Open folder…", self.ask_for_folder, tip="Ctrl+O")
@@ -58,7 +58,7 @@ class Browser(QWidget):
         rows = partial(_rows, folder, self._recordings)
         self._worker.run(rows, partial(self._show, folder), self.banner.announce)
 
-    def _show(self, folder: Path, rows: list[Row]) -> None:
+    def _show(self, folder: Path, rows: list[TableRow]) -> None:
         if folder != self.folder:
             return
         self.table.show_rows(rows)
@@ -68,7 +68,7 @@ class Browser(QWidget):
         self.status.setText(count if rows else "There is no session in this folder.")
 
 
-def _rows(folder: Path, recordings: Path) -> list[Row]:
+def _rows(folder: Path, recordings: Path) -> list[TableRow]:
     """One's own recordings come newest first, and the demo after them."""
     sessions, demo = sessions_below(folder), locations.demo_session().resolve()
     own = folder.resolve() == recordings.resolve()
@@ -83,20 +83,20 @@ def _rows(folder: Path, recordings: Path) -> list[Row]:
     return rows
 
 
-def _row(session: Path, name: str, remark: str = "") -> Row:
+def _row(session: Path, name: str, remark: str = "") -> TableRow:
     try:
-        seen = glance(session)
+        seen = read_log_ends(session)
     except InputError:
         seen = None  # opening it says why
     if seen is None:
-        return Row(session, (name, "", "", "", "", "", "Cannot be read"), "bad")
+        return TableRow(session, (name, "", "", "", "", "", "Cannot be read"), "bad")
     header, end = seen.header, seen.end
     length: Cell = (clock_text(end.t), end.t) if end and end.t else ""
     facts = (kind_text(header), header.speaker or "", header.language, date_text(header))
-    return Row(session, (name, *facts, length, remark or _ending(seen)))
+    return TableRow(session, (name, *facts, length, remark or _ending(seen)))
 
 
-def _ending(seen: Glance) -> str:
+def _ending(seen: LogEnds) -> str:
     if seen.consent and not seen.consent.research:
         return "Declined"
     if seen.end is None:

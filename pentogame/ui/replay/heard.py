@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from pentogame.game import events as ev
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.replay.recording import Recording
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.ui.replay.wording import happening
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.painting import with_alpha
@@ -92,7 +92,7 @@ class HeardCard(Card):
         lines.setStretchFactor(self.plot, 2)
         self.fill(lines)
 
-    def show_moment(self, recording: Recording, count: int, state: GameState) -> None:
+    def show_moment(self, recording: SeekableLog, count: int, state: GameState) -> None:
         played, (doing, tone) = state.round, happening(state)
         self.title.setText(f"Round {played.number} of {len(recording.rounds)}" if played else "")
         self.score.setText(f"Score {state.score}".replace("-", "−") if played else "")

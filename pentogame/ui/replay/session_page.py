@@ -3,14 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import QBuffer, QPoint, QRect, Signal
+from PySide6.QtGui import QImage, QKeySequence, QPainter, QRegion, QShortcut
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from pentogame.errors import InputError
 from pentogame.session.replay.opening import RAW_LAYER, Opened, open_layer
-from pentogame.storage import file_name_part
-from pentogame.ui.replay.saving import ask_for_picture, save_picture
+from pentogame.storage import file_name_part, replace_file
 from pentogame.ui.replay.stage import Stage
 from pentogame.ui.replay.wording import date_text, kind_text
 from pentogame.ui.widgets.controls import Dropdown
@@ -21,6 +21,9 @@ from pentogame.ui.widgets.theme import GAP
 from pentogame.ui.worker import Worker
 
 PARTS = ("Whole view", "Board", "Timeline")
+
+_PNG_SCALE = 3
+_FILTERS = {"PNG picture (*.png)": "png", "SVG drawing (*.svg)": "svg"}
 
 
 class SessionPage(QWidget):
@@ -126,3 +129,40 @@ class SessionPage(QWidget):
                 self.stage.show_session(opened, same_place=True)
 
         self._worker.run(partial(open_layer, raw, name), show, self.banner.announce)
+
+
+def ask_for_picture(parent: QWidget, name: str) -> Path | None:
+    dialog = QFileDialog(parent, "Save the view", name, ";;".join(_FILTERS))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix("png")
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(_FILTERS[chosen]))
+    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+
+
+def save_picture(widget: QWidget, area: QRect, path: Path) -> None:
+    content, suffix = QBuffer(), path.suffix.lower()
+    if suffix == ".svg":
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        drawing.setOutputDevice(content)
+        drawing.setSize(area.size())
+        drawing.setViewBox(QRect(QPoint(), area.size()))
+        drawing.setResolution(widget.logicalDpiX())
+        drawing.setTitle(path.stem)
+        drawing.setDescription("A replay in pentogame")
+        _render(widget, area, drawing)
+    elif suffix == ".png":
+        image = QImage(area.size() * _PNG_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(_PNG_SCALE)
+        _render(widget, area, image)
+        image.save(content, "PNG")  # type: ignore[call-overload]
+    else:
+        raise InputError(f"{path}: a picture's name must end in .png or .svg")
+    try:
+        replace_file(path, bytes(content.data().data()))
+    except OSError as error:
+        raise InputError(f"{path}: cannot save there: {error.strerror}") from error
+
+
+def _render(widget: QWidget, area: QRect, device: QImage | QSvgGenerator) -> None:
+    with QPainter(device) as painter:
+        widget.render(painter, QPoint(), QRegion(area))

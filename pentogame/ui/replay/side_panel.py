@@ -6,20 +6,50 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from pentogame.game.round import Round
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.replay.keys import key_list
-from pentogame.ui.replay.round_rows import COLUMNS
-from pentogame.ui.replay.table import Table
-from pentogame.ui.replay.what_if.panel import WhatIfPanel
-from pentogame.ui.replay.word_meaning.panel import WordMeaningPanel
+from pentogame.ui.replay.table import SortableTable, TableRow
+from pentogame.ui.replay.what_if import WhatIfPanel
+from pentogame.ui.replay.word_meaning import WordMeaningPanel
 from pentogame.ui.widgets.controls import Options
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Card
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.worker import Worker
+from pentogame.words.tokens import spoken
+
+COLUMNS = {"No.": 48, "Words": 0, "Outcome": 88, "Wrong": 68, "Time": 68, "Remarks": 110}
 
 _TABS = ("Rounds", "What if", "Word", "Keys")
 _PATIENCE_SECONDS = 2.0
+
+
+def round_rows(recording: SeekableLog) -> list[TableRow]:
+    flags: dict[int, list[str]] = {}
+    for flag in recording.log.state.study.flags:
+        flags.setdefault(flag.round, []).append(f"flag: {flag.reason}")
+    rounds = enumerate(recording.rounds)
+    return [_row(index, played, flags.get(played.number, [])) for index, played in rounds]
+
+
+def _row(index: int, played: Round, flags: list[str]) -> TableRow:
+    wrong, seconds, trial = len(played.ruled_out + played.declined), played.seconds, played.trial
+    remarks = [*flags, played.label if played.label != str(played.number) else ""]
+    if not played.seats.player_describes:
+        remarks += ["computer"]
+    if trial:
+        remarks += ["practice" if trial.practice else "", trial.condition]
+    cells = (
+        (str(played.number), played.number),
+        " ".join(spoken(played.tokens)),
+        played.outcome or "unfinished",
+        (str(wrong), wrong) if wrong else "",
+        (f"{seconds:.1f} s", seconds) if seconds else "",
+        ", ".join(filter(None, remarks)),
+    )
+    return TableRow(index, cells, "bad" if flags or played.ruled_out else "")
 
 
 class SidePanel(Card):
@@ -28,7 +58,7 @@ class SidePanel(Card):
         # One each, as a what-if can run for minutes.
         self._workers = Worker(self), Worker(self)
         self.tabs = Options({name: name for name in _TABS}, _TABS[0])
-        self.rounds = Table("Rounds", COLUMNS)
+        self.rounds = SortableTable("Rounds", COLUMNS)
         self.what_if = WhatIfPanel(self._workers[0])
         self.meaning = WordMeaningPanel(self._workers[1])
         self._pages = QStackedWidget()

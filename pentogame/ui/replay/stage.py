@@ -11,15 +11,14 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.session.replay.opening import Opened
-from pentogame.session.replay.player import SPEEDS, Player
-from pentogame.session.replay.recording import Recording
+from pentogame.session.replay.playhead import SPEEDS, Playhead
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.session.replay.tracks import Word
 from pentogame.ui.replay.heard import HeardCard
 from pentogame.ui.replay.keys import Action, action_for
-from pentogame.ui.replay.round_rows import round_rows
-from pentogame.ui.replay.side_panel import SidePanel
+from pentogame.ui.replay.side_panel import SidePanel, round_rows
 from pentogame.ui.replay.timeline.transport import Transport
-from pentogame.ui.replay.timeline.view import Timeline
+from pentogame.ui.replay.timeline.view import TimelineView
 from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.board.view import BoardView
@@ -33,7 +32,7 @@ _LEAST_BOARD = 220
 
 
 class Stage(QWidget):
-    player: Player
+    player: Playhead
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +42,7 @@ class Stage(QWidget):
         self._shown: GameState | None = None
         self._loaded = False
         self.heard, self.board, self.side = HeardCard(), BoardView(), SidePanel()
-        self.transport, self.timeline = Transport(self._actions), Timeline()
+        self.transport, self.timeline = Transport(self._actions), TimelineView()
         self.note = ElidedLabel(role="small")
         self.board.animated = False  # an eased belief would be one that was never logged
         self.board.setMinimumSize(_LEAST_BOARD, _LEAST_BOARD)
@@ -72,7 +71,7 @@ class Stage(QWidget):
         if opened.figures:
             register_figures(opened.figures)
         log = opened.recording.log
-        self.player, self._loaded = Player(opened.recording, opened.sound), True
+        self.player, self._loaded = Playhead(opened.recording, opened.sound), True
         if before and same_place:
             self.player.seek(before.moment.time)
         else:
@@ -195,14 +194,14 @@ class Stage(QWidget):
             self.side.rounds.select(recording.round_index(count))
 
 
-def _picture(played: Round, recording: Recording) -> BoardPicture:
+def _picture(played: Round, recording: SeekableLog) -> BoardPicture:
     """With no shares where none were logged, as in a corpus or after a corrected word."""
     logged = played.steps[-1].belief if played.steps else played.prior or recording.believed
     picture = replace(BoardPicture.of(played), target=played.target)
     return picture if logged else replace(picture, belief=None)
 
 
-def _note(player: Player) -> str:
+def _note(player: Playhead) -> str:
     if player.recording.paced:
         return "No word times: the words are spaced evenly"
     return "No sound device: playing silently" if player.silent_because else ""

@@ -22,7 +22,7 @@ Cell = str | tuple[str, float]
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     key: object
     cells: tuple[Cell, ...]
     tone: str = ""
@@ -37,7 +37,7 @@ class Row:
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, view: "Table", headings: list[str]) -> None:
+    def __init__(self, view: "SortableTable", headings: list[str]) -> None:
         super().__init__(view)
         self._view, self._headings = view, headings
 
@@ -61,7 +61,7 @@ class _Model(QAbstractTableModel):
         return None
 
 
-class Table(QTableView):
+class SortableTable(QTableView):
     """Up and Down move, Enter chooses, and S sorts by the next column. Other keys pass on."""
 
     chosen = Signal(object)
@@ -69,8 +69,8 @@ class Table(QTableView):
     def __init__(self, name: str, widths: dict[str, int]) -> None:
         """The column of width 0 takes the spare room."""
         super().__init__()
-        self.shown: list[Row] = []
-        self._rows: list[Row] = []
+        self.shown: list[TableRow] = []
+        self._rows: list[TableRow] = []
         self._model = _Model(self, list(widths))
         self.setModel(self._model)
         self.setAccessibleName(name)
@@ -104,7 +104,7 @@ class Table(QTableView):
         index = self.currentIndex()
         return self.shown[index.row()].key if index.isValid() else None
 
-    def show_rows(self, rows: list[Row]) -> None:
+    def show_rows(self, rows: list[TableRow]) -> None:
         self._rows = rows
         self._arrange()
 
@@ -151,7 +151,7 @@ class Table(QTableView):
         current, words = self.current, self.filter.text().casefold().split()
         header = self.horizontalHeader()
 
-        def wanted(row: Row) -> bool:
+        def wanted(row: TableRow) -> bool:
             text = " ".join(map(row.text, range(len(row.cells)))).casefold()
             return all(word in text for word in words)
 

@@ -9,8 +9,10 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame import locations
+from pentogame.errors import InputError
 from pentogame.records.log import LOG_NAME
 from pentogame.session.replay.opening import Opened, open_session
+from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.replay.browser import Browser
 from pentogame.ui.replay.session_page import SessionPage
@@ -74,3 +76,24 @@ class ReplayWindow(QStackedWidget):
     def _refuse(self, reason: str) -> None:
         self.browser.banner.announce(f"Cannot open {reason}", "bad")
         self.refused.emit(reason)
+
+
+def run_replay(path: Path | None) -> int:
+    """Raises InputError if `path` is one session, and that cannot be opened."""
+    refusals: list[str] = []
+
+    def make_window() -> ReplayWindow:
+        window = ReplayWindow(path)
+
+        def give_up(reason: str) -> None:
+            if window.browser.folder is None:
+                refusals.append(reason)
+                window.close()
+
+        window.refused.connect(give_up)
+        return window
+
+    status = run_window(make_window)
+    if refusals:
+        raise InputError(refusals[0])
+    return status

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QWidget
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
-from pentogame.session.play.model_boards import model_boards
+from pentogame.session.play.boards import model_boards
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.start.board_chooser import BoardChooser
 from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.player_field import PlayerField
-from pentogame.ui.start.voice.setup import VoiceSetup
+from pentogame.ui.start.voice_setup import VoiceSetup
 from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
 from pentogame.ui.widgets.layout import STRETCH, column, row

@@ -1,7 +1,12 @@
-"""Which display the participant gets, and which is left for the console."""
+"""Which display the participant gets, which is left for the console, and where the pointer goes."""
 
-from PySide6.QtGui import QGuiApplication, QScreen
+import ctypes
+import sys
+
+from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
+
+_CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
 
 
 def displays() -> dict[str, QScreen]:
@@ -30,3 +35,18 @@ def move_off(window: QWidget, taken: QScreen) -> None:
         window.showNormal()
         window.setScreen(free)
         window.move(free.availableGeometry().topLeft())
+
+
+class _CGPoint(ctypes.Structure):
+    _fields_ = (("x", ctypes.c_double), ("y", ctypes.c_double))
+
+
+def move_pointer_to(window: QWidget) -> None:
+    centre = window.geometry().center()
+    if sys.platform == "darwin":
+        # Qt would post a mouse event, for which macOS asks for the Accessibility permission.
+        graphics = ctypes.CDLL(_CORE_GRAPHICS)
+        graphics.CGWarpMouseCursorPosition(_CGPoint(centre.x(), centre.y()))
+        graphics.CGAssociateMouseAndMouseCursorPosition(1)  # or the mouse sticks for a moment
+    else:
+        QCursor.setPos(window.screen(), centre)

@@ -13,7 +13,7 @@ from pentogame.study.file.synced_folders import sync_caution
 from pentogame.study.participants.enrolment import participants, unreplaced, unused_id
 from pentogame.study.participants.roster import Participant
 from pentogame.ui.study.displays import displays, participants_display
-from pentogame.ui.study.tables import ReportCard
+from pentogame.ui.study.summary_page import ReportCard
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
@@ -162,6 +162,6 @@ class SetupPage(QWidget):
 
 
 def _list_outputs() -> list[str]:
-    from pentogame.speech.output import list_outputs
+    from pentogame.speech.loudspeaker import list_outputs
 
     return list_outputs()

@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
-from pentogame.game.study_events import PARTICIPANTS_STAGES
+from pentogame.game.events import PARTICIPANTS_STAGES
 from pentogame.records.log import read_log
 from pentogame.scene.figures import read_figures
 from pentogame.session.commands import Leave, Pause
@@ -18,13 +18,13 @@ from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
+from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.study.blank_figures import blank_figures_caution
 from pentogame.ui.study.console.page import Console
-from pentogame.ui.study.displays import displays, move_off, participants_display
+from pentogame.ui.study.displays import displays, move_off, move_pointer_to, participants_display
 from pentogame.ui.study.following import participant_picks
 from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
-from pentogame.ui.study.pointer import move_pointer_to
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
 from pentogame.ui.widgets.board.figures import register_figures
@@ -230,3 +230,12 @@ def _read(path: Path) -> StudyFile:
     if file.study.figures:
         register_figures(read_figures(file.study.figures))
     return file
+
+
+def run_study(study: Path, participant: str | None) -> int:
+    def make_window() -> StudyWindow:
+        window = StudyWindow(study, participant)
+        window.closed.connect(QCoreApplication.exit)  # Qt does not notice a hidden window closing
+        return window
+
+    return run_window(make_window)

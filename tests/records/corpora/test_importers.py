@@ -1,7 +1,6 @@
 import pytest
 
-from pentogame.records.corpora.catalogue import corpus_examples, read_corpus
-from pentogame.records.corpora.saving import save_logs
+from pentogame.records.corpora.catalogue import corpus_examples, read_corpus, save_logs
 from pentogame.records.examples import read_examples
 from pentogame.scene.pieces import Piece
 from tests.support.connected import committed

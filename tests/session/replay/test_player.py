@@ -8,8 +8,8 @@ from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import LOG_NAME, read_log
 from pentogame.session.replay.opening import open_session
-from pentogame.session.replay.player import SPEEDS, Player
-from pentogame.session.replay.recording import Recording
+from pentogame.session.replay.playhead import SPEEDS, Playhead
+from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.session.replay.tracks import round_track
 from tests.support.played import SAMPLE, session
 from tests.support.replays import eventful_study
@@ -25,7 +25,7 @@ def folders(tmp_path_factory):
 
 @cache
 def recording_in(folder):
-    return Recording.read(folder)
+    return SeekableLog.read(folder)
 
 
 class Silent:
@@ -37,7 +37,7 @@ class Silent:
 
 def player_of(folder):
     now = [0.0]
-    player = Player(recording_in(folder), Silent(), lambda: now[0])
+    player = Playhead(recording_in(folder), Silent(), lambda: now[0])
 
     def wait(seconds):
         now[0] += seconds
@@ -71,7 +71,7 @@ def test_seeking_to_a_time_equals_playing_up_to_it(folders, kind, frames, speed,
 @pytest.mark.parametrize("kind", ["game", "study", "corpus"])
 def test_the_state_after_every_event_can_be_reached(folders, kind):
     log = read_log(folders[kind])
-    recording = Recording.of(log)
+    recording = SeekableLog.of(log)
     for count in range(1, len(log.events) + 1):
         assert recording.state_after(count) == state_after(log.events[:count])
 
@@ -130,6 +130,6 @@ def test_a_log_cut_at_any_line_replays_to_its_last_event(tmp_path):
     for kept in range(1, len(lines)):
         (tmp_path / LOG_NAME).write_bytes(b"".join(lines[:kept]) + lines[kept][:9])
         opened = open_session(tmp_path)
-        player = Player(opened.recording, opened.sound)
+        player = Playhead(opened.recording, opened.sound)
         player.seek(player.duration)
         assert player.state == state_after(read_log(SAMPLE).events[:kept])

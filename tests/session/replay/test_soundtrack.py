@@ -8,9 +8,8 @@ import soundfile
 from pentogame.game import events as ev
 from pentogame.records.log import read_log, write_log
 from pentogame.session.replay.opening import open_session
-from pentogame.session.replay.player import Player
+from pentogame.session.replay.playhead import Playhead, blocks_from
 from pentogame.session.replay.soundtrack import Soundtrack
-from pentogame.session.replay.tempo import blocks_from
 from pentogame.speech.samples import RATE
 from tests.support.virtual_microphone import microphone, wait_until  # noqa: F401
 
@@ -66,7 +65,7 @@ def test_speed_changes_the_times_and_keeps_the_pitch(folder, speed):
 def test_the_playhead_follows_a_real_output(folder, microphone):  # noqa: F811
     opened = open_session(folder)
     # On a clock that stands still, only the sound can move it.
-    player = Player(opened.recording, opened.sound, lambda: 0.0)
+    player = Playhead(opened.recording, opened.sound, lambda: 0.0)
     player.seek(1)
     player.set_speed(2.0)
     player.play()

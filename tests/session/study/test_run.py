@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.records.log import LOG_NAME, TORN_NAME, read_log
 from pentogame.session import commands
 from pentogame.words.hearing import Speech
@@ -35,7 +34,7 @@ def test_a_whole_session(lab):
     lab.send(commands.AnswerQuestion(question="understood", answer="Yes"))
     lab.leave()
     lab.run.stop()
-    assert [event.stage for event in lab.logged(se.StageEntered)][4:] == [
+    assert [event.stage for event in lab.logged(ev.StageEntered)][4:] == [
         *("instructions", "trials", "break", "trials"),
         *("before-questionnaire", "questionnaire", "debrief"),
     ]
@@ -164,8 +163,8 @@ def test_prompts_are_logged_with_start_and_end_and_can_be_cut_off(lab):
     lab.wait(0.5)
     lab.act("select", lab.wrong)
     lab.wait(3)
-    assert [p.text for p in lab.logged(se.PromptStarted)] == ["Which one?", "This one?"]
-    assert [p.cut_off for p in lab.logged(se.PromptEnded)] == [True, False]
+    assert [p.text for p in lab.logged(ev.PromptStarted)] == ["Which one?", "This one?"]
+    assert [p.cut_off for p in lab.logged(ev.PromptEnded)] == [True, False]
 
 
 @pytest.mark.parametrize("adapt", [True, False])

@@ -5,13 +5,13 @@ from itertools import pairwise
 import pytest
 
 from pentogame.errors import InputError
-from pentogame.game import study_events as se
+from pentogame.game import events as ev
 from pentogame.records.examples import read_examples
 from pentogame.session import commands
 from pentogame.study.file.cautions import cautions
 from pentogame.study.file.reading import read_study
+from pentogame.study.participants.progress import tally_of
 from pentogame.study.participants.quality import quality_of
-from pentogame.study.participants.tally import tally_of
 from pentogame.study.participants.wording import quality_lines
 from pentogame.study.schedule import schedule
 from pentogame.words.tokens import spoken
@@ -94,10 +94,10 @@ def test_its_trials_count_as_done_and_never_as_the_participants_language(tmp_pat
     play(lab)
     lab.say("the spaceship")
     lab.wait(0.1)
-    prompts = len(lab.logged(se.PromptStarted))
+    prompts = len(lab.logged(ev.PromptStarted))
     pick(lab, lab.wrong)
     pick(lab)
-    assert len(lab.logged(se.PromptStarted)) == prompts
+    assert len(lab.logged(ev.PromptStarted)) == prompts
     lab.wait(1.6)
     play(lab)
     lab.wait(8.1)

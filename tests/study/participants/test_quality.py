@@ -1,9 +1,8 @@
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol
 from pentogame.study.participants.progress import progress_of
-from pentogame.study.participants.quality import Flag, quality_of
+from pentogame.study.participants.quality import FlaggedTrial, quality_of
 from pentogame.study.participants.wording import quality_lines
 from pentogame.words.tokens import Token
 from tests.support.lab import Lab
@@ -12,7 +11,7 @@ from tests.support.studies import write_study
 
 
 def trial(round, t, number=None, **script):
-    planned = se.Trial(number=number or round, condition="a", **script)
+    planned = ev.Trial(number=number or round, condition="a", **script)
     return ev.RoundStarted(t=t, round=round, scene=SCENE, target="p1", trial=planned)
 
 
@@ -21,7 +20,7 @@ def word(round, text, start, end):
 
 
 def select(round, t, piece="p1"):
-    return se.WizardActed(t=t, round=round, action="select", piece=piece)
+    return ev.WizardActed(t=t, round=round, action="select", piece=piece)
 
 
 def ends(round, outcome="found"):
@@ -35,7 +34,7 @@ def test_a_scripted_wrong_pick_is_no_error_of_the_wizard():
             *(trial(2, 10, decoy="p2"), select(2, 11), ev.Picked(round=2, piece="p2", by="script")),
             *(select(2, 13), ends(2), trial(3, 20), select(3, 21, "p2")),
             ev.Picked(round=3, piece="p2", by="wizard"),
-            se.Undone(round=3, action="confirm", shown=True),
+            ev.Undone(round=3, action="confirm", shown=True),
             ends(3, "timeout"),
         ]
     )
@@ -61,13 +60,13 @@ def test_troubles_are_counted_and_flags_name_the_trial_of_the_schedule():
     quality = quality_of(
         [
             *(trial(1, 0), ev.Notice(kind="gap", message="", start=1, end=1.5)),
-            *(se.Restarted(started="", program=""), ends(1, "interrupted")),
-            *(trial(2, 9, number=1), ends(2), se.Flagged(round=2, reason="cough")),
-            *(se.Flagged(round=1, reason="slip"), se.Retracted(what="flag"), se.Noted(text="shy")),
+            *(ev.Restarted(started="", program=""), ends(1, "interrupted")),
+            *(trial(2, 9, number=1), ends(2), ev.Flagged(round=2, reason="cough")),
+            *(ev.Flagged(round=1, reason="slip"), ev.Retracted(what="flag"), ev.Noted(text="shy")),
         ]
     )
     assert (quality.main_trials, quality.interruptions, quality.restarts) == (1, 1, 1)
-    assert quality.flags == (Flag(trial=1, reason="cough"),)
+    assert quality.flags == (FlaggedTrial(trial=1, reason="cough"),)
     lines = dict(quality_lines(quality))
     assert (lines["Audio dropouts"], lines["Note"]) == ("1, 0.5 s in all", "shy")
 

@@ -13,7 +13,6 @@ from pentogame.scene.boards import BOARDS
 from pentogame.scene.figures import figures_in, read_figures
 from pentogame.session.journal import Journal
 from pentogame.ui import display
-from pentogame.ui.play import app
 from pentogame.ui.play.window import GameWindow
 from pentogame.ui.widgets.board.figures import drawing_of
 from pentogame.words.tokens import Token
@@ -57,7 +56,9 @@ def opened(monkeypatch, shown, tmp_path):
     def play(model, *flags, **changes):
         setups = []
         monkeypatch.setattr(display, "display_problem", lambda: None)
-        monkeypatch.setattr(app, "run_game", lambda setup, start: setups.append(setup) or 0)
+        monkeypatch.setattr(
+            "pentogame.ui.play.window.run_game", lambda setup, start: setups.append(setup) or 0
+        )
         result = pentogame("play", "--model", model, "--out", tmp_path / "games", *flags)
         assert setups, result
         return shown(GameWindow(replace(setups[0], **changes)))

@@ -152,7 +152,7 @@ def test_without_a_speech_model_it_says_why_and_takes_typing(playing, tmp_path):
 def test_a_signal_closes_the_game_cleanly(qtbot, tmp_path, number):
     program = (
         "import sys; from pathlib import Path; from pentogame.session.play.setup import GameSetup;"
-        "from pentogame.ui.play.app import run_game;"
+        "from pentogame.ui.play.window import run_game;"
         "sys.exit(run_game(GameSetup(input='typed', out=Path(sys.argv[1])), True))"
     )
     command = [sys.executable, "-c", program, str(tmp_path / "games")]

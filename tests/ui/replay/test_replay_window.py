@@ -14,7 +14,6 @@ from pentogame.records.log import LOG_NAME, read_log, write_log
 from pentogame.scene.figures import figures_in
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.session.replay.tracks import Word
-from pentogame.speech import output
 from pentogame.ui.replay.session_page import PARTS
 from pentogame.ui.replay.window import ReplayWindow
 from pentogame.words.tokens import Token
@@ -108,7 +107,7 @@ def test_with_no_sound_device_it_plays_silently(window_on, press, qtbot, monkeyp
     def no_device(*arguments):
         raise InputError("there is no output")
 
-    monkeypatch.setattr(output, "DeviceStream", no_device)
+    monkeypatch.setattr("pentogame.speech.loudspeaker.DeviceStream", no_device)
     stage = window_on(DEMO).page.stage
     press("Space")
     qtbot.waitUntil(lambda: bool(stage.player.state.round.steps))

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject
 from pentogame.locations import demo_session
 from pentogame.records.log import read_log
 from pentogame.resolve.manifest import SHIPPED
-from pentogame.ui.replay.what_if.panel import WhatIfPanel
-from pentogame.ui.replay.word_meaning.panel import WordMeaningPanel
+from pentogame.ui.replay.what_if import WhatIfPanel
+from pentogame.ui.replay.word_meaning import WordMeaningPanel
 from pentogame.ui.worker import Worker
 from tests.support.histories import played_game
 

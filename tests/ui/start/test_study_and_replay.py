@@ -170,7 +170,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from pentogame.session.play.setup import GameSetup
-from pentogame.ui.play.app import run_game
+from pentogame.ui.play.window import run_game
 
 def experimenter():
     home = next(w for w in app.topLevelWidgets() if hasattr(w, "detour"))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pentogame.game import study_events as se
+from pentogame.game import events as ev
 from pentogame.game.events import SessionStarted
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
@@ -41,7 +41,7 @@ def test_select_retry_undo_pause_and_a_double_click(lab):
     press("Esc", "Space")
     e.sees(lambda: e.state.paused)
     assert not seen.isVisible() and e.participant.passage.title == "Pause"
-    assert [x.cut_off for x in console.mirror.history if isinstance(x, se.PromptEnded)][-1]
+    assert [x.cut_off for x in console.mirror.history if isinstance(x, ev.PromptEnded)][-1]
     press("Space")
     e.sees(lambda: not e.state.paused)
     e.click_piece(e.round.target)
@@ -76,7 +76,7 @@ def test_typing_a_remark_fires_no_key_and_blocks_no_trial(lab):
     e.sees(lambda: len(e.logged.study.flags) == 2)
     assert [note.text for note in e.logged.study.notes] == ["sung a fugue"]
     assert [(f.round, f.reason) for f in e.logged.study.flags] == [(1, "Noise"), (2, "slow")]
-    acts = [x.action for x in e.console.mirror.history if isinstance(x, se.WizardActed)]
+    acts = [x.action for x in e.console.mirror.history if isinstance(x, ev.WizardActed)]
     assert acts == ["select", "confirm"] and not e.logged.study.suggestions
 
     e.window.resize(1350, 700)
@@ -126,7 +126,7 @@ def test_a_trial_looks_the_same_whoever_listens_unless_it_highlights(shown):
     session = SessionStarted(kind="study", language="en", rounds=4)
 
     def look(**trial):
-        played = replace(round, trial=se.Trial(number=1, **trial))
+        played = replace(round, trial=ev.Trial(number=1, **trial))
         view.show_state(GameState(session=session, round=played))
         return view.grab().toImage()
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from pentogame.ui import keyboard
-from pentogame.ui.study import pointer
+from pentogame.ui.study import displays
 from pentogame.ui.study.participant import window as participant_window
 from tests.support.experimenter import press, until
 from tests.ui.test_keyboard import KEYCODES, press_russian
@@ -42,9 +42,9 @@ def test_the_wizard_works_under_a_russian_layout(lab):
 def test_macos_moves_the_pointer_without_an_event_and_says_cmd(lab, monkeypatch):
     graphics = Mock()
     monkeypatch.setattr(keyboard, "ON_MACOS", True)
-    monkeypatch.setattr(pointer, "sys", SimpleNamespace(platform="darwin"))
-    monkeypatch.setattr(pointer, "ctypes", Mock(ctypes, CDLL=lambda path: graphics))
-    monkeypatch.setattr(pointer, "QCursor", None)
+    monkeypatch.setattr(displays, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(displays, "ctypes", Mock(ctypes, CDLL=lambda path: graphics))
+    monkeypatch.setattr(displays, "QCursor", None)
     e = lab()
     e.start()
     texts = str([label.text() for label in e.console.findChildren(QLabel)])

@@ -28,7 +28,7 @@ def test_the_participant_has_the_keyboard_until_the_experimenter_pauses(lab):
     you.sees(lambda: view.description.instalments)
     assert view.board.picture.target is you.console.board.picture.target is None
     assert you.console.status.text() == "The computer describes"
-    assert not you.round.target, 'the window is not told the target'
+    assert not you.round.target, "the window is not told the target"
     while view.board.marked != you.logged.round.target:
         press("PgDown")
     press("Return")

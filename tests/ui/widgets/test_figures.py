@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from pentogame.scene.figures import read_figures
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.ui.replay.saving import save_picture
+from pentogame.ui.replay.session_page import save_picture
 from pentogame.ui.widgets.board import renderer
 from pentogame.ui.widgets.board.figures import (
     _renderer,

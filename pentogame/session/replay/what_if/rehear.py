@@ -11,8 +11,8 @@ from pentogame.game.state import GameState, advance
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
 from pentogame.session.intake import Intake
-from pentogame.speech.listener import hear_file
 from pentogame.speech.recogniser import Recogniser
+from pentogame.speech.segmenter import hear_file
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
 

@@ -1,27 +1,33 @@
 """A whole "what if": the choices, the run, and its result at any moment of the session."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
+from pentogame.evaluate.incremental import course_of, measure, pooled
+from pentogame.evaluate.results import Result, scored
+from pentogame.evaluate.scores import scores_of
 from pentogame.game import events as ev
-from pentogame.game.event_base import RoundEvent
+from pentogame.game.events import RoundEvent
 from pentogame.game.round import Round
 from pentogame.game.state import GameState, advance, state_after
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import Log
-from pentogame.resolve.deciders import decider_named
+from pentogame.resolve.deciders import Decider, decider_named
+from pentogame.resolve.examples import Example
+from pentogame.session.beliefs import BeliefTracker
+from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.models import known_at_start, models_for
-from pentogame.session.replay.what_if.rerun import rerun
-from pentogame.session.replay.what_if.scores import Metrics, has_beliefs, metrics_of
-from pentogame.words.tokens import spoken
+from pentogame.words.tokens import PAUSE, spoken, without_outer_pauses
 
 Progress = Callable[[float], None]
 """Is told the share that is done. It may raise, to cancel."""
+
+Metrics = dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -134,3 +140,51 @@ def _heard_again(
 def _counts(log: Log, old: Round, new: Round) -> bool:
     finished = old.outcome not in (None, "interrupted")
     return finished and not why_left_out(log, old) and bool(spoken(old.tokens + new.tokens))
+
+
+def rerun(events: Iterable[ev.Event], learner: Learner) -> list[ev.Event]:
+    """The same events with new beliefs and no highlights. Questions and picks stay as logged."""
+    again: list[ev.Event] = []
+    now = 0.0
+    journal = Journal(None, lambda: now, on_event=again.append)
+    tracker = None
+    for event in events:
+        if isinstance(event, ev.BeliefChanged | ev.HypothesisChanged):
+            continue
+        now = event.t
+        learner.follow_log(journal.state, event)
+        if tracker and isinstance(event, ev.WORD_EVENTS):
+            tracker.log_words([event])
+            continue
+        journal.emit(event)
+        if isinstance(event, ev.RoundStarted):
+            tracker = BeliefTracker(journal, learner.resolver_for(journal.round))
+        elif isinstance(event, ev.Forgot) and tracker and not journal.round.outcome:
+            tracker.start_over()
+    return again
+
+
+def metrics_of(rounds: Sequence[Round], decider: Decider) -> Metrics:
+    """Empty unless every round has beliefs, since only the same rounds can be compared."""
+    if not rounds or not all(map(has_beliefs, rounds)):
+        return {}
+    results = [_result(played) for played in rounds]
+    measures = [measure(course_of(result, decider)) for result in results]
+    estimates = scores_of(results) | pooled(measures, results)
+    return {name: estimate.value for name, estimate in estimates.items()}
+
+
+def has_beliefs(played: Round) -> bool:
+    return played.prior is not None or any(step.belief for step in played.steps)
+
+
+def _result(played: Round) -> Result:
+    tokens, count = without_outer_pauses(played.tokens), len(played.scene.pieces)
+    even = (1 / count,) * count
+    if tokens:
+        first = played.tokens.index(tokens[0])
+        beliefs = [step.belief or even for step in played.steps[first : first + len(tokens)]]
+    else:
+        # Leaving out a round in which it heard nothing would flatter a recogniser.
+        tokens, beliefs = (PAUSE,), [even]
+    return scored(Example(played.scene, tokens, played.target), np.array(beliefs), played.number)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from pentogame.session.replay.player import SPEEDS, Player
+from pentogame.session.replay.playhead import SPEEDS, Playhead
 from pentogame.ui.replay.keys import Action, tip_of
 from pentogame.ui.replay.wording import clock_text
 from pentogame.ui.widgets.controls import Dropdown
@@ -84,7 +84,7 @@ class Transport(QWidget):
         )
         self.setLayout(row(*parts, gap=4, grow=parts.index(self.scrubber)))
 
-    def show_session(self, player: Player) -> None:
+    def show_session(self, player: Playhead) -> None:
         recording, whole = player.recording, player.duration or 1.0
         self.scrubber.duration = player.duration
         self.scrubber.ticks = [recording.after(n).time / whole for n in recording.trouble_stops]
@@ -92,7 +92,7 @@ class Transport(QWidget):
         widest = f" {clock_text(whole, tenths=True)} / {clock_text(whole)} "
         self.clock.setFixedWidth(self.clock.fontMetrics().horizontalAdvance("0") * len(widest))
 
-    def show_player(self, player: Player) -> None:
+    def show_player(self, player: Playhead) -> None:
         now = player.moment.time
         self.play.setText("Pause" if player.playing else "Play")
         self.clock.setText(f"{clock_text(now, tenths=True)} / {clock_text(player.duration)}")

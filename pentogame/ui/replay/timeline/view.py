@@ -23,7 +23,7 @@ _USUAL_SECONDS, _LEAST_SECONDS = 8.0, 1.0
 _LEAD = 0.15
 
 
-class Timeline(QWidget):
+class TimelineView(QWidget):
     scrubbed = Signal(float)
     word_clicked = Signal(object)
 

@@ -4,7 +4,7 @@ from statistics import mean
 
 from pentogame.game.state import GameState
 from pentogame.session.protocol import Gauges
-from pentogame.ui.study.console.happenings import clock
+from pentogame.ui.study.console.status_text import clock
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.meter import MeterView
 from pentogame.ui.widgets.parts import Card, Label, set_tone

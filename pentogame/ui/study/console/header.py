@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from pentogame.game.events import RECORDED_STAGES
 from pentogame.game.state import GameState
-from pentogame.game.study_events import RECORDED_STAGES
 from pentogame.session import commands
 from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.controls import Dropdown

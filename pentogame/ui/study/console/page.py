@@ -7,18 +7,17 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.state import GameState
 from pentogame.session import commands
 from pentogame.session.protocol import Exchange, Mirror
 from pentogame.study.design import Prompt
 from pentogame.ui.keyboard import with_system_key_names
 from pentogame.ui.study.console.gauge_bar import GaugeBar
-from pentogame.ui.study.console.happenings import recent, situation
 from pentogame.ui.study.console.header import ConsoleHeader
 from pentogame.ui.study.console.keyed_board import KeyedBoard, piece_keys
 from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.study.console.stage_card import StageCard
+from pentogame.ui.study.console.status_text import recent, situation
 from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
 from pentogame.ui.study.following import REFRESH_MS, participant_picks
 from pentogame.ui.widgets.board.picture import BoardPicture
@@ -43,7 +42,7 @@ class Console(QWidget):
         super().__init__()
         self.mirror = mirror = Mirror(exchange)
         self._shown: GameState | None = None
-        self._announced: tuple[se.Stage | None, str | None, bool] = (None, None, False)
+        self._announced: tuple[ev.Stage | None, str | None, bool] = (None, None, False)
         self._notice: ev.Notice | None = None
         self.header = ConsoleHeader(mirror.send)
         self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
@@ -125,12 +124,12 @@ class Console(QWidget):
 
     def _go_on(self) -> None:
         stage = self.mirror.state.study.stage
-        if stage in se.PARTICIPANTS_STAGES:
+        if stage in ev.PARTICIPANTS_STAGES:
             self.hand_over_again.emit()
         elif stage:
             self._leave(stage)
 
-    def _leave(self, stage: se.Stage) -> None:
+    def _leave(self, stage: ev.Stage) -> None:
         self.mirror.send(commands.Leave(stage=stage))
         self._keys_to_trial()
 
@@ -165,7 +164,7 @@ class Console(QWidget):
 
     def _from_earlier_run(self, notice: ev.Notice) -> bool:
         events = self.mirror.history
-        return any(isinstance(event, se.Restarted) and event.t > notice.t for event in events)
+        return any(isinstance(event, ev.Restarted) and event.t > notice.t for event in events)
 
 
 def _running_text(wrap: bool) -> Label:

@@ -12,7 +12,7 @@ from pentogame.ui.widgets.scroller import Scroller
 
 
 @dataclass(frozen=True)
-class Step:
+class StageText:
     title: str
     text: str
     button: str
@@ -27,47 +27,47 @@ _SWAPPING = (
     f"reach. {CHORD} pauses and takes them back."
 )
 _STEPS = {
-    "before-consent": Step(
+    "before-consent": StageText(
         "Hand over for consent",
         _HANDOVER.format("Nothing is recorded until they have agreed."),
         "Hand over",
     ),
-    "sound-check": Step(
+    "sound-check": StageText(
         "Sound check",
         "Ask the participant to speak as they will in the trials. The level should pass the "
         "middle, with no clipping.\n\nPlay a prompt with its key or button, and ask whether they "
         "heard it well.",
         "The sound is good",
     ),
-    "instructions": Step(
+    "instructions": StageText(
         "Instructions",
         "The participant is reading the instructions. Make sure that they cannot see this "
         "screen.\n\nIn a trial, click the piece that they describe or press its key. Then confirm "
         "with Enter or a second click.",
         "Start the trials",
     ),
-    "break": Step(
+    "break": StageText(
         "The practice is over",
         "Answer any questions, and go on when the participant is ready.",
         "Start the main trials",
     ),
-    "before-questionnaire": Step(
+    "before-questionnaire": StageText(
         "Hand over for the end",
         _HANDOVER.format("Any questionnaire comes first, then the debrief. The recording is over."),
         "Hand over",
     ),
-    "consent": Step(
+    "consent": StageText(
         "The participant has not answered",
         "Nothing is recorded without their own consent. Hand over again, or close the session.",
         "Hand over again",
     ),
-    "questionnaire": Step(
+    "questionnaire": StageText(
         "The questionnaire is not finished",
         "The answers so far are saved. Hand over again, or skip the rest and show the debrief.",
         "Hand over again",
     ),
 }
-_WAITING = Step("Opening the session…", "The recogniser takes a few seconds to load.", "")
+_WAITING = StageText("Opening the session…", "The recogniser takes a few seconds to load.", "")
 
 
 class StageCard(Card):

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
-from pentogame.game import study_events as se
-from pentogame.game.study_events import RECORDED_STAGES
+from pentogame.game import events as ev
+from pentogame.game.events import RECORDED_STAGES
 from pentogame.session import commands
 from pentogame.session.protocol import Mirror
 from pentogame.study.design import Prompt
@@ -107,7 +107,7 @@ class WizardControls:
         self.undo.setEnabled(what is not None)
         self.undo.retitle(f"Undo {what or ''}".strip())
 
-    def _act(self, action: se.Action, piece: str | None = None) -> None:
+    def _act(self, action: ev.Action, piece: str | None = None) -> None:
         if round := self._mirror.state.round:
             self._just_selected = (piece, time.monotonic()) if piece else None
             self._mirror.send(commands.Act(round=round.number, action=action, piece=piece))

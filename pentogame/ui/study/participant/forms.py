@@ -19,7 +19,7 @@ from pentogame.ui.widgets.theme import LIGHT
 _TYPING_REST_MS = 500
 
 
-class Choice(QAbstractButton):
+class ChoiceButton(QAbstractButton):
     """A large check box, or with `exclusive` a radio button, whose text wraps."""
 
     def __init__(self, text: str, *, exclusive: bool = False) -> None:
@@ -53,7 +53,10 @@ class Choice(QAbstractButton):
 class ConsentForm(QWidget):
     def __init__(self, texts: Texts, labels: Mapping[str, str], send: Send) -> None:
         super().__init__()
-        self.research, self.audio = Choice(texts.consent_research), Choice(texts.consent_audio)
+        self.research, self.audio = (
+            ChoiceButton(texts.consent_research),
+            ChoiceButton(texts.consent_audio),
+        )
         self.go_on = Button("", self._submit, "primary")
         self._labels, self._send = labels, send
         self.research.toggled.connect(self._name_the_button)
@@ -79,7 +82,7 @@ class QuestionPage(QWidget):
     def __init__(self, question: Question, given: str, send: Send) -> None:
         super().__init__()
         self._id, self._sent, self._send = question.id, given, send
-        self.choices = {text: Choice(text, exclusive=True) for text in question.choices}
+        self.choices = {text: ChoiceButton(text, exclusive=True) for text in question.choices}
         self.typed: QPlainTextEdit | None = None
         self._rest = QTimer(self, singleShot=True, interval=_TYPING_REST_MS)
         self._rest.timeout.connect(self.send_answer)

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from pentogame.game.state import GameState
 from pentogame.session.protocol import Exchange, Mirror
 from pentogame.study.design import Study
+from pentogame.ui.study.displays import move_pointer_to
 from pentogame.ui.study.following import REFRESH_MS
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
 from pentogame.ui.study.participant.trial_view import TrialView
-from pentogame.ui.study.pointer import move_pointer_to
 
 CHORD = "Ctrl+Shift+W"
 

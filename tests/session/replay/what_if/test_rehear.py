@@ -5,7 +5,6 @@ import soundfile
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.game import study_events as se
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import Log, read_log, write_log
@@ -45,7 +44,7 @@ def test_replies_are_no_words_and_unrecorded_rounds_keep_theirs(tmp_path):
     "deaf",
     [
         (ev.Paused(t=1.8), ev.Resumed(t=4)),
-        (se.PromptStarted(t=1.8, text="Which one?", sound="which.wav"), se.PromptEnded(t=4)),
+        (ev.PromptStarted(t=1.8, text="Which one?", sound="which.wav"), ev.PromptEnded(t=4)),
     ],
 )
 def test_what_is_said_in_a_pause_or_under_a_prompt_does_not_count(tmp_path, deaf):
@@ -56,8 +55,8 @@ def test_what_is_said_in_a_pause_or_under_a_prompt_does_not_count(tmp_path, deaf
 @pytest.mark.parametrize("stated_in", ["log", "study file"])
 def test_with_headphones_what_is_said_under_a_prompt_counts(tmp_path, stated_in):
     headphones = True if stated_in == "log" else None
-    prompt = se.PromptStarted(t=1.8, text="Which one?", sound="which.wav", headphones=headphones)
-    write_log(tmp_path, sorted([*DEMO.events, prompt, se.PromptEnded(t=4)], key=lambda e: e.t))
+    prompt = ev.PromptStarted(t=1.8, text="Which one?", sound="which.wav", headphones=headphones)
+    write_log(tmp_path, sorted([*DEMO.events, prompt, ev.PromptEnded(t=4)], key=lambda e: e.t))
     if stated_in == "study file":
         write_study(tmp_path, headphones=True)
     words, _ = heard(tmp_path, read_log(tmp_path).events, 4.5)

@@ -15,8 +15,7 @@ from pentogame.resolve.manifest import SHIPPED, read_manifest
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.models import known_at_start
-from pentogame.session.replay.what_if.rerun import rerun
-from pentogame.session.replay.what_if.run import Choices, what_if
+from pentogame.session.replay.what_if.run import Choices, rerun, what_if
 from tests.support.histories import GAME_MOVES, STUDY_MOVES, played_game, played_study
 from tests.support.scenes import shipped
 

@@ -1,0 +1,224 @@
+"""Makes a session's next layer from corrected files, with the pauses between its words."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from pentogame.errors import InputError
+from pentogame.game import events as ev
+from pentogame.records.corrections.file import CorrectedFile
+from pentogame.records.corrections.layers import (
+    LAYERS_FOLDER,
+    Heard,
+    Layer,
+    LayerSource,
+    heard_in,
+    layers_of,
+    read_layer,
+    session_key,
+    with_layer,
+    with_newest_layer,
+)
+from pentogame.records.corrections.words import Reading
+from pentogame.records.export.layout import PlacedInterval, lay_out
+from pentogame.records.export.parts import ms, recording_at, recordings_of
+from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
+from pentogame.records.log import Log
+from pentogame.storage import file_lock, replace_file
+from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE, pauses_between
+
+_ROUNDING_MS = 10
+
+Stretch = tuple[float, float]
+_Gap = tuple[float | None, float | None]
+
+
+def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
+    """The sheet that the file began as; for one made elsewhere, that of its recording."""
+    stamp = file.stamp
+    exported = (
+        with_layer(log, stamp.words) if stamp and stamp.words in layers_of(log.folder) else log
+    )
+    sheets = sheets_of(exported)
+    if stamp:
+        for sheet in sheets:
+            if sheet.stamp.part == stamp.part:
+                _check_whole(file, sheet, resumed=bool(log.state.study.restarts))
+                return sheet
+        raise InputError(
+            f"{file.path}: the recordings in {log.folder} have changed since it was exported. "
+            "Put back any that is missing."
+        )
+    recorded = {sheet.recording.path.stem: sheet for sheet in sheets if sheet.recording}
+    if len(recorded) <= 1:
+        return sheets[0]
+    if file.path.stem not in recorded:
+        raise InputError(f"{file.path}: name it after its recording: {' or '.join(recorded)}")
+    return recorded[file.path.stem]
+
+
+def _check_whole(file: CorrectedFile, sheet: Sheet, *, resumed: bool) -> None:
+    """A part cut out of an export keeps its stamp, but has other times and lacks words.
+
+    The stamp's interval spans the whole export, unless a boundary on all tiers has split it.
+    """
+    tier, stamped = next(
+        (tier, interval)
+        for tier in file.tiers
+        for interval in tier.intervals
+        if Stamp.within(interval.text)
+    )
+    whole = any(_same_time(interval.end, sheet.seconds) for interval in tier.intervals)
+    if not whole and resumed and not sheet.recording:  # its sheet has grown since the export
+        starts = [ms(interval.start) for interval in file.tier(ROUNDS) or []]
+        whole = bool(starts) and starts == [m.start for m in sheet.tiers[ROUNDS][: len(starts)]]
+    if not (whole and _same_time(stamped.start, 0)):
+        raise InputError(
+            f"{file.path}: its tier {tier.name[:40]} runs from {stamped.start:.3f} to "
+            f"{tier.intervals[-1].end:.3f} s, and the export's from 0 to {sheet.seconds:.3f} s. "
+            "In a part that was extracted or shifted, words would be misplaced or lost. Make the "
+            "corrections in the whole file."
+        )
+
+
+def _same_time(first: float, second: float) -> bool:
+    return abs(ms(first) - ms(second)) <= _ROUNDING_MS
+
+
+def next_layer(
+    log: Log, readings: dict[int, Reading], sources: Sequence[LayerSource]
+) -> Layer | None:
+    """The newest layer with these parts read anew, or None if that would change nothing."""
+    names = layers_of(log.folder)
+    earlier = read_layer(log, names[-1]).rounds if names else {}
+    words = _words_by_round(with_newest_layer(log), readings)
+    rounds, unheard = dict(earlier), unheard_stretches(log)
+    for raw in log.state.rounds:
+        if raw.number not in words:
+            continue
+        said = [word.heard for word in words[raw.number] if word.heard]
+        for same in (earlier.get(raw.number), heard_in(raw)):
+            if same is not None and _tally(same) == _tally(said):
+                rounds[raw.number] = same
+                break
+        else:
+            if len(said) > MAX_ROUND_TOKENS:
+                raise InputError(
+                    f"{sources[0].name}, round {raw.number}: {len(said):,} words, "
+                    f"and a round holds at most {MAX_ROUND_TOKENS:,}"
+                )
+            rounds[raw.number] = with_pauses(said, heard_in(raw), unheard)
+    if rounds == earlier:
+        return None
+    return Layer(
+        session=session_key(log),
+        made=datetime.now().astimezone().isoformat(timespec="seconds"),
+        sources=tuple(sources),
+        rounds=dict(sorted(rounds.items())),
+    )
+
+
+def reverted_rounds(log: Log, layer: Layer) -> list[int]:
+    """Those that the newest layer had corrected, and that this one gives their raw words back."""
+    pairs = zip(log.state.rounds, with_newest_layer(log).state.rounds, strict=True)
+    return [
+        raw.number
+        for raw, latest in pairs
+        if raw.tokens != latest.tokens and layer.rounds.get(raw.number) == heard_in(raw)
+    ]
+
+
+def save_layer(folder: Path, layer: Layer) -> str:
+    """Under the next number. The lock keeps two programs from taking the same one."""
+    layers = folder / LAYERS_FOLDER
+    try:
+        with file_lock(layers / ".lock", timeout=20):
+            numbers = [int(name.rpartition("-")[2]) for name in layers_of(folder)]
+            name = f"corrected-{max(numbers, default=0) + 1}"
+            replace_file(layers / f"{name}.json", layer.model_dump_json(exclude_none=True).encode())
+    except OSError as error:
+        raise InputError(f"{layers}: cannot write there: {error.strerror}") from error
+    return name
+
+
+def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, list[PlacedInterval]]:
+    """A round can run over into another recording, whose words then stay as they are."""
+    words: dict[int, list[PlacedInterval]] = {
+        n: [] for each in readings.values() for n in each.rounds
+    }
+    recordings = recordings_of(current)
+    for token in lay_out(current, rigid=bool(recordings)).tokens:
+        recording = recording_at(recordings, token.middle)
+        reading = readings.get(recording.number if recording else 0)
+        replaced = reading is not None and token.round in reading.rounds
+        if token.round in words and token.text != PAUSE and not replaced:
+            words[token.round].append(token)
+    for reading in readings.values():
+        for word in reading.words:
+            words[word.round].append(word)
+    return {number: sorted(said, key=lambda word: word.middle) for number, said in words.items()}
+
+
+def _tally(heard: Iterable[Heard]) -> object:
+    """Timed words are alike in any order, since their times give it."""
+    words = [(each.token, each.by) for each in heard if each.token.text != PAUSE]
+    return Counter(words), [token.text for token, _ in words if token.start is None]
+
+
+def unheard_stretches(log: Log) -> list[Stretch]:
+    """Lost audio and pauses of the game, which are no hesitations."""
+    stretches, since = [], None
+    for event in log.events:
+        match event:
+            case ev.Notice(start=float(start), end=float(end)):
+                stretches.append((start, end))
+            case ev.Paused() if since is None:
+                since = event.t
+            case ev.Resumed() if since is not None:
+                stretches.append((since, event.t))
+                since = None
+    return stretches
+
+
+def with_pauses(
+    words: Sequence[Heard], logged: Sequence[Heard], unheard: Sequence[Stretch]
+) -> tuple[Heard, ...]:
+    """A silence whose edges have not moved keeps its logged pauses. Others are counted anew."""
+    known = _pauses_by_gap(logged)
+    heard: list[Heard] = []
+    quiet_from: float | None = None
+    for word in words:
+        start = word.token.start
+        if quiet_from is not None and start is not None:
+            pauses = known.get((quiet_from, start))
+            heard += _counted(quiet_from, start, unheard) if pauses is None else pauses
+        heard.append(word)
+        quiet_from = _later(quiet_from, word)
+    return (*heard, *(known.get((quiet_from, None), []) if words else []))
+
+
+def _pauses_by_gap(logged: Iterable[Heard]) -> dict[_Gap, list[Heard]]:
+    gaps: dict[_Gap, list[Heard]] = {}
+    pauses: list[Heard] = []
+    quiet_from = None
+    for heard in logged:
+        if heard.token.text == PAUSE:
+            pauses.append(heard)
+            continue
+        gaps[quiet_from, heard.token.start], pauses = pauses, []
+        quiet_from = _later(quiet_from, heard)
+    return {**gaps, (quiet_from, None): pauses}
+
+
+def _later(quiet_from: float | None, word: Heard) -> float | None:
+    return None if word.token.end is None else max(word.token.end, quiet_from or 0.0)
+
+
+def _counted(start: float, end: float, unheard: Sequence[Stretch]) -> list[Heard]:
+    holes = sorted((a, b) for a, b in unheard if a < end and b > start)
+    pauses = []
+    for first, last in (*holes, (end, end)):
+        pauses += pauses_between(start, first)
+        start = max(start, last)
+    return [Heard(token=pause, t=pause.end or end) for pause in pauses]

@@ -1,0 +1,53 @@
+"""How a session began and ended, without reading the hour between."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from pentogame.errors import InputError
+from pentogame.game import events as ev
+from pentogame.game.events import Consented
+from pentogame.records.log import EVENT, LOG_NAME, MAX_LINE_BYTES
+
+# Consent comes before any trial, and the end is the last event.
+_HEAD_LINES = 1000
+_TAIL_BYTES = 4096
+
+
+@dataclass(frozen=True)
+class LogEnds:
+    header: ev.SessionStarted
+    consent: Consented | None
+    end: ev.SessionEnded | None
+
+
+def read_log_ends(folder: Path) -> LogEnds | None:
+    """Nothing for a log that a crash cut off within its first line."""
+    path = folder / LOG_NAME
+    try:
+        with path.open("rb") as file:
+            lines = filter(bytes.strip, iter(lambda: file.readline(MAX_LINE_BYTES), b""))
+            first = next(lines, b"")
+            header = next(_events([first]), None)
+            if header is None and not first.endswith(b"\n") and len(first) < _TAIL_BYTES:
+                return None
+            if not isinstance(header, ev.SessionStarted):
+                raise InputError(f"{path}: its first line is damaged")
+            head = _events(islice(lines, _HEAD_LINES if header.study else 0))
+            consent = next((event for event in head if isinstance(event, Consented)), None)
+            file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+            tail = _events(file.read().splitlines())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    return LogEnds(header, consent, next((e for e in tail if isinstance(e, ev.SessionEnded)), None))
+
+
+def _events(lines: Iterable[bytes]) -> Iterator[ev.Event]:
+    for line in lines:
+        with suppress(ValidationError):
+            yield EVENT.validate_json(line.decode("utf-8-sig", errors="replace"))

@@ -1,0 +1,98 @@
+"""Runs the network in a process of its own.
+
+Loading it holds Python's lock for half a second, which would freeze the window and cost audio.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pentogame.speech.moonshine.network import Network
+from pentogame.speech.moonshine.search import Expected, likeliest, search
+from pentogame.speech.moonshine.word_pairs import WordPairs
+from pentogame.speech.recogniser import Hints
+from pentogame.speech.samples import Samples
+
+_START = f"import {__name__} as worker; worker.serve()"
+
+
+@dataclass(frozen=True)
+class Expectation:
+    hints: Hints
+    general: WordPairs | None = None
+    """In place of the shipped counts."""
+
+
+class NetworkProcess:
+    """Any thread may call it. The process ends when its input closes, so also after a crash."""
+
+    def __init__(self) -> None:
+        path = [str(Path(__file__).parents[3]), *sys.path]
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._lock = threading.Lock()
+        self._sent: Expectation | None = None
+        atexit.register(self.stop)
+        self._exchange(None)  # its first answer says that it has loaded
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def text(self, audio: Samples, expectation: Expectation | None) -> str:
+        """With no `expectation` it is a quick guess, by the sound alone."""
+        with self._lock:
+            news = None if expectation is self._sent else expectation
+            self._sent = expectation or self._sent
+            return self._exchange((audio, expectation is None, news))
+
+    def stop(self) -> None:
+        self._process.kill()
+        with suppress(OSError):
+            self._process.communicate()
+        atexit.unregister(self.stop)
+
+    def _exchange(self, request: object) -> str:
+        assert self._process.stdin and self._process.stdout
+        try:
+            if request:
+                pickle.dump(request, self._process.stdin)
+                self._process.stdin.flush()
+            text, fault = pickle.load(self._process.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            text, fault = "", "its process has ended"
+        if fault:
+            self.stop()
+            raise RuntimeError(fault)
+        return str(text)
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which then ends this
+
+    def answer(text: str, fault: str = "") -> None:
+        os.write(sys.stdout.fileno(), pickle.dumps((text, fault)))
+
+    try:
+        network, shipped = Network(), cache(WordPairs.shipped)
+        answer("")
+        while True:
+            audio, quickly, news = pickle.load(sys.stdin.buffer)
+            if news:
+                expected = Expected(news.general or shipped(), news.hints)
+            answer(likeliest(network, audio) if quickly else search(network, expected, audio))
+    except Exception as error:
+        with suppress(OSError):  # as a rule the fault is that the game has gone
+            answer("", repr(error))

@@ -1,0 +1,72 @@
+"""The notation of the word lists in `assets/sources`, and drawing phrases from them.
+
+A list is one string of patterns between commas. In a pattern:
+
+- `:3` at the end makes it three times as likely;
+- `(a|b|)` is one of the alternatives, and `{name}` a phrase from the language's part of that name;
+- `<` at the start marks words that precede the noun, and `>` words that follow it;
+- `~` stands for a German adjective's ending, and a German noun starts with its article;
+- `@` stands for a pentomino's letter.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+from random import Random
+from typing import Any
+
+from pentogame.locations import ASSETS
+
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
+_PART = re.compile(r"\{(\w+)\}")
+_WORD = re.compile(r"(?<![:\w])\w+")
+# Speakers repeat the names that they have drawn, so this comes to about twice as many uses.
+_ENOUGH_DRAWS = 5
+
+
+@cache
+def source(name: str) -> dict[str, Any]:
+    return tomllib.loads((ASSETS / "sources" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def patterns(listing: str) -> list[str]:
+    """The patterns of a list, each as often as its weight says."""
+    entries = (entry.strip().partition(":") for entry in listing.split(","))
+    return [pattern for pattern, _, weight in entries for _ in range(int(weight or 1))]
+
+
+@cache
+def _words(text: str) -> list[str]:
+    """The words that a pattern or list spells out. An adjective counts once for all its forms."""
+    return _WORD.findall(_PART.sub("", text))
+
+
+class PhraseList:
+    """Draws by weight, but favours a word until it has been said often enough to be learnt."""
+
+    def __init__(self, parts: Mapping[str, str], random: Random) -> None:
+        self._parts = parts
+        self._random = random
+        self._uses: Counter[str] = Counter()
+        self._scarce: dict[str, list[str]] = {}
+
+    def draw(self, listing: str) -> str:
+        wanted = self._scarce_word(listing) if self._random.random() < 0.55 else None
+
+        def choose(options: list[str]) -> str:
+            fitting = [option for option in options if wanted in _words(option)] if wanted else []
+            return self._random.choice(fitting or options)
+
+        phrase = choose(patterns(listing))
+        while "(" in phrase:
+            phrase = _ALTERNATIVES.sub(lambda match: choose(match[1].split("|")), phrase)
+        self._uses.update(_words(phrase))
+        return " ".join(_PART.sub(lambda match: self.draw(self._parts[match[1]]), phrase).split())
+
+    def _scarce_word(self, listing: str) -> str | None:
+        words = self._scarce.get(listing, _words(listing))
+        words = self._scarce[listing] = [w for w in words if self._uses[w] < _ENOUGH_DRAWS]
+        return min(words, key=self._uses.__getitem__, default=None)

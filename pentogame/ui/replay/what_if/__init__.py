@@ -1,1 +1,0 @@
-"""Replay's panel that runs a session again with other choices."""

@@ -1,1 +1,0 @@
-"""Replay's panel on what a word means to the model."""

@@ -1,1 +1,0 @@
-"""Choosing a microphone and a recogniser before a game."""

@@ -1,0 +1,130 @@
+"""Leaves the game's window for a study's or for replay, and comes back when that one closes."""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QScreen, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from pentogame.errors import InputError
+from pentogame.ui.worker import Worker
+
+QUIT = "Ctrl+Q"
+MakeWindow = Callable[[], QWidget]
+
+
+def load_replay(path: Path | None, recordings: Path | None) -> MakeWindow:
+    from pentogame.ui.replay.window import ReplayWindow
+
+    return partial(ReplayWindow, path, recordings)
+
+
+def load_study(path: Path) -> MakeWindow:
+    from pentogame.ui.study.window import StudyWindow
+
+    return partial(StudyWindow, path)
+
+
+class WindowSwitcher(QObject):
+    """Home is hidden meanwhile, which frees its microphone and keeps it from a participant."""
+
+    returning = Signal()
+    """The other window has closed, and home is about to show."""
+
+    def __init__(self, home: QWidget, worker: Worker) -> None:
+        super().__init__(home)
+        self.window: QWidget | None = None
+        self._home, self._worker = home, worker
+        self._wanted: Callable[[], MakeWindow] | None = None
+        self._last_place: QPoint | None = None  # no QScreen: PySide voids it with the window
+        self._frozen = False
+
+    def take(self, load: Callable[[], MakeWindow], failed: Callable[[str], object]) -> None:
+        """`load` does the slow imports on the worker, while home still answers."""
+
+        def leave(make_window: MakeWindow) -> None:
+            if self._wanted is load:
+                self.cancel()
+                # A study hides its console at times, and closes its participant's window.
+                QGuiApplication.setQuitOnLastWindowClosed(False)
+                self._home.hide()
+                # Through the worker's queue, so that the microphone is closed by then.
+                self._worker.run(lambda: None, lambda _: self._open(make_window, failed))
+
+        def fail(message: str) -> None:
+            self.cancel()
+            failed(message)
+
+        self._wanted = load
+        self._home.setCursor(Qt.CursorShape.BusyCursor)
+        self._worker.run(load, leave, fail)
+
+    def cancel(self) -> None:
+        """Stay at home after all, if the other window is still loading."""
+        self._wanted = None
+        self._home.unsetCursor()
+
+    def shut_down(self) -> None:
+        window, self.window = self.window, None
+        if window:
+            # Not deleted, as a dialog of its own may be waiting further up the stack.
+            window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+            window.close()
+        QGuiApplication.setQuitOnLastWindowClosed(True)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and self.window:
+            self._last_place = self.window.screen().geometry().center()
+        return False
+
+    def _open(self, make_window: MakeWindow, failed: Callable[[str], object]) -> None:
+        try:
+            self.window = window = make_window()
+        except InputError as error:
+            failed(str(error))
+            return
+        finally:
+            if not self.window:
+                self._show_home()
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(self._gone)
+        window.installEventFilter(self)
+        for shortcut in window.findChildren(QShortcut):
+            if shortcut.key() == QKeySequence(QUIT):
+                shortcut.activated.connect(self._home.close)
+        _bring(window, self._home.screen())
+        self._frozen = gc.get_freeze_count() > 0
+        if self._frozen:
+            gc.freeze()  # the new imports too, as run_window does
+
+    def _gone(self) -> None:
+        if self.window is not None:
+            self.window = None
+            self._worker.post(self._come_back)  # once it is wholly gone, and not after a quit
+
+    def _come_back(self) -> None:
+        if self._frozen:  # free what the window held, and freeze again what replay has thawed
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+        self.returning.emit()
+        self._show_home()
+
+    def _show_home(self) -> None:
+        # Where the console ended up: home's own display may have gone to the participant.
+        place, self._last_place = self._last_place, None
+        display = QGuiApplication.screenAt(place) if place else None
+        _bring(self._home, display or self._home.screen())
+        QGuiApplication.setQuitOnLastWindowClosed(True)
+
+
+def _bring(window: QWidget, display: QScreen) -> None:
+    if window.screen() is not display:
+        window.setScreen(display)
+        window.move(display.availableGeometry().topLeft())
+    window.show()
+    window.raise_()
+    window.activateWindow()

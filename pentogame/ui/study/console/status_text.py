@@ -1,0 +1,93 @@
+"""What the console says about a session, in words that never give the target away."""
+
+from collections.abc import Sequence
+
+from pentogame.game import events as ev
+from pentogame.game.state import GameState
+from pentogame.ui.study.console.keyed_board import piece_keys
+from pentogame.ui.study.participant.window import CHORD
+
+_ACTED = {"select": "Selected", "confirm": "Confirmed", "retry": "Retried", "skip": "Skipped"}
+_ENDED = {"found": "Found", "timeout": "Time ran out", "interrupted": "Interrupted"}
+_AGAIN = "Space goes on, and the interrupted trial begins again."
+_PAUSES = {
+    "restart": ("The session is resumed", _AGAIN),
+    "microphone": ("The microphone was lost", f"Plug it in again. Then {_AGAIN}"),
+    "disk": ("The disk is almost full", f"Free some space. Then {_AGAIN}"),
+}
+
+
+def situation(state: GameState) -> tuple[str, str, str]:
+    """A title, what to do next, and a tone."""
+    round = state.round
+    if state.paused:
+        return *_PAUSES.get(state.paused.reason, ("Paused", "Space goes on.")), "warn"
+    if round is None or round.trial is None:
+        return "", "", ""
+    if round.outcome:
+        tone = "good" if round.outcome == "found" else ""
+        return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
+    if round.trial.swap_roles:
+        who = "The participant" if round.seats.player_describes else "The computer"
+        how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
+        return f"{who} describes", how, ""
+    scripted = bool(round.picks) and round.picks[-1] == round.scripted_pick
+    if round.trial.listener == "resolver":
+        detail = "Its wrong pick was scripted." if scripted else "You can skip, pause and flag."
+        return "The resolver listens", detail, ""
+    if round.pending:
+        title = f"Your response is delayed by {round.trial.delay:.1f} s"
+        return title, "The script holds it back. You can already confirm.", "warn"
+    if round.question:
+        return "The participant sees your choice", "Enter confirms. Backspace retries.", "accent"
+    if scripted:
+        return "That wrong pick was scripted", "Listen to the correction, and select again.", "warn"
+    if round.picks:
+        return "That was the wrong piece", "Listen, and select again.", "bad"
+    return "You listen", "Click the piece, or press its key.", "accent"
+
+
+def recent(state: GameState, events: Sequence[ev.Event], count: int) -> list[str]:
+    """The latest first."""
+    lines: list[str] = []
+    for event in reversed(events):
+        if len(lines) == count:
+            break
+        if line := _describe(state, event):
+            lines.append(f"{clock(event.t)}   {line}")
+    return lines
+
+
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(max(round(seconds), 0), 60))
+
+
+def _describe(state: GameState, event: ev.Event) -> str | None:
+    match event:
+        case ev.WizardActed():
+            keys = piece_keys(state.rounds[event.round - 1].scene)
+            key = next((key for key, piece in keys.items() if piece == event.piece), "")
+            return f"{_ACTED[event.action]} {key}".strip()
+        case ev.Picked(by="script"):
+            return "The script picked a wrong piece"
+        case ev.Picked(by="player"):
+            right = event.piece == state.rounds[event.round - 1].target
+            return f"The participant picked {'rightly' if right else 'wrongly'}"
+        case ev.Picked(by="resolver"):
+            return "The resolver picked"
+        case ev.RoundEnded(outcome="timeout" | "interrupted"):
+            return _ENDED[event.outcome]
+        case ev.Undone():
+            return f"Undid {event.action}"
+        case ev.Retracted():
+            return f"Undid {event.what}"
+        case ev.Flagged():
+            trial = state.rounds[event.round - 1].trial
+            return f"Flagged trial {trial.number if trial else event.round}: {event.reason}"
+        case ev.Noted():
+            return f"Note: {event.text}"
+        case ev.SuggestionsSwitched():
+            return f"Suggestions {'on' if event.on else 'off'}"
+        case ev.PromptStarted():
+            return f"Said “{event.text}”"
+    return None

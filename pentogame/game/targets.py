@@ -30,7 +30,8 @@ def swapped_target_order(ids: Sequence[str], random: Random) -> Iterator[str]:
     unseen = random.sample(ids, len(ids))
     seen: list[str] = []
     players: set[str] = set()
-    last = before = None
+    last = None
+    before_last = None
     for number in count():
         computers_turn = number % 2 == 1
         if unseen and (number == 0 or number % 4 == 2 or number % 8 == 1):
@@ -40,8 +41,9 @@ def swapped_target_order(ids: Sequence[str], random: Random) -> Iterator[str]:
             others = [piece for piece in seen if piece != last] or seen
             known = [piece for piece in others if piece in players or not computers_turn] or others
             # If possible, not this partner's own last piece either.
-            target = random.choice([piece for piece in known if piece != before] or known)
+            target = random.choice([piece for piece in known if piece != before_last] or known)
         if not computers_turn:
             players.add(target)
-        before, last = last, target
+        before_last = last
+        last = target
         yield last

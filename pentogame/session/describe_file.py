@@ -34,7 +34,8 @@ def describe_rounds(
     describers: dict[tuple[str, str | None], Describer] = {}
     for given in rounds:
         assert given.target
-        key = family, _ = given.scene.family, given.speaker
+        family = given.scene.family
+        key = (family, given.speaker)
         describer = describers.pop(key, None) or Describer(vocabulary(family))
         yield {
             "id": given.id,

@@ -1,4 +1,4 @@
-"""What a listener reports. Speech and typing both arrive in this form."""
+"""What an ear reports. Speech and typing both arrive in this form."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ class Speech:
     """
 
     time: float
-    """How far the listener has got on the session's clock."""
+    """How far recognition has got on the session's clock."""
     start: float
     """When the stretch began. It is the same in all of its reports."""
     words: tuple[Token, ...]
@@ -42,9 +42,9 @@ class Gap:
     time: float
     start: float
     lost: bool = True
-    """False where the listener was made deaf on purpose, and the recording is whole."""
+    """False where the ear was made deaf on purpose, and the recording is whole."""
     voice: tuple[float, float] | None = None
-    """From when to when someone spoke although the listener was deaf."""
+    """From when to when someone spoke although the ear was deaf."""
     by: Speaker = "speaker"
 
 

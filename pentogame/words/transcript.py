@@ -48,7 +48,7 @@ def apply_edits(tokens: Sequence[Token], edits: Iterable[Edit]) -> list[Token]:
 
 
 class Transcript:
-    """Pauses begin after the first word, and are added while the silence still lasts."""
+    """One speaker's words. Pauses begin after the first word, and are added while they last."""
 
     def __init__(self) -> None:
         self.open_words: tuple[Token, ...] = ()
@@ -61,7 +61,7 @@ class Transcript:
                 return self._pauses_until(hearing.time)
             case Gap():
                 if self._quiet_since is not None:
-                    self._quiet_since, self._pauses = hearing.time, 0
+                    self._begin_silence(hearing.time)
                 return []
             case Speech():
                 return self._edits_for_speech(hearing)
@@ -69,7 +69,8 @@ class Transcript:
     def close(self) -> list[Edit]:
         """Take the open words as final, and count no pause until more are heard."""
         edits: list[Edit] = [Commit(self.open_words)] if self.open_words else []
-        self.open_words, self._quiet_since = (), None
+        self.open_words = ()
+        self._quiet_since = None
         return edits
 
     def _edits_for_speech(self, speech: Speech) -> list[Edit]:
@@ -79,8 +80,12 @@ class Transcript:
         # that it interrupted simply goes on.
         if speech.final and speech.words:
             edits += self.close()
-            self._quiet_since, self._pauses = speech.end, 0
+            self._begin_silence(speech.end)
         return edits
+
+    def _begin_silence(self, time: float | None) -> None:
+        self._quiet_since = time
+        self._pauses = 0
 
     def _pauses_until(self, time: float) -> list[Edit]:
         if self._quiet_since is None or self.open_words:

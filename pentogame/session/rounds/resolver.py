@@ -54,7 +54,7 @@ def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) ->
     elif share < CONFIDENT:
         wait = _WAIT_LIKELY
     else:
-        wait = _WAIT_CERTAIN if share >= 0.97 else _WAIT_CONFIDENT
+        wait = _WAIT_CERTAIN if share >= _CERTAIN else _WAIT_CONFIDENT
     if silence < wait:
         return None
     return Turn("pick" if share >= CONFIDENT else "ask", piece)

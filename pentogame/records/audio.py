@@ -5,11 +5,14 @@ from pathlib import Path
 
 from pentogame.errors import InputError
 
-MAX_CHUNKS_BEFORE_SOUND = 100
+_MAX_CHUNKS_BEFORE_SOUND = 100
 
 
 def wav_seconds(path: Path) -> float:
-    """How much sound the file holds. Libraries trust its header, which a kill leaves stale."""
+    """Return the length of the file's sound.
+
+    Audio libraries trust the header, which is out of date if the program was killed.
+    """
     try:
         size = path.stat().st_size
         with path.open("rb") as file:
@@ -17,7 +20,7 @@ def wav_seconds(path: Path) -> float:
             if (riff, wave) != (b"RIFF", b"WAVE"):
                 raise InputError(f"{path}: not a WAV file")
             bytes_per_second = 0
-            for _ in range(MAX_CHUNKS_BEFORE_SOUND):
+            for _ in range(_MAX_CHUNKS_BEFORE_SOUND):
                 name, length = struct.unpack("<4sI", file.read(8))
                 start = file.tell()
                 if name == b"fmt ":

@@ -22,33 +22,37 @@ from pentogame.words.tokens import PAUSE
 @dataclass(frozen=True)
 class Examples:
     examples: list[Example]
-    """Speaker by speaker, and each speaker's in the order in which they were played."""
+    """The examples, sorted by speaker and then in the order in which they were played."""
     languages: tuple[str, ...]
     credits: tuple[str, ...]
-    """Who made the corpora among them."""
+    """The credit line of each corpus that the examples come from."""
     empty_rounds: int
-    """Finished rounds that were left out because they hold no word."""
+    """How many finished rounds were left out because they hold no word."""
     left_out: Mapping[str, int] = field(default_factory=dict)
-    """The computer's rounds and a study's unfit trials, counted by what `why_left_out` says."""
+    """How many rounds were left out for each reason, such as those of `why_left_out`."""
     unrecognised: int = 0
-    """Of the empty rounds, those from a study's sessions that had no recogniser."""
+    """How many of the empty rounds come from study sessions that had no recogniser."""
 
 
 class CopyCheck:
-    """Remembers the sessions that it is shown, since one that is there twice would count twice."""
+    """Remembers the sessions that it has seen, so that none is counted twice."""
 
     def __init__(self) -> None:
         self._folders: dict[object, Path] = {}
 
     def refuse_copy(self, log: Log) -> None:
-        """Also one made before the session was resumed or corrected, so the user must choose."""
+        """Raise an InputError if this session was seen before.
+
+        A copy made before the session was resumed or corrected counts too, so the user must choose
+        between them.
+        """
         if log.header.started:
             content = session_key(log)
         elif log.header.corpus:  # a speaker's parts can begin alike, and are never resumed
             words = [played.tokens for played in log.state.rounds]
             content = hashlib.sha256(repr((log.state.time, words)).encode()).hexdigest()
         else:
-            return  # nothing tells such a session from a like one
+            return  # with no start time, a copy cannot be told from a similar session
         identity = (log.header, content)
         if original := self._folders.get(identity):
             raise InputError(f"{log.folder}: a copy of {original}. Leave one out.")
@@ -56,7 +60,11 @@ class CopyCheck:
 
 
 def speaker_of(log: Log) -> str:
-    """Corpora reuse each other's speaker names, and an unnamed player could be anyone."""
+    """Return a name for the session's speaker that is unique across corpora and studies.
+
+    Corpora reuse each other's names. An unnamed player could be anyone, so takes the name of the
+    session's folder.
+    """
     speaker = log.header.speaker or log.folder.resolve().name
     if log.header.study:
         return study_speaker(log.header.study.name, speaker, log.header.started)
@@ -64,12 +72,16 @@ def speaker_of(log: Log) -> str:
 
 
 def study_speaker(study: str, id: str, started: str | None) -> str:
-    """Every study has its own P001, and two can share a name. Their sessions' starts differ."""
+    """Return a participant's unique speaker name.
+
+    Every study has its own P001, and two studies can share a name, so the name includes a digest of
+    the session's start.
+    """
     return f"{STUDY_PREFIX}{study}:{id}:{hashlib.sha256(str(started).encode()).hexdigest()[:6]}"
 
 
 def why_left_out(log: Log, played: Round) -> str | None:
-    """Why a round is unfit for training and evaluation, if it is."""
+    """Return why a round is unfit for training and evaluation, or None if it is fit."""
     if not played.seats.player_describes:
         return "described by the computer"
     if log.header.kind != "study":
@@ -85,26 +97,29 @@ def why_left_out(log: Log, played: Round) -> str | None:
 
 
 def examples_of(log: Log) -> list[Example]:
-    """One for each finished round with words, without the silence before and after them."""
+    """Return an example for each finished round with words, without the silence around them."""
     speaker = speaker_of(log)
     return [
         Example(played.scene, heard, played.target, speaker=speaker, landmark=played.landmark)
-        for played in _finished(log)
+        for played in _usable_rounds(log)
         if (heard := played.dialogue)
     ]
 
 
 def read_examples(paths: Iterable[Path]) -> Examples:
-    """The examples of all sessions at or below these paths."""
+    """Read the examples of all sessions at or below these paths."""
     return gather_examples(map(read_log, find_sessions(paths)))
 
 
 def gather_examples(logs: Iterable[Log]) -> Examples:
-    """Takes the logs one by one and keeps none, since their beliefs outweigh their words."""
+    """Collect the logs' examples. No log is kept, since its beliefs take much memory."""
     sessions = []
-    languages, credits, empty_rounds = set(), set(), 0
+    languages = set()
+    credits = set()
+    empty_rounds = 0
     copies = CopyCheck()
-    left_out, unrecognised = Counter[str](), 0
+    left_out = Counter[str]()
+    unrecognised = 0
     withdrawn = withdrawn_speakers()
     for log in logs:
         if speaker_of(log) in withdrawn:
@@ -114,9 +129,11 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
             left_out["from the demo, which is synthetic speech"] += len(log.state.rounds)
             continue
         examples = examples_of(log)
-        empty = len(_finished(log)) - len(examples)
+        empty = len(_usable_rounds(log)) - len(examples)
         empty_rounds += empty
-        left_out.update(filter(None, (why_left_out(log, p) for p in log.state.rounds)))
+        for played in log.state.rounds:
+            if reason := why_left_out(log, played):
+                left_out[reason] += 1
         if empty and _had_no_recogniser(log):
             unrecognised += empty
         if not examples:
@@ -125,7 +142,11 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
         copies.refuse_copy(log)
         languages.add(log.header.language)
         credits.add(log.header.credit or "")
-        order = (natural_order(speaker_of(log)), _start(log), natural_order(log.folder.name))
+        order = (
+            natural_order(speaker_of(log)),
+            _start_timestamp(log),
+            natural_order(log.folder.name),
+        )
         sessions.append((order, examples))
     sessions.sort(key=lambda session: session[0])
     return Examples(
@@ -138,10 +159,13 @@ def gather_examples(logs: Iterable[Log]) -> Examples:
     )
 
 
-def _finished(log: Log) -> list[Round]:
+def _usable_rounds(log: Log) -> list[Round]:
     # Leaving out the rounds that a player gave up on would flatter every resolver.
-    finished = (p for p in log.state.rounds if p.outcome not in (None, "interrupted"))
-    return [played for played in finished if not why_left_out(log, played)]
+    return [
+        played
+        for played in log.state.rounds
+        if played.outcome not in (None, "interrupted") and not why_left_out(log, played)
+    ]
 
 
 def _had_no_recogniser(log: Log) -> bool:
@@ -149,9 +173,9 @@ def _had_no_recogniser(log: Log) -> bool:
     return log.header.kind == "study" and not any(chosen.recogniser for chosen in inputs)
 
 
-def _start(log: Log) -> float:
+def _start_timestamp(log: Log) -> float:
     if log.header.started is None:
-        return -math.inf  # a corpus's parts then follow their names
+        return -math.inf  # a corpus's parts are then sorted by name
     try:
         return datetime.fromisoformat(log.header.started).timestamp()
     except ValueError as error:
@@ -161,7 +185,7 @@ def _start(log: Log) -> float:
 
 
 def have_word_times(logs: Iterable[Log]) -> bool:
-    """True if most words have measured times. Even a timed corpus estimates a few."""
+    """Return whether most words have measured times. Even a timed corpus estimates a few."""
     timed = [
         step.token.start is not None and not step.token.estimated
         for log in logs

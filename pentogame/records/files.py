@@ -1,4 +1,4 @@
-"""Finding and opening a corpus's files."""
+"""Finding and reading the files of a corpus or of a corrected transcript."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ MAX_FILE_BYTES = 200_000_000
 
 
 def find_files(source: Path, *patterns: str) -> list[Path]:
-    """The files at or below `source` whose names match a pattern, in any letter case."""
+    """Return the files at or below `source` whose names match a pattern, in any letter case."""
     if not source.exists():
         raise InputError(f"{source}: there is no such folder")
     found = [

@@ -1,4 +1,4 @@
-"""Making a session's folder, and finding those that there are."""
+"""Making a new session's folder, and finding existing ones."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def new_session_folder(parent: Path, name: str) -> Path:
 
 
 def find_sessions(paths: Iterable[Path]) -> list[Path]:
-    """The session folders at or below each path, each once, in order of their names."""
+    """Return the session folders at or below each path, each once, in order of their names."""
     found: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
@@ -44,8 +44,8 @@ def find_sessions(paths: Iterable[Path]) -> list[Path]:
 
 def sessions_below(path: Path) -> list[Path]:
     folders = (log.parent for log in path.rglob(LOG_NAME))
-    whole = (folder for folder in folders if not folder.parent.name.startswith(DRAFT_PREFIX))
-    return sorted(whole, key=natural_order)
+    not_drafts = (folder for folder in folders if not folder.parent.name.startswith(DRAFT_PREFIX))
+    return sorted(not_drafts, key=natural_order)
 
 
 def natural_order(name: Path | str) -> list[str]:

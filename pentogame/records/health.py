@@ -13,22 +13,22 @@ HEALTH_FORMAT = 1
 
 @dataclass(frozen=True)
 class Health:
-    """Its fields are the keys of `pentogame check --json`."""
+    """The result of checking one session. Its fields are the keys of `pentogame check --json`."""
 
     session: str
     readable: bool
     rounds: int = 0
-    """All that were begun."""
+    """How many rounds were begun."""
     words: int = 0
-    """In the rounds' last hypotheses, without pauses and without the computer's own."""
+    """How many words the rounds ended with, not counting pauses or the computer's words."""
     audio_seconds: float = 0.0
     cut_off: bool = False
     """The log has no end: a crash stopped it, or the game is still running."""
     resumable: bool = False
-    """It is a study's session with no end, which can go on from where it stopped."""
+    """True for a study's session with no end, which can go on from where it stopped."""
     speaker: str | None = None
     cause: str | None = None
-    """Why it is not readable."""
+    """Why the log is not readable."""
     warnings: tuple[str, ...] = ()
     """Recordings that are missing or damaged. The log is of use without them."""
     format: int = HEALTH_FORMAT
@@ -39,7 +39,8 @@ def examine(folder: Path) -> Health:
         log = read_log(folder)
     except InputError as error:
         return Health(str(folder), readable=False, cause=str(error))
-    seconds, warnings = 0.0, []
+    seconds = 0.0
+    warnings = []
     for name in dict.fromkeys(audio.file for audio in log.state.audio):
         if Path(name).is_absolute() or ".." in Path(name).parts or "\0" in name:
             warnings.append(f"{folder}: the recording {name!r} is not in the session's folder")

@@ -1,6 +1,7 @@
-"""What has been made from whose sessions, and who has withdrawn theirs.
+"""The ledger of what was made from whose sessions, and of who has withdrawn.
 
-So a withdrawal can name what to make again, and a session that comes back from a backup is known.
+With it a withdrawal can name what must be made again, and a withdrawn session that is restored from
+a backup is recognised.
 """
 
 import sys
@@ -18,12 +19,12 @@ from pentogame.storage import file_lock, read_record, replace_file
 LEDGER_FORMAT = 1
 LEDGER_NAME = "ledger.json"
 STUDY_PREFIX = "study:"
-"""Begins the speaker's name of every participant in a study."""
+"""The speaker name of every participant in a study begins with this."""
 
 Kind = Literal["model", "export", "evaluation"]
 
 _WAIT_SECONDS = 10
-_TROUBLE = (OSError, ValueError, InputError)
+_LEDGER_ERRORS = (OSError, ValueError, InputError)
 
 
 class Product(BaseModel):
@@ -39,20 +40,20 @@ class _Ledger(BaseModel):
 
 
 def note_product(kind: Kind, path: Path | None, speakers: Iterable[str]) -> None:
-    """The speakers are as `speaker_of` names them.
+    """Record a model, export or evaluation with its speakers, as `speaker_of` names them.
 
-    Only studies' participants are noted. A ledger that cannot be kept costs a warning, not the
-    product.
+    Only participants of studies are recorded. If the ledger cannot be written, this warns and does
+    not fail.
     """
     participants = sorted({name for name in speakers if name.startswith(STUDY_PREFIX)})
-    if path is None or not (participants or _path().exists()):
+    if path is None or not (participants or _ledger_path().exists()):
         return
     made = Product(kind=kind, path=str(path.resolve()), speakers=participants)
     try:
         with _editing() as ledger:
             kept = [old for old in ledger.products if (old.kind, old.path) != (kind, made.path)]
             ledger.products = [*kept, made] if participants else kept
-    except _TROUBLE as error:
+    except _LEDGER_ERRORS as error:
         if participants:
             _warn(f"{path} is not in the ledger, so a withdrawal may not name it: {error}")
 
@@ -61,7 +62,7 @@ def note_withdrawn(speakers: Iterable[str]) -> None:
     try:
         with _editing() as ledger:
             ledger.withdrawn = sorted({*ledger.withdrawn, *speakers})
-    except _TROUBLE as error:
+    except _LEDGER_ERRORS as error:
         _warn(f"the withdrawal is not in the ledger, so a restored backup would be used: {error}")
 
 
@@ -72,22 +73,27 @@ def products() -> list[Product]:
 def withdrawn_speakers() -> frozenset[str]:
     try:
         return frozenset(_read().withdrawn)
-    except _TROUBLE as error:
+    except _LEDGER_ERRORS as error:
         _warn(f"the sessions of participants who withdrew cannot be told from others: {error}")
         return frozenset()
 
 
-def _path() -> Path:
+def _ledger_path() -> Path:
     return data_folder() / LEDGER_NAME
 
 
 def _read() -> _Ledger:
-    return read_record(_path(), _Ledger, LEDGER_FORMAT) if _path().exists() else _Ledger()
+    return (
+        read_record(_ledger_path(), _Ledger, LEDGER_FORMAT)
+        if _ledger_path().exists()
+        else _Ledger()
+    )
 
 
 @contextmanager
 def _editing() -> Iterator[_Ledger]:
-    path = _path()
+    """Yield the ledger under its lock, and save it afterwards if it has changed."""
+    path = _ledger_path()
     with file_lock(path.with_suffix(".lock"), timeout=_WAIT_SECONDS):
         ledger = _read()
         before = ledger.model_copy(deep=True)

@@ -43,7 +43,7 @@ class LogWriter:
 
     def append(self, event: Event) -> None:
         if self._file is None:
-            # Born with its header, so that neither a kill nor a full disk leaves an empty log.
+            # The file appears with its header in it, so no kill or full disk leaves an empty log.
             replace_file(self._path, event_line(event))
             self._file = FileIO(self._path, "a")
             return
@@ -57,7 +57,11 @@ class LogWriter:
 
 
 def _mend_last_line(folder: Path) -> None:
-    """Half an event would be damage once more follow it, so it moves to a file of its own."""
+    """Prepare a crashed log for appending.
+
+    A half-written last event would count as damage once others follow it, so it is moved to a file
+    of its own.
+    """
     with (folder / LOG_NAME).open("r+b") as file:
         content = file.read()
         tail = content[content.rfind(b"\n") + 1 :]
@@ -84,12 +88,13 @@ class Log:
     header: SessionStarted
     events: list[Event]
     state: GameState
-    """After the last event."""
+    """The state after the last event."""
 
 
 def read_log(folder: Path) -> Log:
     """Read up to the last whole event. Damage before the last line is an error."""
-    events, last = [], GameState()
+    events = []
+    last = GameState()
     for event, state in read_events(folder):
         events.append(event)
         last = state
@@ -98,7 +103,7 @@ def read_log(folder: Path) -> Log:
 
 
 def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
-    """Each whole event, with the state after it."""
+    """Yield each whole event, with the state after it."""
     path = folder / LOG_NAME
     state = GameState()
     wore_headphones = cache(lambda: _wore_headphones(folder))
@@ -114,10 +119,11 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
                     _check_version(line, path)
                 try:
                     event = EVENT.validate_json(line)
-                    if isinstance(event, SessionStarted) == (state.session is not None):
+                    is_first = state.session is None
+                    if isinstance(event, SessionStarted) != is_first:
                         raise ValueError("a log has one session event, on its first line")
-                    unsaid = isinstance(event, PromptStarted) and event.headphones is None
-                    if unsaid and wore_headphones():
+                    lacks_headphones = isinstance(event, PromptStarted) and event.headphones is None
+                    if lacks_headphones and wore_headphones():
                         event = event.model_copy(update={"headphones": True})
                     if isinstance(event, RoundStarted):
                         check_piece(event.scene, event.target)
@@ -137,7 +143,7 @@ def read_events(folder: Path) -> Iterator[tuple[Event, GameState]]:
 
 
 def _check_version(line: str, path: Path) -> None:
-    """Done before validation, since a newer format may lay out even its header differently."""
+    """Check the format before validation, since a newer format may have a different header."""
     try:
         header = json.loads(line)
     except (ValueError, RecursionError):
@@ -146,7 +152,7 @@ def _check_version(line: str, path: Path) -> None:
 
 
 def _wore_headphones(folder: Path) -> bool:
-    """For a log whose prompts do not say so: the session's copy of its study file does."""
+    """Read `headphones` from the session's study file, for a log whose prompts lack it."""
     try:
         study = tomllib.loads((folder / "study.toml").read_text(encoding="utf-8-sig"))
         return TypeAdapter(bool).validate_python(study.get("headphones", False))

@@ -1,4 +1,4 @@
-"""How a session began and ended, without reading the hour between."""
+"""Reads how a session began and ended, without reading the whole log."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -27,27 +27,28 @@ class LogEnds:
 
 
 def read_log_ends(folder: Path) -> LogEnds | None:
-    """Nothing for a log that a crash cut off within its first line."""
+    """Return the header, consent and end, or None if a crash cut off the log's first line."""
     path = folder / LOG_NAME
     try:
         with path.open("rb") as file:
             lines = filter(bytes.strip, iter(lambda: file.readline(MAX_LINE_BYTES), b""))
             first = next(lines, b"")
-            header = next(_events([first]), None)
+            header = next(_valid_events([first]), None)
             if header is None and not first.endswith(b"\n") and len(first) < _TAIL_BYTES:
                 return None
             if not isinstance(header, ev.SessionStarted):
                 raise InputError(f"{path}: its first line is damaged")
-            head = _events(islice(lines, _HEAD_LINES if header.study else 0))
+            head = _valid_events(islice(lines, _HEAD_LINES if header.study else 0))
             consent = next((event for event in head if isinstance(event, Consented)), None)
             file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
-            tail = _events(file.read().splitlines())
+            tail = _valid_events(file.read().splitlines())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    return LogEnds(header, consent, next((e for e in tail if isinstance(e, ev.SessionEnded)), None))
+    end = next((event for event in tail if isinstance(event, ev.SessionEnded)), None)
+    return LogEnds(header, consent, end)
 
 
-def _events(lines: Iterable[bytes]) -> Iterator[ev.Event]:
+def _valid_events(lines: Iterable[bytes]) -> Iterator[ev.Event]:
     for line in lines:
         with suppress(ValidationError):
             yield EVENT.validate_json(line.decode("utf-8-sig", errors="replace"))

@@ -18,7 +18,7 @@ _DOTS = re.compile(r"(\.{1,3})\.*")
 
 
 def spoken_words(text: str) -> list[str]:
-    """As `split_words`, but a broken-off word keeps its hyphen, so that resolvers can tell."""
+    """Split like `split_words`, but keep a broken-off word's hyphen for the resolvers to see."""
     words = []
     for chunk in text.split():
         parts = split_words(chunk)
@@ -29,7 +29,7 @@ def spoken_words(text: str) -> list[str]:
 
 
 def without_markup(text: str) -> str:
-    """A PentoRef transcript's words and pause dots.
+    """Return only the words and pause dots of a PentoRef transcript.
 
     A variant or mispronounced word takes its standard spelling, as a recogniser would write it.
     A broken-off word stays broken: what it was to become is the transcriber's hindsight.
@@ -39,15 +39,15 @@ def without_markup(text: str) -> str:
 
 
 def estimate_times(text: str, start: float, end: float) -> list[Token]:
-    """The words of a PentoRef utterance, spread over it with gaps at its pause dots."""
+    """Spread a PentoRef utterance's words over its time, with gaps at its pause dots."""
     parts = _DOTS.split(without_markup(text))
     stretches = [spoken_words(part) for part in parts[::2]]
     gaps = [DOT_SECONDS[dots] for dots in parts[1::2]]
     shrink = min(1.0, MAX_SILENT_SHARE * (end - start) / sum(gaps)) if gaps else 1.0
     letters = [sum(len(word) + 1 for word in words) for words in stretches]
-    per_letter = (end - start - shrink * sum(gaps)) / max(sum(letters), 1)
+    seconds_per_letter = (end - start - shrink * sum(gaps)) / max(sum(letters), 1)
     tokens = []
     for words, length, gap in zip(stretches, letters, [*gaps, 0.0], strict=True):
-        tokens += spread_over(words, start, start + per_letter * length)
-        start += per_letter * length + shrink * gap
+        tokens += spread_over(words, start, start + seconds_per_letter * length)
+        start += seconds_per_letter * length + shrink * gap
     return tokens

@@ -71,7 +71,7 @@ class FileRound:
 
 
 def read_round_file(path: Path, warn: Callable[[str], None]) -> list[FileRound]:
-    """All of it is checked before any of it is used."""
+    """Read and check the whole file, so that a fault is found before any round is used."""
     rounds = []
     unknown_keys: set[str] = set()
     try:
@@ -97,7 +97,7 @@ def read_round_file(path: Path, warn: Callable[[str], None]) -> list[FileRound]:
 
 
 def check_family(family: str, model: Path | None) -> None:
-    """Only a user's own model can know pieces that are on none of our boards."""
+    """Refuse a family of pieces that no board has, unless the user gave a model of their own."""
     if model is None and family not in BOARDS:
         board_named(family)
 
@@ -131,7 +131,7 @@ def _round(record: _RoundRecord, where: str, folder: Path) -> FileRound:
     audio = Path(record.audio.replace("\\", "/")).expanduser() if record.audio else None
     if audio and (folder / audio).exists():
         audio = folder / audio
-    # A name that was pasted from a file's name on macOS has its accents apart.
+    # A name that was pasted from a file's name on macOS has decomposed accents.
     speaker = unicodedata.normalize("NFC", record.speaker or "") or None
     return FileRound(where, record.id, scene, speaker, record.target or None, words, audio)
 
@@ -139,7 +139,7 @@ def _round(record: _RoundRecord, where: str, folder: Path) -> FileRound:
 def _scene(record: _RoundRecord) -> Scene:
     from matplotlib.colors import to_hex
 
-    # Any other name is a family of a lab's or a corpus's own, which only its model can know.
+    # A name that is no board's is a lab's or a corpus's own family, which needs its own model.
     name = record.board.lower()
     family = BOARDS[name].family if name in BOARDS else record.board
     sizes = sorted(piece.size for piece in record.pieces if piece.size is not None)

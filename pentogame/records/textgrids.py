@@ -26,18 +26,18 @@ _MORE_ON_THE_LINE = re.compile(r"[ \t]*+([^\s!].*)")
 
 
 def from_trigraphs(text: str) -> str:
-    """As Praat's "Convert to Unicode", which leaves a trigraph that it does not know."""
+    """Convert trigraphs as Praat's "Convert to Unicode" does, leaving unknown ones alone."""
     return _TRIGRAPH.sub(lambda found: _characters().get(found[1], found[0]), text)
 
 
 def escape_backslashes(text: str) -> str:
-    """So that Praat shows a user's backslash, and takes it for the start of no trigraph."""
+    """Escape backslashes, so that Praat shows them and does not read them as trigraphs."""
     return text.replace("\\", "\\bs")
 
 
 @cache
 def _characters() -> dict[str, str]:
-    """What Praat 6.1.38 makes of each pair of characters after a backslash."""
+    """Return the character that Praat 6.1.38 shows for each pair after a backslash."""
     return dict(json.loads((ASSETS / "praat-trigraphs.json").read_bytes()))
 
 
@@ -58,13 +58,14 @@ class Tier(NamedTuple):
 
 
 def within(intervals: list[Interval], span: Interval) -> list[Interval]:
-    """Those whose middle lies in the span: boundaries on different tiers seldom quite agree."""
-    first, stop = (bisect_left(intervals, t, key=lambda i: i.middle) for t in span[:2])
+    """Return the intervals whose middle lies in the span, as tiers' boundaries seldom agree."""
+    first = bisect_left(intervals, span.start, key=lambda interval: interval.middle)
+    stop = bisect_left(intervals, span.end, key=lambda interval: interval.middle)
     return intervals[first:stop]
 
 
 def read_tiers(path: Path, names: Sequence[str]) -> list[list[Interval]]:
-    """The labelled intervals of each named tier, in order of time."""
+    """Return the labelled intervals of each named tier, in order of time."""
     tiers = {tier.name.strip().lower(): tier for tier in read_textgrid(path)}
     wanted = []
     for name in names:
@@ -78,11 +79,13 @@ def read_tiers(path: Path, names: Sequence[str]) -> list[list[Interval]]:
 
 
 def labelled(tier: Tier, path: Path) -> list[Interval]:
-    """The intervals that hold a text, in order of time."""
+    """Return the intervals that hold a text, in order of time."""
     for number, (start, end, _) in enumerate(tier.intervals, 1):
         if end < start:
             raise InputError(f"{path}, tier {tier.name}, interval {number}: ends before it starts")
-    found = (Interval(a, b, text.strip()) for a, b, text in tier.intervals if text.strip())
+    found = (
+        Interval(start, end, text.strip()) for start, end, text in tier.intervals if text.strip()
+    )
     return sorted(found, key=lambda interval: interval.middle)
 
 
@@ -90,15 +93,19 @@ def read_textgrid(path: Path) -> list[Tier]:
     values = _values(path)
     tiers: list[Tier] = []
     try:
-        for _ in range(2):
-            _number(values)
-        for _ in range(int(_number(values))):
+        _number(values)  # the file's start
+        _number(values)  # the file's end
+        tier_count = int(_number(values))
+        for _ in range(tier_count):
             kind = _text(values)
             if kind not in ("IntervalTier", "TextTier"):
                 raise ValueError
-            tiers.append(tier := Tier(_text(values), [], kind == "TextTier"))
-            *_, count = _number(values), _number(values), _number(values)
-            for _ in range(int(count)):
+            tier = Tier(_text(values), [], points=kind == "TextTier")
+            tiers.append(tier)
+            _number(values)  # the tier's start
+            _number(values)  # the tier's end
+            interval_count = int(_number(values))
+            for _ in range(interval_count):
                 start = _number(values)
                 end = start if tier.points else _number(values)
                 tier.intervals.append(Interval(start, end, _text(values)))
@@ -115,24 +122,25 @@ def read_textgrid(path: Path) -> list[Tier]:
 
 
 def _values(path: Path) -> Iterator[str]:
+    """Return the file's numbers and quoted texts, after its two header lines."""
     content = read_bytes(path)
     if content.startswith(b"ooBinaryFile"):
         raise InputError(f"{path}: a binary TextGrid. In Praat, choose Save > Save as text file.")
     # Praat itself saves a TextGrid with umlauts as UTF-16, and marks it so.
-    wide = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
-    text = read_text(path, "utf-16" if wide else "utf-8-sig")
-    found = _pieces(re.sub("\r\n?", "\n", text), path)
+    is_utf16 = content.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE))
+    text = read_text(path, "utf-16" if is_utf16 else "utf-8-sig")
+    found = _lexemes(re.sub("\r\n?", "\n", text), path)
     values = (value.lstrip("= \t\n") for value in found if value[0] in '"=+-0123456789')
     if not next(values, "").startswith('"ooTextFile') or next(values, "") != '"TextGrid"':
         raise InputError(f"{path}, line 1: not a TextGrid in Praat's text format")
     return values
 
 
-def _pieces(text: str, path: Path) -> Iterator[str]:
+def _lexemes(text: str, path: Path) -> Iterator[str]:
     for match in _VALUE.finditer(text):
-        label = text.endswith('text = "', 0, match.start() + 1)
-        # Words that were typed there in a text editor would pass for a comment, and be lost.
-        if label and (stray := _MORE_ON_THE_LINE.match(text, match.end())):
+        is_label = text.endswith('text = "', 0, match.start() + 1)
+        # Words typed after a label's closing quote would pass for a comment, and be lost.
+        if is_label and (stray := _MORE_ON_THE_LINE.match(text, match.end())):
             line = text.count("\n", 0, match.start()) + 1
             raise InputError(
                 f"{path}, line {line}: {stray[1][:40]!r} stands after the closing quotation mark. "

@@ -1,4 +1,4 @@
-"""What a study file can say."""
+"""The sections and keys of a study file, with their defaults and limits."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,10 +14,10 @@ from pentogame.study.values import (
     LanguageCode,
     Line,
     Name,
-    Place,
     Seconds,
+    StudyPath,
     Text,
-    Whole,
+    WholeNumber,
     choice,
 )
 
@@ -31,13 +31,13 @@ class _Section(BaseModel):
 
 
 class TrialSettings(_Section):
-    practice: Whole = Field(default=2, ge=0, le=100)
-    main: Whole = Field(default=12, ge=1, le=2000)
-    """For each participant, shared equally among the blocks."""
-    repeats: Whole | None = Field(default=None, ge=1)
+    practice: WholeNumber = Field(default=2, ge=0, le=100)
+    main: WholeNumber = Field(default=12, ge=1, le=2000)
+    """The number of main trials for each participant, shared equally among the blocks."""
+    repeats: WholeNumber | None = Field(default=None, ge=1)
     """How often each target comes up in a block; as seldom as possible if not given."""
     time_limit: Seconds | None = None
-    """Seconds for each trial."""
+    """The seconds allowed for each trial."""
 
 
 class Condition(_Section):
@@ -48,9 +48,9 @@ class Condition(_Section):
     swap_roles: bool = False
     """The computer describes in every second trial, and the participant picks."""
     delay: Delay = 0.0
-    """Seconds, or the range from which each trial's are drawn."""
-    wrong_picks: Whole = Field(default=0, ge=0)
-    """In how many of its trials the first response is a wrong pick."""
+    """The response's delay in seconds, or the range from which each trial's delay is drawn."""
+    wrong_picks: WholeNumber = Field(default=0, ge=0)
+    """The number of the condition's trials in which the first response is a wrong pick."""
 
 
 class Texts(_Section):
@@ -60,7 +60,7 @@ class Texts(_Section):
     sound_check: Text
     instructions: Text
     swap_roles: Text
-    """Follows the instructions for a participant whose trials swap roles."""
+    """This text follows the instructions for a participant whose trials swap roles."""
     after_practice: Text
     debrief: Text
 
@@ -68,43 +68,43 @@ class Texts(_Section):
 class Prompt(_Section):
     key: FunctionKey
     text: Line
-    sound: Place | None = None
+    sound: StudyPath | None = None
     when: Annotated[Literal["ask", "found", "wrong"], choice("ask", "found", "wrong")] | None = None
-    """It also plays by itself at these moments, whoever listens."""
+    """The moment at which the prompt also plays by itself, whoever listens."""
 
 
 class Question(_Section):
     id: Name
     text: Line
     choices: tuple[Line, ...] = Field(default=(), max_length=20)
-    """With none, the answer is free text."""
+    """With no choices, the answer is free text."""
 
 
 class Study(_Section):
-    """After reading, every path is absolute and every text is filled in."""
+    """A whole study file. After reading, every path is absolute and every text is filled in."""
 
-    format: Whole = Field(default=STUDY_FORMAT, ge=1)
+    format: WholeNumber = Field(default=STUDY_FORMAT, ge=1)
     name: Name
     language: LanguageCode = "en"
-    seed: Whole = Field(ge=-(10**18), le=10**18)
+    seed: WholeNumber = Field(ge=-(10**18), le=10**18)
     boards: tuple[Annotated[str, choice(*BOARDS, FIGURES_BOARD)], ...] = Field(
         default=("pentomino",), min_length=1
     )
-    figures: Place | None = None
-    figure_count: Whole | None = Field(default=None, ge=2, le=MAX_ON_BOARD)
+    figures: StudyPath | None = None
+    figure_count: WholeNumber | None = Field(default=None, ge=2, le=MAX_ON_BOARD)
     """How many of the figures are on the board; twelve, or all of fewer, if not given."""
     design: Annotated[Literal["within", "between"], choice("within", "between")] = "within"
-    out: Place = Path("sessions")
+    out: StudyPath = Path("sessions")
     resolver: Annotated[str, choice(*RESOLVER_NAMES)] = "default"
-    model: Place | None = None
-    speech_model: Place | None = None
+    model: StudyPath | None = None
+    speech_model: StudyPath | None = None
     headphones: bool = False
     """Prompts cannot reach the microphone, so recognition goes on while they play."""
     trials: TrialSettings = TrialSettings()
     conditions: tuple[Condition, ...] = Field(min_length=1, max_length=16)
     texts: Texts
     labels: dict[str, Line] = {}
-    """In place of the fixed labels of the participant's window."""
+    """Texts that replace the fixed labels of the participant's window."""
     prompts: tuple[Prompt, ...] = ()
     questionnaire: tuple[Question, ...] = Field(default=(), max_length=100)
 

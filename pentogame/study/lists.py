@@ -16,8 +16,8 @@ class Block:
     board: str
 
 
-def drawn(study: Study, *purpose: object) -> Random:
-    """A generator for each purpose, so that a change to one setting leaves other draws alone."""
+def random_for(study: Study, *purpose: object) -> Random:
+    """Return a generator for one purpose, so that changing one setting leaves other draws alone."""
     return Random("/".join(map(str, (study.seed, *purpose))))
 
 
@@ -30,10 +30,11 @@ def block_count(study: Study) -> int:
 
 
 def blocks(study: Study, list_number: int) -> list[Block]:
-    """Each of the list's conditions in turn, on each board in turn."""
+    """Return a list's blocks: each of its conditions in turn, on each board in turn."""
     if not 1 <= list_number <= list_count(study):
         raise ValueError(f"the lists are 1 to {list_count(study)}, not {list_number}")
-    conditions, boards = _condition_orders(study), _board_orders(study)
+    conditions = _condition_orders(study)
+    boards = _board_orders(study)
     # Both orders change from list to list, so that a study that stops early is nearly balanced.
     lap, row = divmod(list_number - 1, len(conditions))
     return [
@@ -44,14 +45,14 @@ def blocks(study: Study, list_number: int) -> list[Block]:
 
 
 def _condition_orders(study: Study) -> list[list[Condition]]:
-    conditions = drawn(study, "conditions").sample(study.conditions, len(study.conditions))
+    conditions = random_for(study, "conditions").sample(study.conditions, len(study.conditions))
     if study.design == "between":
         return [[condition] for condition in conditions]
     return _balanced_square(conditions)
 
 
 def _board_orders(study: Study) -> list[list[str]]:
-    return _balanced_square(drawn(study, "boards").sample(study.boards, len(study.boards)))
+    return _balanced_square(random_for(study, "boards").sample(study.boards, len(study.boards)))
 
 
 def _balanced_square(items: Sequence[Item]) -> list[list[Item]]:
@@ -59,4 +60,6 @@ def _balanced_square(items: Sequence[Item]) -> list[list[Item]]:
     size = len(items)
     first = [(place + 1) // 2 if place % 2 else -place // 2 for place in range(size)]
     rows = [[items[(index + shift) % size] for index in first] for shift in range(size)]
-    return rows + [row[::-1] for row in rows] if size % 2 and size > 1 else rows
+    if size % 2 and size > 1:  # an odd number of items is balanced only with the mirrored rows
+        rows += [row[::-1] for row in rows]
+    return rows

@@ -11,7 +11,7 @@ from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.design import Condition, Study
-from pentogame.study.lists import block_count, blocks, drawn
+from pentogame.study.lists import block_count, blocks, random_for
 
 _USUAL_FIGURE_COUNT = 12
 
@@ -26,7 +26,7 @@ class PlannedTrial:
     target: str
     board: str = ""
     block: int = 0
-    """From 1; practice is 0."""
+    """The block's number from 1, or 0 for practice."""
     describer: Partner = "player"
 
 
@@ -44,46 +44,54 @@ def families(study: Study) -> tuple[str, ...]:
 
 
 def described_trials(study: Study, condition: Condition) -> int:
-    """How many of a condition's main trials the participant describes."""
+    """Return how many of a condition's main trials the participant describes."""
     size = study.trials.main // block_count(study)
     return (math.ceil(size / 2) if condition.swap_roles else size) * len(study.boards)
 
 
 def _describer(condition: Condition, number: int) -> Partner:
-    """The participant begins each block, and the practice."""
+    """Return who describes a trial. The participant begins each block, and the practice."""
     return "computer" if condition.swap_roles and number % 2 else "player"
 
 
 def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
-    """Scenes and targets belong to a place in the order, so every condition meets them all."""
-    order, boards = blocks(study, list_number), study_boards(study)
-    material = {name: _material(study, name, board) for name, board in boards.items()}
-    first, limit = order[0], study.trials.time_limit
+    """Return a list's trials in order.
+
+    Scenes and targets belong to a place in the order of conditions, so across the lists every
+    condition meets them all.
+    """
+    order = blocks(study, list_number)
+    boards = study_boards(study)
+    dealt = {name: _deal_blocks(study, name, board) for name, board in boards.items()}
+    first_block = order[0]
+    time_limit = study.trials.time_limit
     plan: list[PlannedTrial] = []
-    for scene, target in _practice(study, boards[first.board], material[first.board][0][0]):
+    first_main_item = dealt[first_block.board][0][0]
+    for scene, target in _practice(study, boards[first_block.board], first_main_item):
         trial = Trial(
             number=len(plan) + 1,
-            condition=first.condition.name,
+            condition=first_block.condition.name,
             practice=True,
-            listener=first.condition.listener,
-            highlight=first.condition.highlight,
+            listener=first_block.condition.listener,
+            highlight=first_block.condition.highlight,
             adapt=False,
-            swap_roles=first.condition.swap_roles,
-            time_limit=limit,
+            swap_roles=first_block.condition.swap_roles,
+            time_limit=time_limit,
         )
-        who = _describer(first.condition, len(plan))
-        plan.append(PlannedTrial(trial, scene, target, first.board, describer=who))
+        describer = _describer(first_block.condition, len(plan))
+        plan.append(PlannedTrial(trial, scene, target, first_block.board, describer=describer))
     for index, block in enumerate(order):
-        condition, (place, part) = block.condition, divmod(index, len(boards))
-        items = material[block.board][place]
+        condition = block.condition
+        place, board_index = divmod(index, len(boards))
+        items = dealt[block.board][place]
         described = described_trials(study, condition)
-        spoilt = _spoilt(study, condition, place, described)
-        turns = itertools.count(part * described // len(boards))
+        wrong_pick_turns = _wrong_pick_turns(study, condition, place, described)
+        turns = itertools.count(board_index * described // len(boards))
         for number, (scene, target) in enumerate(items):
             key = (block.board, place, number)
-            who = _describer(condition, number)
-            responds = who == "player"  # only a listener's response can be delayed or spoilt
-            wrong = responds and next(turns) in spoilt
+            describer = _describer(condition, number)
+            responds = describer == "player"  # only a listener's response can be delayed or wrong
+            wrong = responds and next(turns) in wrong_pick_turns
             trial = Trial(
                 number=len(plan) + 1,
                 condition=condition.name,
@@ -91,33 +99,33 @@ def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
                 highlight=condition.highlight,
                 adapt=condition.adapt,
                 swap_roles=condition.swap_roles,
-                delay=_delay(condition, drawn(study, "delay", *key)) if responds else 0.0,
-                decoy=_decoy(scene, target, drawn(study, "decoy", *key)) if wrong else None,
-                time_limit=limit,
+                delay=_delay(condition, random_for(study, "delay", *key)) if responds else 0.0,
+                decoy=_decoy(scene, target, random_for(study, "decoy", *key)) if wrong else None,
+                time_limit=time_limit,
             )
-            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1, who))
+            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1, describer))
     return plan
 
 
-def _material(study: Study, name: str, board: Board) -> list[list[_Item]]:
-    """The blocks on one board, each dealt afresh."""
+def _deal_blocks(study: Study, name: str, board: Board) -> list[list[_Item]]:
+    """Return the scenes and targets of each block on one board. Each block is dealt afresh."""
     size = study.trials.main // block_count(study)
     dealt: list[list[_Item]] = []
     for place in range(block_count(study) // len(study.boards)):
-        random = drawn(study, "block", name, place)
+        random = random_for(study, "block", name, place)
         scene = board.deal(random)
         before = dealt[-1][-1] if dealt else None
         targets = _targets(scene, size, study.trials.repeats or 1, before, random)
         if study.swaps_roles:  # in all conditions, so that they still meet the same targets
-            targets = _changing_hands(targets, random)
+            targets = _alternate_describers(targets, random)
         dealt.append(_items(board, scene, targets, random))
     return dealt
 
 
 def _practice(study: Study, board: Board, following: _Item) -> list[_Item]:
-    random = drawn(study, "practice")
+    random = random_for(study, "practice")
     scene = board.deal(random)
-    # Drawn backwards, as it is the last one that must differ from the first main target.
+    # The targets are drawn backwards, since the last must differ from the first main target.
     targets = _targets(scene, study.trials.practice, 1, following, random)[::-1]
     return _items(board, scene, targets, random)
 
@@ -125,12 +133,20 @@ def _practice(study: Study, board: Board, following: _Item) -> list[_Item]:
 def _targets(
     scene: Scene, count: int, repeats: int, before: _Item | None, random: Random
 ) -> list[str]:
-    """In laps, in each of which every target comes up once."""
+    """Draw `count` targets in laps, in each of which every target comes up once.
+
+    The first target differs from that of the trial `before`.
+    """
     pieces = random.sample(scene.pieces, len(scene.pieces))
     if before:
         # Another deal can have the same piece under another id.
         last = before[0].piece(before[1])
-        pieces.sort(key=lambda p: ((p.shape, p.color) == (last.shape, last.color), p.id == last.id))
+        pieces.sort(
+            key=lambda piece: (
+                (piece.shape, piece.color) == (last.shape, last.color),
+                piece.id == last.id,
+            )
+        )
     chosen = [piece.id for piece in pieces[: count // repeats]]
     order = list(chosen)
     while len(order) < count:
@@ -139,18 +155,23 @@ def _targets(
     return order[:count]
 
 
-def _changing_hands(targets: list[str], random: Random) -> list[str]:
-    """The laps reordered, so that each target falls to the other partner when it next comes up."""
+def _alternate_describers(targets: list[str], random: Random) -> list[str]:
+    """Reorder the laps, so that each target falls to the other partner when it next comes up."""
     size = len(set(targets))
     if size < 3:
         return targets  # two can only alternate, or one would come up twice running
     order = targets[:size]
     while len(order) < len(targets):
         # Whoever describes next takes the other's targets of the last lap.
-        hands = [order[-size:][(size + 1 + turn) % 2 :: 2] for turn in (0, 1)]
-        first, second = (random.sample(hand, len(hand)) for hand in hands)
         lap = order[-size:]
-        lap[::2], lap[1::2] = (first[::-1] if first[0] == order[-1] else first), second
+        first_hand = lap[(size + 1) % 2 :: 2]
+        second_hand = lap[size % 2 :: 2]
+        first = random.sample(first_hand, len(first_hand))
+        second = random.sample(second_hand, len(second_hand))
+        if first[0] == order[-1]:
+            first.reverse()
+        lap[::2] = first
+        lap[1::2] = second
         order += lap
     return order[: len(targets)]
 
@@ -163,9 +184,10 @@ def _items(board: Board, scene: Scene, targets: Sequence[str], random: Random) -
     return items
 
 
-def _spoilt(study: Study, condition: Condition, place: int, trials: int) -> set[int]:
-    """One trial in each of equal stretches, so that the wrong picks do not bunch up."""
-    random, count = drawn(study, "wrong picks", place), condition.wrong_picks
+def _wrong_pick_turns(study: Study, condition: Condition, place: int, trials: int) -> set[int]:
+    """Choose the trials with a wrong pick, one from each equal stretch so that they spread out."""
+    random = random_for(study, "wrong picks", place)
+    count = condition.wrong_picks
     return {random.randrange(trials * n // count, trials * (n + 1) // count) for n in range(count)}
 
 
@@ -177,7 +199,7 @@ def _delay(condition: Condition, random: Random) -> float:
 
 
 def _decoy(scene: Scene, target: str, random: Random) -> str:
-    """A piece that a listener might really mistake for the target."""
+    """Choose a piece that a listener might really mistake for the target."""
     wanted = scene.piece(target)
     others = [piece for piece in scene.pieces if piece is not wanted]
     alike = [

@@ -11,12 +11,12 @@ TEXT_LANGUAGES = ("en", "de")
 
 
 def default_texts(language: str) -> Mapping[str, str]:
-    """Consent, instructions and debrief."""
+    """Return the default consent, instructions and debrief."""
     return _table(language, "texts")
 
 
 def interface_texts(language: str) -> Mapping[str, str]:
-    """The fixed labels of the participant's window."""
+    """Return the fixed labels of the participant's window."""
     return _table(language, "window")
 
 

@@ -24,7 +24,7 @@ def nearest(word: str, known: tuple[str, ...]) -> str | None:
 
 
 def choice(*choices: str) -> BeforeValidator:
-    """One of these, in any letter case."""
+    """Return a validator that accepts one of the choices, in any letter case."""
 
     def chosen(value: object) -> str:
         word = str(value).strip()
@@ -38,7 +38,7 @@ def choice(*choices: str) -> BeforeValidator:
     return BeforeValidator(chosen)
 
 
-def _no_switch(value: object) -> object:
+def _refuse_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError(f"it must be a number, not {str(value).lower()}")
     return value
@@ -76,7 +76,7 @@ def _delay(value: object) -> float | tuple[float, float]:
 
 
 def _path(value: object, info: ValidationInfo) -> Path:
-    """From the study file's folder, with either slash, so that a study can move between systems."""
+    """Read a path from the study file's folder, with either slash, so that studies are portable."""
     if not isinstance(value, str | Path) or not str(value).strip():
         raise ValueError("it must be a path in quotes")
     typed = str(value).strip()
@@ -91,12 +91,12 @@ def _path(value: object, info: ValidationInfo) -> Path:
     return folder / path
 
 
-Whole = Annotated[int, BeforeValidator(_no_switch)]
-Seconds = Annotated[float, Field(gt=0, le=3600), BeforeValidator(_no_switch)]
+WholeNumber = Annotated[int, BeforeValidator(_refuse_boolean)]
+Seconds = Annotated[float, Field(gt=0, le=3600), BeforeValidator(_refuse_boolean)]
 Delay = Annotated[float | tuple[float, float], BeforeValidator(_delay)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20_000)]
 FunctionKey = Annotated[str, BeforeValidator(_function_key)]
 LanguageCode = Annotated[str, AfterValidator(_language)]
-Place = Annotated[Path, BeforeValidator(_path)]
+StudyPath = Annotated[Path, BeforeValidator(_path)]

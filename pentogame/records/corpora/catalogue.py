@@ -50,14 +50,14 @@ CORPORA = {
 class Skipped(NamedTuple):
     session: str
     round: str
-    """As the corpus labels it."""
+    """The round's label in the corpus."""
     reason: str
 
 
 @dataclass(frozen=True)
 class ReadCorpus:
     logs: list[Log]
-    """Not on disk yet: each one's `folder` is only the name that it would get."""
+    """These logs are not on disk yet, so a log's `folder` is only the name it would get."""
     skipped: list[Skipped]
 
 
@@ -73,12 +73,12 @@ def read_corpus(
     corpus = CORPORA[name]
     logs: dict[str, Log] = {}
     skipped: list[Skipped] = []
-    for read in progress(corpus.sessions(source)):
-        session = read()
+    for read_session in progress(corpus.sessions(source)):
+        session = read_session()
         folder = f"{name}-{file_name_part(session.name)}"
         if folder.lower() in logs:
             raise InputError(f"{source}: two of its sessions would both be called {folder}")
-        skipped += [Skipped(folder, *round_and_reason) for round_and_reason in session.skipped]
+        skipped += [Skipped(folder, label, reason) for label, reason in session.skipped]
         if session.rounds:
             header = SessionStarted(
                 kind="corpus",
@@ -92,18 +92,21 @@ def read_corpus(
             events = [header, *round_events(session.rounds)]
             logs[folder.lower()] = Log(Path(folder), header, events, state_after(events))
     if not logs:
-        first = ". The first, {} round {}: {}".format(*skipped[0]) if skipped else ""
-        raise InputError(f"{source}: it holds no round that can be used{first}")
+        message = f"{source}: it holds no round that can be used"
+        if skipped:
+            first = skipped[0]
+            message += f". The first, {first.session} round {first.round}: {first.reason}"
+        raise InputError(message)
     return ReadCorpus(list(logs.values()), skipped)
 
 
 def corpus_examples(name: str, source: Path) -> Examples:
-    """What importing the corpus and then `read_examples` would give, with nothing written."""
+    """Return the examples that an import of the corpus would give, without writing anything."""
     return gather_examples(read_corpus(name, source).logs)
 
 
 def save_logs(logs: list[Log], out: Path) -> None:
-    """Give each log a folder of its name in `out`."""
+    """Save each log in a new folder in `out`. If one cannot be saved, none is kept."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: it is a file, but sessions need a folder")
     present = {folder.name: folder for folder in sessions_below(out)}
@@ -123,7 +126,7 @@ def save_logs(logs: list[Log], out: Path) -> None:
                 write_log(Path(drafts, log.folder.name), log.events)
             for log in logs:
                 placed.append(Path(drafts, log.folder.name).rename(out / log.folder.name))
-        placed.clear()
+        placed.clear()  # all are saved, so none is to be removed below
     except OSError as error:
         raise InputError(f"{out}: cannot write there: {error.strerror}") from error
     finally:

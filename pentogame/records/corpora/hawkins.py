@@ -12,7 +12,7 @@ from pentogame.records.corpora.rounds import (
     CorpusPick,
     CorpusRound,
     CorpusSession,
-    Said,
+    CorpusToken,
     SessionReader,
     UnusableRoundError,
 )
@@ -20,8 +20,17 @@ from pentogame.records.corpora.tables import CorpusRow, read_table
 from pentogame.records.files import find_files
 from pentogame.words.tokens import Token, split_words
 
-COLUMNS = ("gameid", "trialNum", "role", "msgTime", "contents", "intendedObj", "clickedObj", "time")
-MISSING = ("", "NA")
+_COLUMNS = (
+    "gameid",
+    "trialNum",
+    "role",
+    "msgTime",
+    "contents",
+    "intendedObj",
+    "clickedObj",
+    "time",
+)
+_MISSING = ("", "NA")
 
 
 def sessions(source: Path) -> list[SessionReader]:
@@ -29,15 +38,15 @@ def sessions(source: Path) -> list[SessionReader]:
     if others:
         raise InputError(f"{source}: it holds both {table} and {others[0]}. Name one of them.")
     games: dict[str, list[CorpusRow]] = defaultdict(list)
-    for row in read_table(table, COLUMNS):
+    for row in read_table(table, _COLUMNS):
         games[row.name("gameid")].append(row)
     return [partial(_read_game, name, games[name]) for name in sorted(games)]
 
 
 def _read_game(name: str, rows: list[CorpusRow]) -> CorpusSession:
-    rows = sorted(rows, key=_moment)
-    zero = _moment(rows[0])
-    started = datetime.fromtimestamp(zero / 1000, UTC).isoformat(timespec="milliseconds")
+    rows = sorted(rows, key=_epoch_ms)
+    zero_ms = _epoch_ms(rows[0])
+    started = datetime.fromtimestamp(zero_ms / 1000, UTC).isoformat(timespec="milliseconds")
     session = CorpusSession(name, name, started)
     trials: dict[int, list[CorpusRow]] = defaultdict(list)
     for row in rows:
@@ -45,25 +54,26 @@ def _read_game(name: str, rows: list[CorpusRow]) -> CorpusSession:
     for trial in range(min(1, *trials), max(trials) + 1):
         start = session.rounds[-1].end if session.rounds else 0.0
         try:
-            session.rounds.append(_round(str(trial), trials[trial], start, zero))
+            session.rounds.append(_round(str(trial), trials[trial], start, zero_ms))
         except UnusableRoundError as reason:
             session.skipped.append((str(trial), str(reason)))
     return session
 
 
-def _moment(row: CorpusRow, column: str = "msgTime") -> int:
+def _epoch_ms(row: CorpusRow, column: str = "msgTime") -> int:
     moment = row.integer(column)
     if moment < 10**11:
         raise row.error(column, "a time in milliseconds since 1970")
     return moment
 
 
-def _round(label: str, rows: list[CorpusRow], start: float, zero: int) -> CorpusRound:
+def _round(label: str, rows: list[CorpusRow], start: float, zero_ms: int) -> CorpusRound:
+    """Read one trial. `zero_ms` is the time of the game's first message."""
     messages = [row for row in rows if row.choice("role", ("director", "matcher")) == "director"]
     if not messages:
         raise UnusableRoundError("the director wrote nothing")
     said = [
-        Said(Token(word), (_moment(row) - zero) / 1000)
+        CorpusToken(Token(word), (_epoch_ms(row) - zero_ms) / 1000)
         for row in messages
         for word in split_words(row["contents"])
     ]
@@ -71,15 +81,18 @@ def _round(label: str, rows: list[CorpusRow], start: float, zero: int) -> Corpus
     if not any(letter.isalpha() for word in said for letter in word.token.text):
         raise UnusableRoundError("the director's text has no letters")
     last = messages[-1]
-    if last["intendedObj"] in MISSING:
+    if last["intendedObj"] in _MISSING:
         raise UnusableRoundError("no target is noted")
     target = last.choice("intendedObj", CLASSIC)
     for row in messages:
         if row["intendedObj"].upper() != target:
             raise row.error("intendedObj", f"{target} as in the rest of trial {label}")
     picks: tuple[CorpusPick, ...] = ()
-    if last["clickedObj"] not in MISSING:
-        clicked = said[-1].t if last["time"] in MISSING else (_moment(last, "time") - zero) / 1000
+    if last["clickedObj"] not in _MISSING:
+        if last["time"] in _MISSING:
+            clicked = said[-1].t
+        else:
+            clicked = (_epoch_ms(last, "time") - zero_ms) / 1000
         picks = (CorpusPick(last.choice("clickedObj", CLASSIC), clicked),)
     return CorpusRound(
         label,

@@ -15,7 +15,7 @@ from pentogame.records.corpora.rounds import (
     CLASSIC_SCENE,
     CorpusRound,
     CorpusSession,
-    Said,
+    CorpusToken,
     SessionReader,
     figure_scene,
 )
@@ -24,9 +24,10 @@ from pentogame.scene.pieces import Scene
 from pentogame.storage import first_complaint
 from pentogame.words.tokens import Token, split_words
 
-# Where the release hides who wrote what, a break this long ends a batch. Nobody's sitting then
-# straddles two batches, so folds by batch keep it out of its own training data.
-BATCH_BREAK = timedelta(minutes=30)
+# Annotations that have no worker's ID are grouped into batches, and a break this long ends a batch.
+# No sitting then spans two batches, so folds by batch never train and test on the same sitting.
+_BATCH_BREAK = timedelta(minutes=30)
+_DISTRACTORS = 11
 
 
 class _Whole(BaseModel):
@@ -51,19 +52,23 @@ class _Naming(NamedTuple):
 
 def sessions(source: Path) -> list[SessionReader]:
     workers: dict[_Naming, str] = {}  # the two files overlap, and each naming counts once
-    for path in [source] if source.is_file() else find_files(source, "full.json", "dense.json"):
+    paths = [source] if source.is_file() else find_files(source, "full.json", "dense.json")
+    for path in paths:
         try:
             figures = TypeAdapter(dict[str, _Figure]).validate_json(read_text(path))
         except ValidationError as error:
             raise InputError(f"{path}: {first_complaint(error)}") from error
         for figure, entry in figures.items():
-            for note in entry.annotations:
-                when = note.whole.timestamp
+            for annotation in entry.annotations:
+                when = annotation.whole.timestamp
                 when = when.replace(tzinfo=when.tzinfo or UTC).astimezone(UTC)
-                naming = _Naming(when, figure, tuple(split_words(note.whole.name or "")))
-                workers[naming] = workers.get(naming) or note.worker or ""
-    others = sorted({_shape(naming.figure) for naming in workers} - set(CLASSIC))
-    return [partial(_session, *group, others) for group in _by_speaker(workers).items()]
+                naming = _Naming(when, figure, tuple(split_words(annotation.whole.name or "")))
+                workers[naming] = workers.get(naming) or annotation.worker or ""
+    other_shapes = sorted({_shape(naming.figure) for naming in workers} - set(CLASSIC))
+    by_speaker = _by_speaker(workers)
+    return [
+        partial(_session, speaker, namings, other_shapes) for speaker, namings in by_speaker.items()
+    ]
 
 
 def _by_speaker(workers: dict[_Naming, str]) -> dict[str, list[_Naming]]:
@@ -73,20 +78,21 @@ def _by_speaker(workers: dict[_Naming, str]) -> dict[str, list[_Naming]]:
         if workers[naming]:
             groups[f"worker-{workers[naming]}"].append(naming)
             continue
-        if not batch or naming.when - batch[-1].when >= BATCH_BREAK:
+        if not batch or naming.when - batch[-1].when >= _BATCH_BREAK:
             batch = groups[f"batch-{naming.when:%Y%m%d-%H%M}"]
         batch.append(naming)
     return groups
 
 
-def _session(speaker: str, namings: list[_Naming], others: list[str]) -> CorpusSession:
+def _session(speaker: str, namings: list[_Naming], other_shapes: list[str]) -> CorpusSession:
     zero = namings[0].when
     session = CorpusSession(speaker, speaker, zero.isoformat(timespec="milliseconds"))
     for naming in namings:
         t = (naming.when - zero).total_seconds()
-        said = [Said(Token(word), t) for word in naming.words]
+        said = [CorpusToken(Token(word), t) for word in naming.words]
         if said:
-            scene, target = _scene(naming, others), _shape(naming.figure)
+            scene = _scene(naming, other_shapes)
+            target = _shape(naming.figure)
             session.rounds.append(CorpusRound(naming.figure, scene, target, said, start=t, end=t))
         else:
             session.skipped.append((naming.figure, "the name has no words"))
@@ -98,12 +104,13 @@ def _shape(figure: str) -> str:
     return letter if letter in CLASSIC else figure
 
 
-def _scene(naming: _Naming, others: list[str]) -> Scene:
+def _scene(naming: _Naming, other_shapes: list[str]) -> Scene:
+    """Make up a scene around the named figure, since its annotator saw it alone."""
     target = _shape(naming.figure)
     if target in CLASSIC:
         return CLASSIC_SCENE
-    # Classic figures only fill up: never the target here, they would be easy to rule out.
-    pool = [shape for shape in others if shape != target]
-    pool += CLASSIC[: max(0, 11 - len(pool))]
+    # Classic figures are a last resort: they are never the target here, so are easy to rule out.
+    pool = [shape for shape in other_shapes if shape != target]
+    pool += CLASSIC[: max(0, _DISTRACTORS - len(pool))]
     random = Random(f"{target} {naming.when.timestamp()}")
-    return figure_scene([target, *random.sample(pool, 11)])
+    return figure_scene([target, *random.sample(pool, _DISTRACTORS)])

@@ -11,8 +11,8 @@ from pentogame.records.corpora.rounds import (
     CorpusPick,
     CorpusRound,
     CorpusSession,
+    CorpusToken,
     Role,
-    Said,
     SessionReader,
     UnusableRoundError,
     in_reading_order,
@@ -24,15 +24,15 @@ from pentogame.records.markup import spoken_words
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.words.tokens import spread_over
 
-CHANNELS = ("RED", "GREEN", "BLUE")
-EVENT_COLUMNS = (
+_CHANNELS = ("RED", "GREEN", "BLUE")
+_EVENT_COLUMNS = (
     *("ROUND", "TIME", "NAME", "ENTITY", "REFERENT", "SELECTED"),
-    *("SHAPE", "SIZE", *CHANNELS, "POSITION_X", "POSITION_Y"),
+    *("SHAPE", "SIZE", *_CHANNELS, "POSITION_X", "POSITION_Y"),
 )
-UTTERANCE_COLUMNS = ("ROUND", "DIALOGUE_ROLE", "START_TIME", "END_TIME", "TOKENS")
-ROLES: dict[str, Role] = {"INSTRUCTOR": "speaker", "MANIPULATOR": "listener"}
+_UTTERANCE_COLUMNS = ("ROUND", "DIALOGUE_ROLE", "START_TIME", "END_TIME", "TOKENS")
+_ROLES: dict[str, Role] = {"INSTRUCTOR": "speaker", "MANIPULATOR": "listener"}
 
-# BREATH, LAUGHTER and the like. Shorter runs of capitals are words, such as I, W and TV.
+# Noises are written in capitals, as in BREATH. Shorter runs, such as I, W and TV, are words.
 _NOISE = re.compile(r"\b[A-Z_]{4,}\b\S*")
 
 
@@ -43,14 +43,17 @@ def sessions(source: Path) -> list[SessionReader]:
     for folder, files in folders.items():
         for name in {"events.tsv", "utts.tsv"} - set(files):
             raise InputError(f"{folder / name}: missing, but a session needs both its tables")
-    return [partial(_read_dialogue, f["events.tsv"], f["utts.tsv"]) for f in folders.values()]
+    return [
+        partial(_read_dialogue, files["events.tsv"], files["utts.tsv"])
+        for files in folders.values()
+    ]
 
 
 def _read_dialogue(events_file: Path, utterances_file: Path) -> CorpusSession:
     name = events_file.absolute().parent.name
     session = CorpusSession(name, name)
-    events = _by_round(events_file, EVENT_COLUMNS)
-    utterances = _by_round(utterances_file, UTTERANCE_COLUMNS)
+    events = _by_round(events_file, _EVENT_COLUMNS)
+    utterances = _by_round(utterances_file, _UTTERANCE_COLUMNS)
     for number in sorted({*events, *utterances}):
         try:
             session.rounds.append(_round(str(number), events[number], utterances[number]))
@@ -112,17 +115,18 @@ def _piece(row: CorpusRow) -> Piece:
     return Piece(
         _entity(row),
         row.name("SHAPE").lower(),
-        "#" + bytes(row.integer(channel, high=255) for channel in CHANNELS).hex(),
+        "#" + bytes(row.integer(channel, high=255) for channel in _CHANNELS).hex(),
         x=row.number("POSITION_Y", high=1),  # the corpus's X counts rows
         y=row.number("POSITION_X", high=1),
         size=round(math.sqrt(row.number("SIZE", high=1)), 4),  # a share of the board's area
     )
 
 
-def _words(row: CorpusRow) -> list[Said]:
-    start, end = row.number("START_TIME"), row.number("END_TIME")
+def _words(row: CorpusRow) -> list[CorpusToken]:
+    start = row.number("START_TIME")
+    end = row.number("END_TIME")
     if end < start:
         raise row.error("END_TIME", "at or after START_TIME")
-    by = ROLES[row.choice("DIALOGUE_ROLE", tuple(ROLES))]
+    by = _ROLES[row.choice("DIALOGUE_ROLE", tuple(_ROLES))]
     tokens = spread_over(spoken_words(_NOISE.sub(" ", row["TOKENS"])), start, end)
-    return [Said(token, token.end or end, by) for token in tokens]
+    return [CorpusToken(token, token.end or end, by) for token in tokens]

@@ -15,7 +15,7 @@ from pentogame.records.corpora.rounds import (
     CorpusPick,
     CorpusRound,
     CorpusSession,
-    Said,
+    CorpusToken,
     SessionReader,
     UnusableRoundError,
     in_reading_order,
@@ -29,20 +29,21 @@ from pentogame.words.tokens import Token
 
 @dataclass(frozen=True)
 class Dialect:
-    """Where the two corpora differ."""
+    """The ways in which TAKE and TAKE-CV differ."""
 
     title: str
     folder: str
-    """Its name in the PentoRef release."""
+    """The name of the corpus's folder in the PentoRef release."""
     recording_name: str
     """A pattern for a TextGrid's name. Its first group is the speaker."""
     text_tier: str
     words_of: Callable[[Interval], list[Token]]
     pieces_of: Callable[[Element], list[Piece]]
-    """Raises ValueError for a damaged scene."""
+    """Reads a scene's pieces, and raises ValueError for a damaged scene."""
 
 
-def recordings(source: Path, dialect: Dialect) -> list[SessionReader]:
+def recording_readers(source: Path, dialect: Dialect) -> list[SessionReader]:
+    """Return a reader for each recording. One without a transcript has only skipped rounds."""
     source = _own_folder(source, dialect)
     grids = find_files(source, "*.TextGrid")
     names = [re.fullmatch(dialect.recording_name, grid.stem.lower()) for grid in grids]
@@ -56,24 +57,24 @@ def recordings(source: Path, dialect: Dialect) -> list[SessionReader]:
         if episode_files.setdefault(path.name.lower(), path) != path:
             raise InputError(f"{path}: the same name as {episode_files[path.name.lower()]}")
     readers: list[SessionReader] = []
-    unheard: dict[str, CorpusSession] = {}
+    unusable: dict[str, CorpusSession] = {}
     for grid, named in zip(grids, names, strict=True):
         if named:
             readers.append(partial(_read_recording, grid, named[1], episode_files, dialect))
         else:
             skipped = [("any", f"{grid.name} is not named like a recording of {dialect.title}")]
-            unheard[grid.name] = CorpusSession(grid.name, grid.name, skipped=skipped)
+            unusable[grid.name] = CorpusSession(grid.name, grid.name, skipped=skipped)
     transcribed = {grid.stem.lower() for grid in grids}
     for name in episode_files:
         scene = re.fullmatch(r"(r\d+(?:_p\d+)?)_(\d+)\.xml", name)
         if scene and scene[1] not in transcribed:
-            session = unheard.setdefault(scene[1], CorpusSession(scene[1], scene[1]))
+            session = unusable.setdefault(scene[1], CorpusSession(scene[1], scene[1]))
             session.skipped.append((scene[2], "the recording has no transcript"))
-    return readers + [partial(replace, session) for session in unheard.values()]
+    return readers + [partial(replace, session) for session in unusable.values()]
 
 
 def _own_folder(source: Path, dialect: Dialect) -> Path:
-    """The release holds several corpora side by side, and only one of them is meant."""
+    """Find this corpus's folder, since the release holds several corpora side by side."""
     below = source.rglob("*") if source.is_dir() else []
     own = [path for path in below if path.name.upper() == dialect.folder and path.is_dir()]
     own = [path for path in own if "__MACOSX" not in path.relative_to(source).parts]
@@ -89,13 +90,13 @@ def _read_recording(
     episodes, acts, texts = read_tiers(grid, ["Episode", "A-dialogue-acts", dialect.text_tier])
     # Confirmations follow the wizard's pick, so they are no part of the description.
     instructions = [act for act in acts if re.fullmatch("INSTR+UCT", act.text.upper())]
-    seen = Counter(episode.text for episode in episodes)
+    episode_counts = Counter(episode.text for episode in episodes)
     for episode in episodes:
-        if seen[episode.text] > 1:
+        if episode_counts[episode.text] > 1:
             session.skipped.append((episode.text, "several episodes have this number"))
             continue
         words = [
-            Said(token, token.end or 0.0)
+            CorpusToken(token, token.end or 0.0)
             for act in within(instructions, episode)
             for interval in within(texts, act)
             for token in dialect.words_of(interval)
@@ -105,15 +106,19 @@ def _read_recording(
         except UnusableRoundError as reason:
             session.skipped.append((episode.text, str(reason)))
     scenes = (re.fullmatch(rf"{session.name}_(\d+)\.xml", name) for name in files)
-    unheard = [scene[1] for scene in scenes if scene and scene[1] not in seen]
-    session.skipped += [(label, "the transcript has no such episode") for label in unheard]
+    untranscribed = [scene[1] for scene in scenes if scene and scene[1] not in episode_counts]
+    session.skipped += [(label, "the transcript has no such episode") for label in untranscribed]
     return session
 
 
 def _round(
-    recording: str, episode: Interval, words: list[Said], files: dict[str, Path], dialect: Dialect
+    recording: str,
+    episode: Interval,
+    words: list[CorpusToken],
+    files: dict[str, Path],
+    dialect: Dialect,
 ) -> CorpusRound:
-    def noted(suffix: str) -> str | None:
+    def read_episode_file(suffix: str) -> str | None:
         path = files.get(f"{recording}_{episode.text}-{suffix}.txt")
         return read_text(path).strip() if path else None
 
@@ -123,7 +128,8 @@ def _round(
     if scene_file is None:
         raise UnusableRoundError("no scene file")
     scene = _scene(scene_file, dialect)
-    target, landmark = noted("final-selected"), noted("landmark")
+    target = read_episode_file("final-selected")
+    landmark = read_episode_file("landmark")
     if landmark == "":
         landmark = "0"  # TAKE-CV wrote nothing for this id; the scenes' own marks confirm it
     if not target:

@@ -1,4 +1,4 @@
-"""What every importer hands over, and the events that it becomes."""
+"""The rounds that every importer returns, and their conversion into a log's events."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
@@ -13,10 +13,10 @@ Role = Literal["speaker", "listener"]
 CLASSIC = tuple("ABCDEFGHIJKL")
 
 
-class Said(NamedTuple):
+class CorpusToken(NamedTuple):
     token: Token
     t: float
-    """When the listener had it: the end of a spoken word, or the arrival of a message."""
+    """When the token reached the listener: a spoken word's end, or a message's arrival."""
     by: Role = "speaker"
 
 
@@ -30,7 +30,7 @@ class CorpusRound:
     label: str
     scene: Scene
     target: str
-    said: list[Said]
+    said: list[CorpusToken]
     _: KW_ONLY
     start: float
     end: float
@@ -41,7 +41,7 @@ class CorpusRound:
 
 @dataclass
 class CorpusSession:
-    """One speaker's, recording part's or pair's rounds, in the order in which they were played."""
+    """The rounds of one speaker, recording or pair, in the order in which they were played."""
 
     name: str
     speaker: str
@@ -52,22 +52,23 @@ class CorpusSession:
 
 
 SessionReader = Callable[[], CorpusSession]
-"""Importers return one for each session, so that progress can be shown while they are read."""
+"""Importers return a reader for each session, so that progress can be shown while reading."""
 
 
 class UnusableRoundError(Exception):
     """The files are sound, but this round lacks something. The message says what."""
 
 
-def with_pauses(words: Iterable[Said]) -> list[Said]:
-    """Timed words, with pause tokens wherever nobody speaks between them."""
-    said: list[Said] = []
+def with_pauses(words: Iterable[CorpusToken]) -> list[CorpusToken]:
+    """Return the timed words, with pause tokens wherever nobody speaks between them."""
+    said: list[CorpusToken] = []
     silent_from: float | None = None
     for word in words:
         start = word.t if word.token.start is None else word.token.start
         if silent_from is not None:
             said += [
-                Said(pause, pause.end or start) for pause in pauses_between(silent_from, start)
+                CorpusToken(pause, pause.end or start)
+                for pause in pauses_between(silent_from, start)
             ]
         said.append(word)
         silent_from = max(word.t, silent_from or 0.0)
@@ -75,22 +76,22 @@ def with_pauses(words: Iterable[Said]) -> list[Said]:
 
 
 def in_reading_order(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
-    """Ordered by place alone, so that a file's own order cannot hint at the target."""
+    """Sort pieces by place alone, so that a file's own order cannot hint at the target."""
     return tuple(sorted(pieces, key=lambda piece: (piece.y, piece.x)))
 
 
 def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
-    """All of a session after its header. Where people overlap, the clock waits for them."""
+    """Yield a session's events after its header. Times never go back, even if people overlap."""
     now = 0.0
 
-    def at(t: float) -> float:
+    def advance_to(t: float) -> float:
         nonlocal now
         now = max(now, round(t, 3))
         return now
 
     for number, played in enumerate(rounds, 1):
         yield ev.RoundStarted(
-            t=at(played.start),
+            t=advance_to(played.start),
             round=number,
             scene=played.scene,
             target=played.target,
@@ -100,24 +101,29 @@ def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
         picks = list(played.picks)
         for token, t, by in played.said:
             while picks and picks[0].t < t:
-                piece, picked = picks.pop(0)
-                yield ev.Picked(t=at(picked), round=number, piece=piece, by="listener")
-            yield ev.TokenAdded(t=at(t), round=number, token=token, by=by)
+                piece, picked_at = picks.pop(0)
+                yield ev.Picked(t=advance_to(picked_at), round=number, piece=piece, by="listener")
+            yield ev.TokenAdded(t=advance_to(t), round=number, token=token, by=by)
         tokens = tuple(said.token for said in played.said)
         yield ev.TokensCommitted(t=now, round=number, tokens=tokens)
-        for piece, picked in picks:
-            yield ev.Picked(t=at(picked), round=number, piece=piece, by="listener")
+        for piece, picked_at in picks:
+            yield ev.Picked(t=advance_to(picked_at), round=number, piece=piece, by="listener")
         outcome: Literal["found", "missed"] = "found" if played.found else "missed"
-        yield ev.RoundEnded(t=at(played.end), round=number, outcome=outcome)
+        yield ev.RoundEnded(t=advance_to(played.end), round=number, outcome=outcome)
     yield ev.SessionEnded(t=now)
 
 
 def figure_scene(shapes: Iterable[str]) -> Scene:
-    """Up to twelve black figures in rows of four, by name, so that no place marks the target."""
-    pieces = (
-        Piece(shape, shape, "#000000", (n % 4 + 0.5) / 4, 0.25 * (n // 4 + 1), size=0.2)
-        for n, shape in enumerate(sorted(shapes))
-    )
+    """Lay out up to twelve black figures in rows of four.
+
+    They are sorted by name, so that no place marks the target.
+    """
+    pieces = []
+    for index, shape in enumerate(sorted(shapes)):
+        row, column = divmod(index, 4)
+        x = (column + 0.5) / 4
+        y = 0.25 * (row + 1)
+        pieces.append(Piece(shape, shape, "#000000", x, y, size=0.2))
     return Scene("tangram", tuple(pieces), placed=False)
 
 

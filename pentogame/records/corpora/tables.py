@@ -14,7 +14,7 @@ from pathlib import Path
 from pentogame.errors import InputError
 from pentogame.records.files import read_text
 
-MAX_LINES_ABOVE_HEADER = 20
+_MAX_LINES_ABOVE_HEADER = 20
 
 _COMMA_NUMBER = re.compile(r"\d+,\d+(E[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
@@ -24,7 +24,7 @@ _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|WERT!|BEZUG!|DIV/0!)|(Err
 
 @dataclass(frozen=True, slots=True)
 class CorpusRow:
-    """Hands out its cells by column, or says where and why it cannot."""
+    """A table's row. Its methods read a cell, or raise an InputError that names place and cause."""
 
     where: str
     cells: dict[str, str]
@@ -56,9 +56,8 @@ class CorpusRow:
         value = self.number(column, high=high)
         if not value.is_integer():
             raise self.error(column, "a whole number")
-        if (
-            int(Decimal(self._with_point(column)).as_tuple().exponent) > 0
-        ):  # a spreadsheet's 1.49E+12
+        exponent = int(Decimal(self._with_point(column)).as_tuple().exponent)
+        if exponent > 0:  # a spreadsheet has rounded it, as in 1.49E+12
             raise self.error(column, "a whole number with all its digits")
         return int(value)
 
@@ -77,7 +76,7 @@ class CorpusRow:
 
 
 def read_table(path: Path, columns: Sequence[str]) -> list[CorpusRow]:
-    """The rows below the header that names these columns, in any order and letter case."""
+    """Read the rows below the header that names these columns, in any order and letter case."""
     rows = list(_read_cells(path, columns))
     commas = frozenset(
         column
@@ -90,11 +89,11 @@ def read_table(path: Path, columns: Sequence[str]) -> list[CorpusRow]:
 
 def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
     lines = list(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=""))
-    above, delimiter, header = _find_header(lines, columns, path)
+    header_index, delimiter, header = _find_header(lines, columns, path)
     places = {column: header.index(column.lower()) for column in columns}
-    reader = csv.reader(lines[above + 1 :], delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(lines[header_index + 1 :], delimiter=delimiter, skipinitialspace=True)
     while True:
-        where = f"{path}, line {above + reader.line_num + 2}"
+        where = f"{path}, line {header_index + reader.line_num + 2}"
         try:
             cells = [cell.strip() for cell in next(reader)]
         except StopIteration:
@@ -118,25 +117,33 @@ def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[
 
 
 def _later_lines(cells: list[str]) -> list[str]:
+    """Return the lines after the first of each cell that has several."""
     return [line for cell in cells for line in cell.splitlines()[1:]]
 
 
 def _find_header(
     lines: list[str], columns: Sequence[str], path: Path
 ) -> tuple[int, str, list[str]]:
-    fewest_missing, best = list(columns), 0
-    for above, line in enumerate(islice(lines, MAX_LINES_ABOVE_HEADER + 1)):
+    """Return the header's line index, the delimiter, and the column names in lower case."""
+    fewest_missing = list(columns)
+    closest_index = 0
+    for header_index, line in enumerate(islice(lines, _MAX_LINES_ABOVE_HEADER + 1)):
         for delimiter in ",\t;|":
             header = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
             while header and not header[-1]:
                 header.pop()
             missing = [column for column in columns if column.lower() not in header]
             if len(missing) < len(fewest_missing):
-                fewest_missing, best = missing, above
+                fewest_missing = missing
+                closest_index = header_index
             if missing:
                 continue
             for column in columns:
                 if header.count(column.lower()) > 1:
-                    raise InputError(f"{path}, line {above + 1}: two columns are called {column}")
-            return above, delimiter, header
-    raise InputError(f"{path}, line {best + 1}: the header lacks {', '.join(fewest_missing)}")
+                    raise InputError(
+                        f"{path}, line {header_index + 1}: two columns are called {column}"
+                    )
+            return header_index, delimiter, header
+    raise InputError(
+        f"{path}, line {closest_index + 1}: the header lacks {', '.join(fewest_missing)}"
+    )

@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from pentogame.records.corpora.pentoref import Dialect, attribute, child, number, recordings
+from pentogame.records.corpora.pentoref import Dialect, attribute, child, number, recording_readers
 from pentogame.records.corpora.rounds import SessionReader
 from pentogame.records.markup import spoken_words, without_markup
 from pentogame.records.textgrids import Interval
@@ -11,7 +11,7 @@ from pentogame.scene.pieces import Piece
 from pentogame.words.tokens import Token, spread_over
 
 # The scenes give only names. These are the pure screen colours that Java calls by them.
-COLOURS = {
+_COLOURS = {
     "blue": "#0000ff",
     "cyan": "#00ffff",
     "gray": "#808080",
@@ -20,13 +20,14 @@ COLOURS = {
     "red": "#ff0000",
     "yellow": "#ffff00",
 }
-# In cells: the corner grids, with as much margin right and below as they have left and above.
-WIDTH, HEIGHT = 16.5, 9.0
+# The board's size in cells: the four corner grids, with equal margins on opposite sides.
+_WIDTH = 16.5
+_HEIGHT = 9.0
 
 
 def sessions(source: Path) -> list[SessionReader]:
     dialect = Dialect("TAKE", "TAKE_PENTOREF", r"(r\d+)", "A-words", _words, _pieces)
-    return recordings(source, dialect)
+    return recording_readers(source, dialect)
 
 
 def _words(interval: Interval) -> list[Token]:
@@ -39,8 +40,8 @@ def _words(interval: Interval) -> list[Token]:
 def _pieces(setting: Element) -> list[Piece]:
     places = {
         attribute(field, "id"): (
-            round((number(grid, "posx") + number(field, "column") + 0.5) / WIDTH, 4),
-            round((number(grid, "posy") + number(field, "row") + 0.5) / HEIGHT, 4),
+            round((number(grid, "posx") + number(field, "column") + 0.5) / _WIDTH, 4),
+            round((number(grid, "posy") + number(field, "row") + 0.5) / _HEIGHT, 4),
         )
         for grid in setting.iter("grid")
         for field in grid.iter("field")
@@ -55,21 +56,19 @@ def _pieces(setting: Element) -> list[Piece]:
 
 
 def _piece(piece: Element, places: dict[str, tuple[float, float]]) -> Piece:
-    colour, field = (
-        attribute(piece, "color").lower(),
-        (child(piece, "start-field").text or "").strip(),
-    )
-    if colour not in COLOURS:
-        raise ValueError(f"the colour {colour!r} is not one of {', '.join(COLOURS)}")
+    colour = attribute(piece, "color").lower()
+    field = (child(piece, "start-field").text or "").strip()
+    if colour not in _COLOURS:
+        raise ValueError(f"the colour {colour!r} is not one of {', '.join(_COLOURS)}")
     if field not in places:
         raise ValueError(f"no grid has its field {field!r}")
     posture = child(piece, "posture")
     return Piece(
         attribute(piece, "id"),
         attribute(piece, "type").upper(),
-        COLOURS[colour],
+        _COLOURS[colour],
         *places[field],
-        size=round(1 / WIDTH, 3),
+        size=round(1 / _WIDTH, 3),
         rotation=number(posture, "rotation"),
         mirrored=attribute(posture, "isMirrored").lower() == "true",
     )

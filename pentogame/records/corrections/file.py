@@ -31,7 +31,7 @@ class CorrectedFile:
 
     @property
     def stamp(self) -> Stamp | None:
-        """Looked for in every tier, since its own may have been renamed."""
+        """The export's stamp, if any. Every tier is searched, since its tier may be renamed."""
         texts = (interval.text for tier in self.tiers for interval in tier.intervals)
         stamps = set(filter(None, map(Stamp.within, texts)))
         if len(stamps) > 1:
@@ -42,13 +42,16 @@ class CorrectedFile:
 
     @property
     def end(self) -> float | None:
-        """Of a TextGrid, whose intervals fill its whole time. An ELAN file states none."""
+        """The end time of a TextGrid, or None for an ELAN file, which states none."""
         if self.path.suffix.lower() == ".eaf":
             return None
-        return max((each.end for tier in self.tiers for each in tier.intervals), default=None)
+        return max(
+            (interval.end for tier in self.tiers for interval in tier.intervals), default=None
+        )
 
     def tier(self, name: str) -> list[Interval] | None:
-        found = [t for t in self.tiers if t.name.strip().casefold() == name.strip().casefold()]
+        wanted = name.strip().casefold()
+        found = [tier for tier in self.tiers if tier.name.strip().casefold() == wanted]
         if len(found) > 1:
             raise InputError(
                 f"{self.path}: {len(found)} tiers are named {name!r}. Rename the rest."

@@ -23,7 +23,7 @@ LAYER_FORMAT = 1
 LAYERS_FOLDER = "corrections"
 
 _LAYER_NAME = re.compile(r"corrected-\d+")
-_OF_WORDS = (ev.TokenAdded, ev.TokenRevoked, ev.TokensCommitted, ev.BeliefChanged)
+_WORD_EVENTS = (ev.TokenAdded, ev.TokenRevoked, ev.TokensCommitted, ev.BeliefChanged)
 
 
 class Heard(Frozen):
@@ -42,23 +42,26 @@ class LayerSource(Frozen):
 class Layer(Frozen):
     format: int = LAYER_FORMAT
     session: str
-    """As `session_key` gives it."""
+    """The `session_key` of the session that the layer corrects."""
     made: str
     sources: tuple[LayerSource, ...]
     rounds: dict[int, tuple[Heard, ...]]
-    """Each round that was looked over, changed or not. The others keep their raw words."""
+    """The tokens of each round that was checked, changed or not. Others keep their raw words."""
 
 
 def session_key(log: Log) -> str:
-    """Tells a session from all others, also after it was renamed, moved or resumed."""
+    """Return a key that identifies a session even after it is renamed, moved or resumed."""
     header = log.header
-    first = [(p.started, p.label, p.target, p.scene.ids) for p in log.state.rounds[:1]]
-    facts = [header.kind, header.corpus, header.speaker, header.started, header.seed, first]
+    first_round = [
+        (played.started, played.label, played.target, played.scene.ids)
+        for played in log.state.rounds[:1]
+    ]
+    facts = [header.kind, header.corpus, header.speaker, header.started, header.seed, first_round]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
 
 
 def layers_of(folder: Path) -> list[str]:
-    """The names of a session's layers, the newest last."""
+    """Return the names of a session's layers, the newest last."""
     names = (path.stem for path in (folder / LAYERS_FOLDER).glob("*.json"))
     return sorted(filter(_LAYER_NAME.fullmatch, names), key=natural_order)
 
@@ -70,31 +73,33 @@ def read_layer(log: Log, name: str) -> Layer:
         raise InputError(f"{path}: it corrects another session")
     if unknown := layer.rounds.keys() - {played.number for played in log.state.rounds}:
         raise InputError(f"{path}: it corrects round {min(unknown)}, which the log does not hold")
-    computers = {played.number for played in log.state.rounds if not played.seats.player_describes}
+    computer_rounds = {
+        played.number for played in log.state.rounds if not played.seats.player_describes
+    }
     for number, heard in layer.rounds.items():
-        if number in computers or any(each.by == "computer" for each in heard):
+        if number in computer_rounds or any(each.by == "computer" for each in heard):
             raise InputError(f"{path}, round {number}: the computer's words cannot be corrected")
     return layer
 
 
 def heard_in(played: Round) -> tuple[Heard, ...]:
-    """A round's words and pauses, as a layer would hold them."""
-    return tuple(Heard(token=s.token, t=s.heard_at, by=s.by) for s in played.steps)
+    """Return a round's words and pauses, as a layer would hold them."""
+    return tuple(Heard(token=step.token, t=step.heard_at, by=step.by) for step in played.steps)
 
 
 def word_errors(log: Log, name: str) -> WordErrors:
-    """Of the raw log's words, in the rounds that the layer covers."""
+    """Count the raw log's word errors against a layer, in the rounds that the layer covers."""
     corrected = read_layer(log, name).rounds
-    counts = (
-        count_errors(spoken(p.tokens), spoken(heard.token.text for heard in corrected[p.number]))
-        for p in log.state.rounds
-        if p.number in corrected
-    )
-    return sum(counts, WordErrors())
+    total = WordErrors()
+    for played in log.state.rounds:
+        if played.number in corrected:
+            corrected_words = spoken(heard.token.text for heard in corrected[played.number])
+            total += count_errors(spoken(played.tokens), corrected_words)
+    return total
 
 
 def with_layer(log: Log, name: str) -> Log:
-    """The session with the layer's words. Highlights and picks stay, since they did happen.
+    """Return the session with the layer's words. Highlights and picks stay, since they did happen.
 
     A changed round keeps its beliefs only up to the first token that differs.
     """
@@ -105,12 +110,13 @@ def with_layer(log: Log, name: str) -> Log:
     events = log.events[: starts[0]]
     spans = pairwise([*starts, len(log.events)])
     for played, (start, stop) in zip(log.state.rounds, spans, strict=True):
-        logged, heard = log.events[start:stop], corrected.get(played.number)
+        logged = log.events[start:stop]
+        heard = corrected.get(played.number)
         if heard is None or heard == heard_in(played):
             events += logged
             continue
         latest = log.events[min(stop, len(log.events) - 1)].t
-        others = (event for event in logged[1:] if not isinstance(event, _OF_WORDS))
+        others = (event for event in logged[1:] if not isinstance(event, _WORD_EVENTS))
         events.append(logged[0])
         events += heapq.merge(_word_events(played, heard, latest), others, key=lambda e: e.t)
     return Log(log.folder, log.header, events, state_after(events))
@@ -122,15 +128,17 @@ def with_newest_layer(log: Log) -> Log:
 
 
 def _word_events(played: Round, heard: Sequence[Heard], latest: float) -> Iterator[ev.Event]:
-    now, number, fits = played.started, played.number, True
+    """Yield the events of a round's corrected tokens, none of them later than `latest`."""
+    now = played.started
+    number = played.number
+    same_so_far = True
     if played.prior:
         yield ev.BeliefChanged(t=now, round=number, probabilities=played.prior)
     for index, each in enumerate(heard):
         now = max(now, min(each.t, latest))
         yield ev.TokenAdded(t=now, round=number, token=each.token, by=each.by)
-        fits = (
-            fits and index < len(played.steps) and played.steps[index].token.text == each.token.text
-        )
-        if fits and (belief := played.steps[index].belief):
+        if index >= len(played.steps) or played.steps[index].token.text != each.token.text:
+            same_so_far = False
+        if same_so_far and (belief := played.steps[index].belief):
             yield ev.BeliefChanged(t=now, round=number, probabilities=belief)
         yield ev.TokensCommitted(t=now, round=number, tokens=(each.token,))

@@ -35,11 +35,14 @@ _Gap = tuple[float | None, float | None]
 
 
 def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
-    """The sheet that the file began as; for one made elsewhere, that of its recording."""
+    """Return the sheet that the file was exported from.
+
+    For a file that was made elsewhere, return the sheet of its recording.
+    """
     stamp = file.stamp
-    exported = (
-        with_layer(log, stamp.words) if stamp and stamp.words in layers_of(log.folder) else log
-    )
+    exported = log
+    if stamp and stamp.words in layers_of(log.folder):
+        exported = with_layer(log, stamp.words)
     sheets = sheets_of(exported)
     if stamp:
         for sheet in sheets:
@@ -59,7 +62,7 @@ def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
 
 
 def _check_whole(file: CorrectedFile, sheet: Sheet, *, resumed: bool) -> None:
-    """A part cut out of an export keeps its stamp, but has other times and lacks words.
+    """Refuse a part cut out of an export, which keeps the stamp but has other times and words.
 
     The stamp's interval spans the whole export, unless a boundary on all tiers has split it.
     """
@@ -72,7 +75,8 @@ def _check_whole(file: CorrectedFile, sheet: Sheet, *, resumed: bool) -> None:
     whole = any(_same_time(interval.end, sheet.seconds) for interval in tier.intervals)
     if not whole and resumed and not sheet.recording:  # its sheet has grown since the export
         starts = [ms(interval.start) for interval in file.tier(ROUNDS) or []]
-        whole = bool(starts) and starts == [m.start for m in sheet.tiers[ROUNDS][: len(starts)]]
+        exported_starts = [span.start for span in sheet.tiers[ROUNDS]]
+        whole = bool(starts) and starts == exported_starts[: len(starts)]
     if not (whole and _same_time(stamped.start, 0)):
         raise InputError(
             f"{file.path}: its tier {tier.name[:40]} runs from {stamped.start:.3f} to "
@@ -89,18 +93,22 @@ def _same_time(first: float, second: float) -> bool:
 def next_layer(
     log: Log, readings: dict[int, Reading], sources: Sequence[LayerSource]
 ) -> Layer | None:
-    """The newest layer with these parts read anew, or None if that would change nothing."""
+    """Return the newest layer updated with the corrected words, or None if nothing changes.
+
+    `readings` holds the words of each corrected file, by the number of its recording.
+    """
     names = layers_of(log.folder)
     earlier = read_layer(log, names[-1]).rounds if names else {}
     words = _words_by_round(with_newest_layer(log), readings)
-    rounds, unheard = dict(earlier), unheard_stretches(log)
+    rounds = dict(earlier)
+    unheard = unheard_stretches(log)
     for raw in log.state.rounds:
         if raw.number not in words:
             continue
         said = [word.heard for word in words[raw.number] if word.heard]
-        for same in (earlier.get(raw.number), heard_in(raw)):
-            if same is not None and _tally(same) == _tally(said):
-                rounds[raw.number] = same
+        for candidate in (earlier.get(raw.number), heard_in(raw)):
+            if candidate is not None and _comparable(candidate) == _comparable(said):
+                rounds[raw.number] = candidate
                 break
         else:
             if len(said) > MAX_ROUND_TOKENS:
@@ -120,7 +128,7 @@ def next_layer(
 
 
 def reverted_rounds(log: Log, layer: Layer) -> list[int]:
-    """Those that the newest layer had corrected, and that this one gives their raw words back."""
+    """Return the rounds that the newest saved layer corrects and `layer` sets back to raw."""
     pairs = zip(log.state.rounds, with_newest_layer(log).state.rounds, strict=True)
     return [
         raw.number
@@ -130,7 +138,7 @@ def reverted_rounds(log: Log, layer: Layer) -> list[int]:
 
 
 def save_layer(folder: Path, layer: Layer) -> str:
-    """Under the next number. The lock keeps two programs from taking the same one."""
+    """Save the layer under the next number, which a lock keeps other programs from taking."""
     layers = folder / LAYERS_FOLDER
     try:
         with file_lock(layers / ".lock", timeout=20):
@@ -143,10 +151,9 @@ def save_layer(folder: Path, layer: Layer) -> str:
 
 
 def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, list[PlacedInterval]]:
-    """A round can run over into another recording, whose words then stay as they are."""
-    words: dict[int, list[PlacedInterval]] = {
-        n: [] for each in readings.values() for n in each.rounds
-    }
+    """Return each corrected round's words. Those in an uncorrected recording stay as they are."""
+    corrected_rounds = [number for reading in readings.values() for number in reading.rounds]
+    words: dict[int, list[PlacedInterval]] = {number: [] for number in corrected_rounds}
     recordings = recordings_of(current)
     for token in lay_out(current, rigid=bool(recordings)).tokens:
         recording = recording_at(recordings, token.middle)
@@ -160,15 +167,16 @@ def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, lis
     return {number: sorted(said, key=lambda word: word.middle) for number, said in words.items()}
 
 
-def _tally(heard: Iterable[Heard]) -> object:
-    """Timed words are alike in any order, since their times give it."""
+def _comparable(heard: Iterable[Heard]) -> object:
+    """Return a value that is equal for the same words. Order matters only for untimed ones."""
     words = [(each.token, each.by) for each in heard if each.token.text != PAUSE]
     return Counter(words), [token.text for token, _ in words if token.start is None]
 
 
 def unheard_stretches(log: Log) -> list[Stretch]:
-    """Lost audio and pauses of the game, which are no hesitations."""
-    stretches, since = [], None
+    """Return the times of lost audio and of a paused game, which are no hesitations."""
+    stretches = []
+    since = None
     for event in log.events:
         match event:
             case ev.Notice(start=float(start), end=float(end)):
@@ -184,18 +192,25 @@ def unheard_stretches(log: Log) -> list[Stretch]:
 def with_pauses(
     words: Sequence[Heard], logged: Sequence[Heard], unheard: Sequence[Stretch]
 ) -> tuple[Heard, ...]:
-    """A silence whose edges have not moved keeps its logged pauses. Others are counted anew."""
-    known = _pauses_by_gap(logged)
+    """Put pauses between the words.
+
+    A silence whose edges have not moved keeps its logged pauses. Others are counted anew.
+    """
+    logged_pauses = _pauses_by_gap(logged)
     heard: list[Heard] = []
     quiet_from: float | None = None
     for word in words:
         start = word.token.start
         if quiet_from is not None and start is not None:
-            pauses = known.get((quiet_from, start))
-            heard += _counted(quiet_from, start, unheard) if pauses is None else pauses
+            pauses = logged_pauses.get((quiet_from, start))
+            if pauses is None:
+                pauses = _pauses_in(quiet_from, start, unheard)
+            heard += pauses
         heard.append(word)
-        quiet_from = _later(quiet_from, word)
-    return (*heard, *(known.get((quiet_from, None), []) if words else []))
+        quiet_from = _silence_start(quiet_from, word)
+    if words:
+        heard += logged_pauses.get((quiet_from, None), [])  # the pauses after the last word
+    return tuple(heard)
 
 
 def _pauses_by_gap(logged: Iterable[Heard]) -> dict[_Gap, list[Heard]]:
@@ -206,17 +221,20 @@ def _pauses_by_gap(logged: Iterable[Heard]) -> dict[_Gap, list[Heard]]:
         if heard.token.text == PAUSE:
             pauses.append(heard)
             continue
-        gaps[quiet_from, heard.token.start], pauses = pauses, []
-        quiet_from = _later(quiet_from, heard)
+        gaps[quiet_from, heard.token.start] = pauses
+        pauses = []
+        quiet_from = _silence_start(quiet_from, heard)
     return {**gaps, (quiet_from, None): pauses}
 
 
-def _later(quiet_from: float | None, word: Heard) -> float | None:
+def _silence_start(quiet_from: float | None, word: Heard) -> float | None:
+    """Return when the silence after `word` begins, or None if the word is untimed."""
     return None if word.token.end is None else max(word.token.end, quiet_from or 0.0)
 
 
-def _counted(start: float, end: float, unheard: Sequence[Stretch]) -> list[Heard]:
-    holes = sorted((a, b) for a, b in unheard if a < end and b > start)
+def _pauses_in(start: float, end: float, unheard: Sequence[Stretch]) -> list[Heard]:
+    """Return the pauses of a silence, leaving out its unheard stretches."""
+    holes = sorted((first, last) for first, last in unheard if first < end and last > start)
     pauses = []
     for first, last in (*holes, (end, end)):
         pauses += pauses_between(start, first)

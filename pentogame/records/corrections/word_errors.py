@@ -8,7 +8,7 @@ from operator import add
 @dataclass(frozen=True)
 class WordErrors:
     words: int = 0
-    """In the corrected text, which is the reference."""
+    """How many words are in the corrected text, which is the reference."""
     substitutions: int = 0
     deletions: int = 0
     """Words that the recogniser missed."""
@@ -35,17 +35,21 @@ class WordErrors:
 
 
 def count_errors(raw: Sequence[str], corrected: Sequence[str]) -> WordErrors:
-    """By the alignment with the fewest errors, and among those with the most right words."""
+    """Count errors by the alignment with the fewest, and among those the most right words."""
     if raw == corrected:
         return WordErrors(len(corrected))
     # Each cell holds the errors so far, and how many of them are substitutions.
     row = [(extra, 0) for extra in range(len(raw) + 1)]
     for missed, said in enumerate(corrected, 1):
-        above, row = row, [(missed, 0)]
+        above = row
+        row = [(missed, 0)]
         for index, heard in enumerate(raw):
             wrong = said != heard
-            paired, gap = above[index], min(above[index + 1], row[-1])
-            row.append(min((paired[0] + wrong, paired[1] + wrong), (gap[0] + 1, gap[1])))
+            errors, substitutions = above[index]
+            paired = (errors + wrong, substitutions + wrong)
+            errors, substitutions = min(above[index + 1], row[-1])
+            unpaired = (errors + 1, substitutions)
+            row.append(min(paired, unpaired))
     errors, substitutions = row[-1]
     deletions = (errors - substitutions + len(corrected) - len(raw)) // 2
     return WordErrors(len(corrected), substitutions, deletions, errors - substitutions - deletions)

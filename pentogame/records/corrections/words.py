@@ -1,4 +1,4 @@
-"""From the intervals of a corrected file to words, each in its round."""
+"""Turns the intervals of a corrected file into words, and assigns each word to its round."""
 
 import re
 from bisect import bisect_right
@@ -25,7 +25,7 @@ from pentogame.words.tokens import Token, spread_over
 
 _NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
 _ROUND_NUMBER = re.compile(r"(?:round\s*)?(\d{1,9})\b", re.IGNORECASE)
-_EXAMPLES = 5
+_MAX_WORDS_IN_WARNING = 5
 _SHORTFALL_SECONDS = 0.1
 
 
@@ -39,69 +39,93 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
 
 
-class _Spans:
-    def __init__(self, marks: Iterable[PlacedInterval]) -> None:
-        self._marks = sorted(marks, key=lambda mark: mark.start)
+class _RoundFinder:
+    """Looks up rounds by time, in spans that each belong to a round."""
+
+    def __init__(self, spans: Iterable[PlacedInterval]) -> None:
+        self._spans = sorted(spans, key=lambda span: span.start)
 
     def round_of(self, start: float, end: float) -> int | None:
-        """The round of the span that has most of this stretch, or that holds this moment."""
-        first, stop = (bisect_right(self._marks, t, key=lambda m: m.start) for t in (start, end))
-        near = [m for m in self._marks[max(first - 1, 0) : stop] if m.end > start]
-        near = [m for m in near if m.start < end or start == end]
-        best = max(near, key=lambda m: min(m.end, end) - max(m.start, start), default=None)
+        """Return the round of the span that has most of this stretch, or holds this moment."""
+        first = bisect_right(self._spans, start, key=lambda span: span.start)
+        stop = bisect_right(self._spans, end, key=lambda span: span.start)
+        near = [span for span in self._spans[max(first - 1, 0) : stop] if span.end > start]
+        near = [span for span in near if span.start < end or start == end]
+        best = max(near, key=lambda span: min(span.end, end) - max(span.start, start), default=None)
         return best.round if best else None
 
 
 def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) -> Reading:
-    """The sheet is what an export makes of this part, and tells what was left as it was."""
+    """Read a corrected file's words.
+
+    `sheet` is the export of the same recording, and shows which intervals were left unchanged.
+    `exported` says whether the file began as such an export.
+    """
     spans = _round_spans(file, sheet) if exported else sheet.tiers[ROUNDS]
-    computers = _Spans(span for span in spans if span.round in sheet.computer_rounds)
+    computer_rounds = _RoundFinder(span for span in spans if span.round in sheet.computer_rounds)
     spans = [span for span in spans if span.round not in sheet.computer_rounds]
     reading = Reading({span.round for span in spans})
-    before = sheet.tiers[WORDS] + sheet.tiers.get(LISTENER_WORDS, [])
-    was, rounds = _Spans(sheet.tiers[ROUNDS]), _Spans(spans)
+    exported_words = sheet.tiers[WORDS] + sheet.tiers.get(LISTENER_WORDS, [])
+    exported_rounds = _RoundFinder(sheet.tiers[ROUNDS])
+    rounds = _RoundFinder(spans)
     # Where people overlap, a round's word can lie outside its interval.
-    strays = _Spans(w for w in before if was.round_of(w.middle, w.middle) != w.round)
-    timed = {w.round for w in before if w.heard and w.heard.token.start is not None}
-    offset = sheet.recording.first if sheet.recording else 0
-    outside, out_of_turn = list[Interval](), list[Interval]()
+    stray_words = _RoundFinder(
+        word
+        for word in exported_words
+        if exported_rounds.round_of(word.middle, word.middle) != word.round
+    )
+    timed_rounds = {
+        word.round for word in exported_words if word.heard and word.heard.token.start is not None
+    }
+    offset = sheet.recording.start_ms if sheet.recording else 0
+    outside = list[Interval]()
+    out_of_turn = list[Interval]()
     for by, intervals, known in _tiers(file, sheet, tier, reading):
         for interval in intervals:
-            start, end = ms(interval.start), min(ms(interval.end), int(sheet.seconds * 1000))
+            start = ms(interval.start)
+            end = min(ms(interval.end), int(sheet.seconds * 1000))
             old = known.get((start, end))
             for word in _words(interval, old, by, offset):
-                at = (start + end) / 2 if old else word.middle - offset
-                number = strays.round_of(at, at) or rounds.round_of(at, at)
+                moment = (start + end) / 2 if old else word.middle - offset
+                number = stray_words.round_of(moment, moment) or rounds.round_of(moment, moment)
                 number = number or rounds.round_of(start, end)
                 if number is None or number not in reading.rounds:
-                    left_out = out_of_turn if computers.round_of(at, at) else outside
+                    left_out = out_of_turn if computer_rounds.round_of(moment, moment) else outside
                     left_out.append(Interval(interval.start, interval.end, word.text))
                     continue
-                if not (old or sheet.recording or number in timed) and exported and word.heard:
+                has_times = old or sheet.recording or number in timed_rounds
+                if exported and word.heard and not has_times:
                     # With neither sound nor times to go by, a boundary measures nothing.
                     word = replace(word, heard=Heard(token=Token(word.text), t=word.heard.t, by=by))
                 reading.words.append(replace(word, round=number))
-    reading.edited = [(w.round, w.heard) for w in reading.words] != [
-        (w.round, w.heard) for w in before
-    ]
+    words_now = [(word.round, word.heard) for word in reading.words]
+    reading.edited = words_now != [(word.round, word.heard) for word in exported_words]
     _warn(reading, "words that lie outside every round are left out", outside)
     _warn(reading, "words in a round that the computer described are left out", out_of_turn)
+    _warn_of_file(reading, file, sheet, tier, exported=exported)
+    return reading
+
+
+def _warn_of_file(
+    reading: Reading, file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool
+) -> None:
+    """Warn of edits that are not read, and of a file that seems cut short or empty."""
     shown = [word.text for word in sheet.tiers.get(COMPUTER_WORDS, [])]
     kept = file.tier(COMPUTER_WORDS) if exported else None
     if kept is not None and [interval.text for interval in kept] != shown:
         reading.warnings.append(f"edits of the tier {COMPUTER_WORDS} are not read")
-    last = file.end if sheet.recording and not exported else None
-    if last is not None and last < sheet.seconds - _SHORTFALL_SECONDS:
+    file_end = file.end if sheet.recording and not exported else None
+    if file_end is not None and file_end < sheet.seconds - _SHORTFALL_SECONDS:
         reading.warnings.append(
-            f"it ends at {last:.3f} s, and its recording at {sheet.seconds:.3f} s. If it is a part "
-            "that was cut out, its words are misplaced: delete the new layer"
+            f"it ends at {file_end:.3f} s, and its recording at {sheet.seconds:.3f} s. "
+            "If it is a part that was cut out, its words are misplaced: delete the new layer"
         )
-    if before and not reading.words:
+    had_words = sheet.tiers[WORDS] or sheet.tiers.get(LISTENER_WORDS)
+    if had_words and not reading.words:
         reading.warnings.append(f"the tier {tier} holds no word of any round")
     pauses = file.tier(PAUSES) if exported else None
     if pauses is not None and len(pauses) != len(sheet.tiers[PAUSES]):
         reading.warnings.append("edits of the tier pauses are not read: pauses follow the words")
-    return reading
 
 
 def _tiers(
@@ -109,26 +133,31 @@ def _tiers(
 ) -> Iterator[
     tuple[Literal["speaker", "listener"], list[Interval], dict[tuple[int, int], PlacedInterval]]
 ]:
+    """Yield each speaker's role, their intervals, and their exported words by start and end."""
     intervals = file.needed_tier(tier)
     by_start = sorted(intervals)
-    _warn(reading, "intervals of no length are read", [i for i in intervals if i.start == i.end])
+    instants = [interval for interval in intervals if interval.start == interval.end]
+    _warn(reading, "intervals of no length are read", instants)
     overlapping = [after for first, after in pairwise(by_start) if ms(after.start) < ms(first.end)]
     _warn(reading, "overlapping intervals are read in order of their middles", overlapping)
     yield "speaker", intervals, {(word.start, word.end): word for word in sheet.tiers[WORDS]}
     known = {(word.start, word.end): word for word in sheet.tiers.get(LISTENER_WORDS, [])}
     others = file.tier(LISTENER_WORDS)
     if others is None:
-        others = [Interval(w.start / 1000, w.end / 1000, w.text) for w in known.values()]
+        others = [
+            Interval(word.start / 1000, word.end / 1000, word.text) for word in known.values()
+        ]
     yield "listener", others, known
 
 
 def _words(
     interval: Interval, old: PlacedInterval | None, by: Literal["speaker", "listener"], offset: int
 ) -> Iterator[PlacedInterval]:
-    """An interval with its old boundaries keeps the logged times, or their absence."""
+    """Yield an interval's words. With its old boundaries it keeps the logged times, if any."""
     unchanged = old is not None and old.text == interval.text
     texts = [interval.text] if unchanged else spoken_words(_NO_WORD.sub(" ", interval.text))
-    start, end = ((ms(t) + offset) / 1000 for t in interval[:2])
+    start = (ms(interval.start) + offset) / 1000
+    end = (ms(interval.end) + offset) / 1000
     logged = old.heard if old else None
     for place in spread_over(texts, start, end):
         assert place.start is not None and place.end is not None
@@ -141,11 +170,11 @@ def _words(
 
 
 def _round_spans(file: CorrectedFile, sheet: Sheet) -> list[PlacedInterval]:
-    """As the file has them, since a researcher may widen a round to take in a word."""
+    """Return the rounds as the file has them, since a researcher may have widened one."""
     intervals = file.tier(ROUNDS)
     if not intervals:
         return sheet.tiers[ROUNDS]
-    numbers = {mark.round for mark in sheet.tiers[ROUNDS]}
+    numbers = {span.round for span in sheet.tiers[ROUNDS]}
     return [
         PlacedInterval(ms(start), ms(end), text, int(found[1]))
         for start, end, text in intervals
@@ -154,7 +183,10 @@ def _round_spans(file: CorrectedFile, sheet: Sheet) -> list[PlacedInterval]:
 
 
 def _warn(reading: Reading, what: str, intervals: list[Interval]) -> None:
-    if intervals:
-        some = ", ".join(f"{i.text[:30]!r} at {i.start:.3f} s" for i in intervals[:_EXAMPLES])
-        more = f" and {len(intervals) - _EXAMPLES:,} more" if len(intervals) > _EXAMPLES else ""
-        reading.warnings.append(f"{what}: {some}{more}")
+    if not intervals:
+        return
+    named = intervals[:_MAX_WORDS_IN_WARNING]
+    examples = ", ".join(f"{interval.text[:30]!r} at {interval.start:.3f} s" for interval in named)
+    if len(intervals) > len(named):
+        examples += f" and {len(intervals) - len(named):,} more"
+    reading.warnings.append(f"{what}: {examples}")

@@ -16,7 +16,7 @@ class LoggedAction:
     piece: str | None = None
     by: str | None = None
     at_console: bool = False
-    """The wizard's own action, as against what the participant saw of it."""
+    """True for the wizard's own action, and False for its effect on the participant's board."""
     undone: bool = False
 
     @property
@@ -27,33 +27,38 @@ class LoggedAction:
 
 
 def actions_of(log: Log) -> list[LoggedAction]:
-    acts: list[LoggedAction] = []
+    actions: list[LoggedAction] = []
     for event in log.events:
         match event:
             case ev.WizardActed():
-                acts.append(
-                    LoggedAction(event.round, event.t, event.action, event.piece, "wizard", True)
+                actions.append(
+                    LoggedAction(
+                        event.round, event.t, event.action, event.piece, "wizard", at_console=True
+                    )
                 )
             case ev.Asked():
-                acts.append(LoggedAction(event.round, event.t, "ask", event.piece))
+                actions.append(LoggedAction(event.round, event.t, "ask", event.piece))
             case ev.Answered():
-                acts.append(LoggedAction(event.round, event.t, event.answer))
+                actions.append(LoggedAction(event.round, event.t, event.answer))
             case ev.Picked():
-                acts.append(LoggedAction(event.round, event.t, "pick", event.piece, event.by))
+                actions.append(LoggedAction(event.round, event.t, "pick", event.piece, event.by))
             case ev.Undone():
-                _undo(acts, event)
-                acts.append(LoggedAction(event.round, event.t, "undo", None, "wizard", True))
-    return acts
+                _undo(actions, event)
+                actions.append(
+                    LoggedAction(event.round, event.t, "undo", None, "wizard", at_console=True)
+                )
+    return actions
 
 
-def _undo(acts: list[LoggedAction], undo: ev.Undone) -> None:
+def _undo(actions: list[LoggedAction], undo: ev.Undone) -> None:
+    """Mark as undone the wizard's latest matching action, and its effect if that was shown."""
     effects = []
-    for act in reversed(acts):
-        if act.round != undo.round:
+    for action in reversed(actions):
+        if action.round != undo.round:
             return
-        if undo.shown and act.action == _EFFECTS.get(undo.action):
-            effects.append(act)
-        elif act.action == undo.action and not act.undone:
-            for each in (act, *effects[:1]):
+        if undo.shown and action.action == _EFFECTS.get(undo.action):
+            effects.append(action)
+        elif action.action == undo.action and not action.undone:
+            for each in (action, *effects[:1]):
                 each.undone = True
             return

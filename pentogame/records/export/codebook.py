@@ -169,9 +169,9 @@ TABLES: dict[str, dict[str, str]] = {
 
 
 def codebook_rows() -> list[list[str]]:
-    entries = (
-        [f"{table}.csv", column, *meaning.split(": ", 1)]
-        for table, columns in TABLES.items()
-        for column, meaning in columns.items()
-    )
-    return [["table", "column", "type", "meaning"], *entries]
+    rows = [["table", "column", "type", "meaning"]]
+    for table, columns in TABLES.items():
+        for column, entry in columns.items():
+            kind, meaning = entry.split(": ", 1)
+            rows.append([f"{table}.csv", column, kind, meaning])
+    return rows

@@ -19,7 +19,10 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
-    """The link is relative, so that it travels with the folder and names no home directory."""
+    """Return the sheet as an ELAN file.
+
+    The link to the audio is relative, so it survives a move and names no home directory.
+    """
     now = datetime.now().astimezone().isoformat(timespec="seconds")
     root = xml.Element(
         "ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="pentogame", DATE=now, FORMAT="3.0", VERSION="3.0"
@@ -33,11 +36,11 @@ def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
         xml.SubElement(header, "MEDIA_DESCRIPTOR", link, MIME_TYPE="audio/x-wav")
     order = xml.SubElement(root, "TIME_ORDER")
     slots: list[tuple[int, int]] = []
-    for name, marks in sheet.tiers.items():
+    for name, intervals in sheet.tiers.items():
         tier = xml.SubElement(root, "TIER", LINGUISTIC_TYPE_REF="default-lt", TIER_ID=name)
-        for mark in marks:
+        for interval in intervals:
             slot = len(slots) + 1
-            slots += [(mark.start, slot), (mark.end, slot + 1)]
+            slots += [(interval.start, slot), (interval.end, slot + 1)]
             annotation = xml.SubElement(
                 xml.SubElement(tier, "ANNOTATION"),
                 "ALIGNABLE_ANNOTATION",
@@ -45,7 +48,9 @@ def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
                 TIME_SLOT_REF1=f"ts{slot}",
                 TIME_SLOT_REF2=f"ts{slot + 1}",
             )
-            xml.SubElement(annotation, "ANNOTATION_VALUE").text = _NOT_IN_XML.sub(" ", mark.text)
+            xml.SubElement(annotation, "ANNOTATION_VALUE").text = _NOT_IN_XML.sub(
+                " ", interval.text
+            )
     for time, slot in sorted(slots):
         xml.SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot}", TIME_VALUE=str(time))
     xml.SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(slots) // 2)
@@ -56,7 +61,7 @@ def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
 
 
 def read_eaf(path: Path) -> list[Tier]:
-    """A tier with annotations that have no times of their own counts as one of points."""
+    """Read an ELAN file's tiers. One whose annotations lack their own times counts as points."""
     try:
         root = xml.fromstring(read_text(path))
     except xml.ParseError as error:
@@ -65,7 +70,8 @@ def read_eaf(path: Path) -> list[Tier]:
         raise InputError(f"{path}: not an ELAN file")
     times = {}
     for slot in root.iterfind("TIME_ORDER/TIME_SLOT[@TIME_VALUE]"):
-        name, value = slot.get("TIME_SLOT_ID"), slot.attrib["TIME_VALUE"].strip()
+        name = slot.get("TIME_SLOT_ID")
+        value = slot.attrib["TIME_VALUE"].strip()
         if not re.fullmatch(r"\d{1,13}", value):
             raise InputError(f"{path}, time slot {name}: {value[:40]!r} is not in milliseconds")
         times[name] = int(value) / 1000
@@ -73,9 +79,11 @@ def read_eaf(path: Path) -> list[Tier]:
 
 
 def _tier(tier: xml.Element, times: dict[str | None, float]) -> Tier:
-    name, intervals = tier.get("TIER_ID", ""), []
+    name = tier.get("TIER_ID", "")
+    intervals = []
     for annotation in tier.iterfind("ANNOTATION/*"):
-        start, end = (times.get(annotation.get(f"TIME_SLOT_REF{n}")) for n in (1, 2))
+        start = times.get(annotation.get("TIME_SLOT_REF1"))
+        end = times.get(annotation.get("TIME_SLOT_REF2"))
         if start is None or end is None:
             return Tier(name, [], points=True)
         intervals.append(Interval(start, end, annotation.findtext("ANNOTATION_VALUE", "")))

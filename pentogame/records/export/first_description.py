@@ -22,12 +22,12 @@ _INTERRUPTIONS = (ev.PromptStarted, ev.Paused)
 @dataclass(frozen=True)
 class FirstDescription:
     steps: tuple[Step, ...]
-    """From its first word to its last, with the pauses between."""
+    """The steps from the description's first word to its last, with the pauses between."""
     ended_by: EndedBy
 
 
 def first_descriptions(log: Log) -> dict[int, FirstDescription]:
-    """By round, for those that the player described."""
+    """Return the first description of each round that the player described, by round number."""
     events = defaultdict[int, list[ev.Event]](list)
     number = 0
     for event in log.events:
@@ -45,10 +45,10 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
 def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
     steps = played.steps
     words = [index for index, step in enumerate(steps) if step.token.text != PAUSE]
-    own = [index for index in words if steps[index].by == "speaker"]
-    if not own:
+    own_words = [index for index in words if steps[index].by == "speaker"]
+    if not own_words:
         return FirstDescription((), "end")
-    first = own[0]
+    first = own_words[0]
     response = _first_response(events, _start(steps[first]))
     if _is_after(steps[first], response):
         return FirstDescription((), "response")
@@ -63,7 +63,7 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
 def _break_before(
     steps: tuple[Step, ...], index: int, last: int, response: float
 ) -> EndedBy | None:
-    """Why the word at `index` does not go on with the description that so far ends at `last`."""
+    """Return why the description that ends at `last` stops before word `index`, if it does."""
     word = steps[index]
     quiet_from = steps[last].token.end
     silence = None
@@ -77,9 +77,10 @@ def _break_before(
 
 
 def _first_response(events: list[ev.Event], first_word: float) -> float:
-    """The wizard's action counts when it is taken, since a script may delay its effect.
+    """Return when the listener first responded or interrupted, or infinity if they never did.
 
-    Before the first word, a prompt, a pause or a slip that was undone ends no description.
+    The wizard's action counts when it is taken, since a script may delay its effect. Before the
+    first word, a prompt, a pause or a slip that was undone ends no description.
     """
     undos = [e.t for e in events if isinstance(e, ev.Undone) and e.t <= first_word]
     undone_until = max(undos, default=-math.inf)
@@ -93,5 +94,9 @@ def _start(word: Step) -> float:
 
 
 def _is_after(word: Step, moment: float) -> bool:
-    """An untimed word is logged at the same moment as the response that it causes."""
+    """Return whether the word began after `moment`.
+
+    An untimed word is logged at the same moment as the response that it causes, so a tie counts as
+    before.
+    """
     return word.heard_at > moment if word.token.start is None else word.token.start >= moment

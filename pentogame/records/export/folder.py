@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 
 import regex
@@ -12,11 +11,10 @@ import regex
 from pentogame.errors import InputError
 from pentogame.records.corrections.layers import layers_of, with_layer, word_errors
 from pentogame.records.examples import CopyCheck, speaker_of
-from pentogame.records.export.consent import ExportedSession, may_export, may_share_audio
 from pentogame.records.export.elan import eaf_bytes
 from pentogame.records.export.parts import recordings_of
 from pentogame.records.export.praat import textgrid_bytes
-from pentogame.records.export.rows import EXCEL_ROWS, Tables
+from pentogame.records.export.rows import EXCEL_ROWS, ExportedSession, Tables
 from pentogame.records.export.sheets import RAW, sheets_of
 from pentogame.records.ledger import note_product, withdrawn_speakers
 from pentogame.records.log import LOG_NAME, Log
@@ -26,7 +24,7 @@ PRIVATE_NOTE = "NOT-FOR-SHARING.txt"
 
 
 @dataclass
-class Exported:
+class ExportReport:
     names: set[str] = field(default_factory=set)
     speakers: set[str] = field(default_factory=set)
     credits: set[str] = field(default_factory=set)
@@ -41,21 +39,21 @@ class Exported:
 
 def export_sessions(
     logs: Iterable[Log], form: str, out: Path, *, all_audio: bool, corrected: bool
-) -> Exported:
-    done = Exported()
+) -> ExportReport:
+    report = ExportReport()
     withdrawn = withdrawn_speakers()
     copies = CopyCheck()
     with _draft_of(out) as draft, ExitStack() as files:
         tables = Tables(draft, files) if form == "csv" else None
         for log in logs:
             if speaker_of(log) in withdrawn:
-                done.warnings.append(f"{log.folder} is left out, as its participant withdrew")
+                report.warnings.append(f"{log.folder} is left out, as its participant withdrew")
                 continue
-            if not may_export(log):
-                done.without_consent += 1
+            if not _may_export(log):
+                report.without_consent += 1
                 continue
             copies.refuse_copy(log)
-            session = _choose(log, done, all_audio, corrected)
+            session = _prepare_session(log, report, all_audio, corrected)
             for recording in session.recordings:
                 if name := session.audio_name(recording):
                     shutil.copyfile(recording.path, draft / name)
@@ -63,36 +61,62 @@ def export_sessions(
                 tables.add(session)
             else:
                 _write_sheets(session, form, draft)
-        if not done.names:
+        if not report.names:
             raise InputError("nothing is exported: no session here has consent to research use")
         if tables:
-            long = (table for table, rows in tables.counts.items() if rows > EXCEL_ROWS)
-            done.warnings += [f"{table}.csv has more rows than Excel can show" for table in long]
-        _write_notes(done, draft)
-    note_product("export", out, done.speakers)
-    return done
+            for table, rows in tables.counts.items():
+                if rows > EXCEL_ROWS:
+                    report.warnings.append(f"{table}.csv has more rows than Excel can show")
+        _write_notes(report, draft)
+    note_product("export", out, report.speakers)
+    return report
 
 
-def _choose(log: Log, done: Exported, all_audio: bool, corrected: bool) -> ExportedSession:
+def _may_export(log: Log) -> bool:
+    consent = log.state.study.consent
+    return consent.research if consent else log.header.kind != "study"
+
+
+def _may_share_audio(log: Log) -> bool:
+    consent = log.state.study.consent
+    return bool(consent and consent.share_audio)
+
+
+def _unused_name(stem: str, taken: set[str]) -> str:
+    name = stem
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem}-{number}"
+    return name
+
+
+def _prepare_session(
+    log: Log, report: ExportReport, all_audio: bool, corrected: bool
+) -> ExportedSession:
+    """Choose the session's name, words and audio, and add the session to the report."""
     stem = regex.sub(r"[^\p{L}\p{M}\p{N}_]+", "-", log.folder.resolve().name).strip("-")[:60]
-    names = (f"{stem or 'session'}{f'-{n}' if n > 1 else ''}" for n in count(1))
-    name = next(name for name in names if name.casefold() not in done.names)
+    name = _unused_name(stem or "session", report.names)
     if name != stem:
-        done.warnings.append(f"{log.folder} is exported as {name}")
-    done.names.add(name.casefold())
-    done.speakers.add(speaker_of(log))
-    done.credits.add(log.header.credit or "")
+        report.warnings.append(f"{log.folder} is exported as {name}")
+    report.names.add(name.casefold())
+    report.speakers.add(speaker_of(log))
+    report.credits.add(log.header.credit or "")
     recordings = recordings_of(log)
     for audio in log.state.audio:
         if not (log.folder / audio.file).exists():
-            done.warnings.append(f"{log.folder / audio.file} is missing")
-    with_audio = all_audio or may_share_audio(log)
+            report.warnings.append(f"{log.folder / audio.file} is missing")
+    with_audio = all_audio or _may_share_audio(log)
     if recordings:
-        done.with_audio += with_audio
-        done.audio_left_out += not with_audio
-        done.private += [name] if with_audio and not may_share_audio(log) else []
+        if with_audio:
+            report.with_audio += 1
+            if not _may_share_audio(log):
+                report.private.append(name)
+        else:
+            report.audio_left_out += 1
     layers = layers_of(log.folder)
-    done.with_layers += bool(layers)
+    if layers:
+        report.with_layers += 1
     if not (layers and corrected):
         return ExportedSession(log, name, RAW, None, recordings, with_audio)
     errors = word_errors(log, layers[-1])
@@ -112,19 +136,25 @@ def _write_sheets(session: ExportedSession, form: str, folder: Path) -> None:
             (folder / f"{name}.TextGrid").write_bytes(textgrid_bytes(sheet))
 
 
-def _write_notes(done: Exported, folder: Path) -> None:
-    private = "For the lab's own use. These sessions' audio is here with no consent to share it:"
-    for name, title, lines in (
-        (PRIVATE_NOTE, private, done.private),
-        ("CREDITS.txt", "This export holds data from:", sorted(done.credits - {""})),
-    ):
-        if lines:
-            (folder / name).write_text("\n".join([title, *lines, ""]), "utf-8", "replace")
+def _write_notes(report: ExportReport, folder: Path) -> None:
+    if report.private:
+        title = "For the lab's own use. These sessions' audio is here with no consent to share it:"
+        _write_note(folder / PRIVATE_NOTE, title, report.private)
+    credits = sorted(report.credits - {""})
+    if credits:
+        _write_note(folder / "CREDITS.txt", "This export holds data from:", credits)
+
+
+def _write_note(path: Path, title: str, lines: list[str]) -> None:
+    path.write_text("\n".join([title, *lines, ""]), "utf-8", "replace")
 
 
 @contextmanager
 def _draft_of(out: Path) -> Iterator[Path]:
-    """Only an empty folder will do: older files might be edited, private or withdrawn."""
+    """Yield a draft folder, whose files move to `out` if the export succeeds.
+
+    `out` must be new or empty, since older files might be edited, private or withdrawn.
+    """
     try:
         for folder in (out.resolve(), *out.resolve().parents):
             if (folder / LOG_NAME).exists():
@@ -146,6 +176,6 @@ def _draft_of(out: Path) -> Iterator[Path]:
         finally:
             if new:
                 with suppress(OSError):
-                    out.rmdir()  # succeeds only if the export did not
+                    out.rmdir()  # succeeds only if the export failed and left it empty
     except OSError as error:
         raise InputError(f"--out: cannot write to {out}: {error.strerror}") from error

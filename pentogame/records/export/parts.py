@@ -16,16 +16,16 @@ def ms(seconds: float) -> int:
 class AudioPart:
     path: Path
     number: int
-    """Its place among the session's files, from 1."""
+    """The recording's place among the session's audio files, from 1."""
     start: float
     seconds: float
 
     @property
-    def first(self) -> int:
+    def start_ms(self) -> int:
         return ms(self.start)
 
     @property
-    def length(self) -> int:
+    def length_ms(self) -> int:
         return int(self.seconds * 1000)
 
     @property
@@ -33,19 +33,23 @@ class AudioPart:
         return f".{self.number}" if self.number > 1 else ""
 
     def overlaps(self, start: float, end: float) -> bool:
-        return start < self.first + self.length and end > self.first
+        return start < self.start_ms + self.length_ms and end > self.start_ms
 
 
 def recordings_of(log: Log) -> list[AudioPart]:
-    """Those that are still in the session's folder, and hold sound."""
+    """Return the recordings that are still in the session's folder and hold sound."""
     paths = ((log.folder / Path(audio.file).name, audio.start) for audio in log.state.audio)
     found = (
         AudioPart(path, number, start, wav_seconds(path))
         for number, (path, start) in enumerate(paths, 1)
         if path.is_file()
     )
-    return [recording for recording in found if recording.length]
+    return [recording for recording in found if recording.length_ms]
 
 
 def recording_at(recordings: Sequence[AudioPart], moment: float) -> AudioPart | None:
-    return next((r for r in reversed(recordings) if 0 <= moment - r.first < r.length), None)
+    """Return the latest recording that covers this moment, if any does."""
+    for recording in reversed(recordings):
+        if 0 <= moment - recording.start_ms < recording.length_ms:
+            return recording
+    return None

@@ -15,8 +15,8 @@ def _lines(sheet: Sheet) -> Iterator[str]:
     yield from ('File type = "ooTextFile"', 'Object class = "TextGrid"', "")
     yield from ("xmin = 0", f"xmax = {sheet.seconds}", "tiers? <exists>")
     yield from (f"size = {len(sheet.tiers)}", "item []:")
-    for number, (name, marks) in enumerate(sheet.tiers.items(), 1):
-        intervals = list(_without_gaps(marks, sheet.seconds))
+    for number, (name, placed) in enumerate(sheet.tiers.items(), 1):
+        intervals = list(_without_gaps(placed, sheet.seconds))
         yield f"    item [{number}]:"
         yield '        class = "IntervalTier"'
         yield f"        name = {_quoted(name)}"
@@ -31,16 +31,17 @@ def _lines(sheet: Sheet) -> Iterator[str]:
 
 
 def _without_gaps(
-    marks: list[PlacedInterval], seconds: float
+    placed: list[PlacedInterval], seconds: float
 ) -> Iterator[tuple[float, float, str]]:
+    """Yield the intervals with empty ones between them, since a Praat tier has no gaps."""
     now = 0.0
-    for mark in marks:
-        start = mark.start / 1000
+    for interval in placed:
+        start = interval.start / 1000
         if start > now:
             yield now, start, ""
         # A recording seldom ends on a whole millisecond, and the rest is no interval of its own.
-        now = seconds if mark.end == int(seconds * 1000) else mark.end / 1000
-        yield start, now, mark.text
+        now = seconds if interval.end == int(seconds * 1000) else interval.end / 1000
+        yield start, now, interval.text
     if now < seconds:
         yield now, seconds, ""
 

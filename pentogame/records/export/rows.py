@@ -5,17 +5,19 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pentogame.cells import harmless
 from pentogame.game.events import InputChosen, PromptStarted
 from pentogame.game.round import Round
+from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import speaker_of, why_left_out
 from pentogame.records.export.actions import actions_of
 from pentogame.records.export.codebook import TABLES, codebook_rows
-from pentogame.records.export.consent import ExportedSession
 from pentogame.records.export.first_description import FirstDescription, first_descriptions
+from pentogame.records.export.parts import AudioPart
 from pentogame.records.export.sheets import EXPORT_FORMAT
 from pentogame.records.log import Log
 from pentogame.words.tokens import FILLERS, PAUSE, spoken
@@ -25,45 +27,74 @@ Row = dict[str, object]
 EXCEL_ROWS = 1_048_575
 
 
+@dataclass(frozen=True)
+class ExportedSession:
+    """A session as it goes into an export."""
+
+    log: Log
+    name: str
+    """The name is unique in the export, and safe as a file's name."""
+    words: str
+    """Where the words come from: `raw`, or the name of a layer of corrections."""
+    errors: WordErrors | None
+    recordings: list[AudioPart]
+    with_audio: bool
+
+    def audio_name(self, recording: AudioPart | None) -> str | None:
+        return f"{self.name}{recording.suffix}.wav" if recording and self.with_audio else None
+
+
 def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
-    """Each with its table's name. The column `session` is left to the writer."""
+    """Yield each row with its table's name. The writer adds the column `session`."""
     log = session.log
     yield "sessions", _session(session)
-    acts = actions_of(log)
-    counts = Counter((act.round, act.action) for act in acts if not act.undone)
+    actions = actions_of(log)
+    counts = Counter((action.round, action.action) for action in actions if not action.undone)
     descriptions = first_descriptions(log)
     prompts = (event for event in log.events if isinstance(event, PromptStarted))
     searched = all(prompt.headphones is not None for prompt in prompts if prompt.sound)
     for played in log.state.rounds:
         key = {"round": played.number}
-        tally = {"questions": counts[played.number, "ask"], "undos": counts[played.number, "undo"]}
+        action_counts = {
+            "questions": counts[played.number, "ask"],
+            "undos": counts[played.number, "undo"],
+        }
         first = _first_description(played, descriptions.get(played.number))
         muting = _muting(played, searched, log.state.time)
-        yield "rounds", key | tally | _trial(log, played) | _round(log, played) | first | muting
+        row = key | action_counts | _trial(log, played) | _round(log, played) | first | muting
+        yield "rounds", row
         yield from (("words", {**key, **row}) for row in _words(played))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
     targets = {played.number: played.target for played in log.state.rounds}
-    for act in acts:
-        right = act.piece == targets[act.round] if act.piece else None
-        row = _fields(act, "round action at_console by piece undone")
-        yield "actions", {**row, "time": act.t, "is_target": right}
+    for action in actions:
+        is_target = action.piece == targets[action.round] if action.piece else None
+        row = _fields(action, "round action at_console by piece undone")
+        yield "actions", {**row, "time": action.t, "is_target": is_target}
     for question, answer in log.state.study.answers.items():
         yield "questionnaire", {"question": question, "answer": answer}
     for note in log.state.study.notes:
         yield "notes", {"time": note.t, "note": note.text}
-    for each in session.recordings:
-        row = {"recording": each.number, "start": each.start, "duration": each.seconds}
-        yield "audio", {**row, "file": session.audio_name(each)}
+    for recording in session.recordings:
+        row = {
+            "recording": recording.number,
+            "start": recording.start,
+            "duration": recording.seconds,
+        }
+        yield "audio", {**row, "file": session.audio_name(recording)}
 
 
 def _fields(record: object, names: str) -> Row:
+    """Return the record's attributes of these names, or None for each if there is no record."""
     return {name: record and getattr(record, name) for name in names.split()}
 
 
 def _session(session: ExportedSession) -> Row:
-    header, state = session.log.header, session.log.state
-    inputs = (e.recogniser for e in session.log.events if isinstance(e, InputChosen))
+    header = session.log.header
+    state = session.log.state
+    recognisers = (
+        event.recogniser for event in session.log.events if isinstance(event, InputChosen)
+    )
     ended = bool(state.end and state.end.completed)
     return {
         **_fields(header, "kind speaker language started board seed resolver model swap_roles"),
@@ -73,7 +104,7 @@ def _session(session: ExportedSession) -> Row:
         "duration": state.time,
         "completed": state.study.completed or (ended and not state.study.abandoned),
         "rounds": len(state.rounds),
-        "recogniser": " | ".join(dict.fromkeys(filter(None, inputs))),
+        "recogniser": " | ".join(dict.fromkeys(filter(None, recognisers))),
         "words_from": session.words,
         "word_error_rate": session.errors and session.errors.rate,
         "study": header.study and header.study.name,
@@ -85,13 +116,21 @@ def _session(session: ExportedSession) -> Row:
 
 
 def _trial(log: Log, played: Round) -> Row:
-    trial, reasons = played.trial, log.state.study.reasons(played.number)
+    trial = played.trial
+    reasons = log.state.study.reasons(played.number)
+    adapt: bool | None
+    if trial:
+        adapt = trial.adapt
+    elif log.header.corpus:
+        adapt = None
+    else:
+        adapt = log.header.adapt
     return {
         **_fields(trial, "condition listener highlight delay decoy time_limit"),
         "trial": trial and trial.number,
         "practice": bool(trial and trial.practice),
         "resumed": bool(trial and trial.resumed),
-        "adapt": trial.adapt if trial else None if log.header.corpus else log.header.adapt,
+        "adapt": adapt,
         "swap_roles": trial.swap_roles if trial else log.header.swap_roles,
         "flagged": bool(reasons),
         "flag_reason": " | ".join(reasons),
@@ -99,9 +138,14 @@ def _trial(log: Log, played: Round) -> Row:
 
 
 def _round(log: Log, played: Round) -> Row:
-    target, outcome = played.scene.piece(played.target), played.outcome or "interrupted"
+    target = played.scene.piece(played.target)
+    outcome = played.outcome or "interrupted"
     heard = played.dialogue
-    words = [s.token.text for s in played.steps if s.by != "listener" and s.token.text != PAUSE]
+    words = [
+        step.token.text
+        for step in played.steps
+        if step.by != "listener" and step.token.text != PAUSE
+    ]
     return {
         **_fields(played, "label target first_try score hypothesis"),
         "describer": played.seats.describer,
@@ -146,7 +190,11 @@ def _onset(played: Round, first_word: float) -> float:
 
 
 def _muting(played: Round, searched: bool, last_event: float) -> Row:
-    """A log that was not `searched` for voices under its prompts cannot say that there was none."""
+    """Return the columns about speech that was muted under a prompt.
+
+    If the log was not `searched` for voices under its prompts, finding none proves nothing, and the
+    cells stay empty.
+    """
     spells = ((start, last_event if math.isinf(end) else end) for start, end in played.prompted)
     known = bool(played.muted) or searched or not played.prompted
     return {
@@ -174,9 +222,14 @@ def _words(played: Round) -> Iterator[Row]:
 def _beliefs(played: Round) -> Iterator[Row]:
     ids = played.scene.ids
     for position, belief in enumerate((played.prior, *(step.belief for step in played.steps))):
-        for id, share in zip(ids, belief or (), strict=False):
-            right = id == played.target
-            yield {"position": position, "piece": id, "is_target": right, "probability": share}
+        for piece_id, probability in zip(ids, belief or (), strict=False):
+            is_target = piece_id == played.target
+            yield {
+                "position": position,
+                "piece": piece_id,
+                "is_target": is_target,
+                "probability": probability,
+            }
 
 
 def _pieces(played: Round) -> Iterator[Row]:
@@ -214,5 +267,5 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"  # the one spelling that R, pandas and Excel all know
     if isinstance(value, float):
-        return float(f"{value:.12g}")  # without the dust that subtraction leaves
+        return float(f"{value:.12g}")  # drops the rounding error that subtraction leaves
     return harmless(value)

@@ -16,18 +16,22 @@ from pentogame.words.tokens import PAUSE
 
 EXPORT_FORMAT = 1
 RAW = "raw"
-ROUNDS, WORDS, LISTENER_WORDS, PAUSES, SESSION = (
-    "rounds", "words", "listener words", "pauses", "session"
-)  # fmt: skip
+ROUNDS = "rounds"
+WORDS = "words"
+LISTENER_WORDS = "listener words"
+PAUSES = "pauses"
+SESSION = "session"
 COMPUTER_WORDS = "computer words"
 MOMENT_MS = 250
 """ELAN has no points, so a moment is the start of a short interval."""
 
+_MARGIN_MS = 1000
+"""A sheet with no recording goes on for this long after its last interval."""
 _STAMP = re.compile(r"pentogame export (\d{1,9}), session (\w+), part (\d{1,9}), words ([\w-]+)")
 
 
 class Stamp(NamedTuple):
-    """The text of the tier `session`, by which a corrected file finds its way back."""
+    """The text of the tier `session`, which ties a corrected file to its session and recording."""
 
     format: int
     session: str
@@ -46,62 +50,78 @@ class Stamp(NamedTuple):
 
 @dataclass(frozen=True)
 class Sheet:
+    """The tiers of one TextGrid or ELAN file, timed from the start of its recording."""
+
     stamp: Stamp
     recording: AudioPart | None
     seconds: float
     tiers: dict[str, list[PlacedInterval]]
     computer_rounds: frozenset[int] = frozenset()
-    """Those that the computer described, which no correction can change."""
+    """The rounds that the computer described, which no correction can change."""
 
 
 def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
     recordings = recordings_of(log)
     layout = lay_out(log, rigid=bool(recordings))
-    moments = _listener_tiers(log, layout)
-    computers = frozenset(p.number for p in log.state.rounds if not p.seats.player_describes)
+    listener_tiers = _listener_tiers(log, layout)
+    computer_rounds = frozenset(
+        played.number for played in log.state.rounds if not played.seats.player_describes
+    )
     sheets = []
     for recording in (*recordings, None):
-        tokens = [t for t in layout.tokens if recording_at(recordings, t.middle) is recording]
+        tokens = [
+            token for token in layout.tokens if recording_at(recordings, token.middle) is recording
+        ]
         said = [token for token in tokens if token.text != PAUSE]
+        pauses = [token for token in tokens if token.text == PAUSE]
         spoken_in = {word.round for word in said}
-        rounds = [r for r in layout.rounds if r.round in spoken_in or _on(r, recording, recordings)]
+        rounds = [
+            span
+            for span in layout.rounds
+            if span.round in spoken_in or _belongs_to(span, recording, recordings)
+        ]
         if recordings and not (recording or rounds):
             continue
         tiers = {
             ROUNDS: rounds,
             WORDS: [word for word in said if word.heard and word.heard.by == "speaker"],
             LISTENER_WORDS: [word for word in said if word.heard and word.heard.by == "listener"],
-            COMPUTER_WORDS: [word for word in said if word.round in computers],
-            "estimated": [],
-            PAUSES: [t for t in tokens if t.text == PAUSE and t.round not in computers],
-            **{
-                name: [m for m in marks if _on(m, recording, recordings)]
-                for name, marks in moments.items()
-            },
+            COMPUTER_WORDS: [word for word in said if word.round in computer_rounds],
+            "estimated": [],  # filled below, and listed here for its place among the tiers
+            PAUSES: [pause for pause in pauses if pause.round not in computer_rounds],
         }
-        ends = [mark.end for marks in tiers.values() for mark in marks]
-        offset, length = (recording.first, recording.length) if recording else (0, max([0, *ends]))
-        length += 0 if recording else 1000
-        tiers = {name: fitted(marks, offset, length) for name, marks in tiers.items()}
-        doubts = (_doubt(word, offset) for word in tiers[WORDS] + tiers[LISTENER_WORDS])
-        tiers["estimated"] = fitted(filter(None, doubts), 0, length)
+        for name, intervals in listener_tiers.items():
+            tiers[name] = [each for each in intervals if _belongs_to(each, recording, recordings)]
+        if recording:
+            offset = recording.start_ms
+            length = recording.length_ms
+        else:
+            ends = [interval.end for intervals in tiers.values() for interval in intervals]
+            offset = 0
+            length = max([0, *ends]) + _MARGIN_MS
+        tiers = {name: fitted(intervals, offset, length) for name, intervals in tiers.items()}
+        timing_notes = (_timing_note(word, offset) for word in tiers[WORDS] + tiers[LISTENER_WORDS])
+        tiers["estimated"] = fitted(filter(None, timing_notes), 0, length)
         for optional in (LISTENER_WORDS, COMPUTER_WORDS):
             if not tiers[optional]:
                 del tiers[optional]
         stamp = Stamp(EXPORT_FORMAT, session_key(log), recording.number if recording else 0, words)
         tiers[SESSION] = [PlacedInterval(0, length, str(stamp))]
         seconds = recording.seconds if recording else length / 1000
-        sheets.append(Sheet(stamp, recording, seconds, tiers, computers))
+        sheets.append(Sheet(stamp, recording, seconds, tiers, computer_rounds))
     return sheets
 
 
-def _on(mark: PlacedInterval, recording: AudioPart | None, recordings: list[AudioPart]) -> bool:
-    heard_on = [each for each in recordings if each.overlaps(mark.start, mark.end)]
+def _belongs_to(
+    interval: PlacedInterval, recording: AudioPart | None, recordings: list[AudioPart]
+) -> bool:
+    """Return whether the interval overlaps `recording`, or for None, overlaps no recording."""
+    heard_on = [each for each in recordings if each.overlaps(interval.start, interval.end)]
     return recording in heard_on if recording else not heard_on
 
 
-def _doubt(word: PlacedInterval, offset: int) -> PlacedInterval | None:
-    """Why the word's interval is no measurement, if it is none."""
+def _timing_note(word: PlacedInterval, offset: int) -> PlacedInterval | None:
+    """Return an interval that says why the word's times are not measured, or None if they are."""
     assert word.heard
     token = word.heard.token
     if token.start is None or token.end is None:
@@ -113,12 +133,12 @@ def _doubt(word: PlacedInterval, offset: int) -> PlacedInterval | None:
 
 
 def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[PlacedInterval]]:
-    wizard, picks = list[PlacedInterval](), list[PlacedInterval]()
-    for act in actions_of(log):
-        start = ms(act.t) + layout.delays[act.round]
-        (wizard if act.at_console else picks).append(
-            PlacedInterval(start, start + MOMENT_MS, act.label)
-        )
+    wizard = list[PlacedInterval]()
+    picks = list[PlacedInterval]()
+    for action in actions_of(log):
+        start = ms(action.t) + layout.delays[action.round]
+        tier = wizard if action.at_console else picks
+        tier.append(PlacedInterval(start, start + MOMENT_MS, action.label))
     return {
         "hypothesis": list(_hypotheses(log, layout)),
         "wizard": wizard,
@@ -128,11 +148,12 @@ def _listener_tiers(log: Log, layout: Layout) -> dict[str, list[PlacedInterval]]
 
 
 def _hypotheses(log: Log, layout: Layout) -> Iterator[PlacedInterval]:
-    ends = {mark.round: mark.end for mark in layout.rounds}
+    ends = {interval.round: interval.end for interval in layout.rounds}
     changes = [event for event in log.events if isinstance(event, ev.HypothesisChanged)]
     for change, after in zip(changes, [*changes[1:], None], strict=False):
         delay = layout.delays[change.round]
-        start, end = ms(change.t) + delay, ends[change.round]
+        start = ms(change.t) + delay
+        end = ends[change.round]
         if after and after.round == change.round:
             end = ms(after.t) + delay
         if change.piece:

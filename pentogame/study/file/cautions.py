@@ -14,11 +14,12 @@ _SWAP_LABELS = ("pick", "pick_how", "pick_again", "said_all", "meant")
 
 
 def cautions(study: Study) -> Iterator[str]:
-    yield from _about_texts(study)
+    yield from _text_cautions(study)
     if study.swaps_roles and not _shares_a_target(study):
         yield (
             "the computer never describes a piece that the participant has described in the same "
-            f"block. That takes three targets that each come up twice or more. {_sharing(study)}"
+            f"block. That takes three targets that each come up twice or more. "
+            f"{_sharing_advice(study)}"
         )
     limit = study.trials.time_limit
     for condition in study.conditions:
@@ -36,14 +37,16 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"no resolver model knows {family} pieces in this language: no suggestions for them"
 
 
-def _sharing(study: Study) -> str:
-    """Numbers near the present ones, with which a piece changes hands."""
-    repeats, blocks = max(study.trials.repeats or 2, 2), block_count(study)
+def _sharing_advice(study: Study) -> str:
+    """Suggest trial numbers near the present ones, with which both partners describe a piece."""
+    repeats = max(study.trials.repeats or 2, 2)
+    blocks = block_count(study)
     targets = max(study.trials.main // (blocks * repeats), 3)
     return f"Try main = {blocks * targets * repeats} and repeats = {repeats} under [trials]"
 
 
 def _shares_a_target(study: Study) -> bool:
+    """Return whether the computer ever describes a target after the participant, in one block."""
     for number in range(1, list_count(study) + 1):
         described = set()
         for planned in schedule(study, number):
@@ -54,7 +57,7 @@ def _shares_a_target(study: Study) -> bool:
     return False
 
 
-def _about_texts(study: Study) -> Iterator[str]:
+def _text_cautions(study: Study) -> Iterator[str]:
     unused = () if study.swaps_roles else ("swap_roles", *_SWAP_LABELS)
     texts = study.texts.model_dump(exclude=set(unused))
     if texts["consent"].startswith(("DRAFT", "ENTWURF")):
@@ -68,6 +71,6 @@ def _about_texts(study: Study) -> Iterator[str]:
         labels = [
             f"labels.{key}" for key in interface_texts("en") if key not in (*study.labels, *unused)
         ]
-    foreign = [f"texts.{key}" for key in texts if any(texts[key] == o[key] for o in others)]
+    foreign = [f"texts.{key}" for key in texts if any(texts[key] == other[key] for other in others)]
     if foreign or labels:
         yield f"not yet in the language {study.language!r}: {', '.join(foreign + labels)}"

@@ -39,7 +39,7 @@ _CAUSES = {
 
 
 def first_fault(error: ValidationError) -> Fault:
-    """An unknown key comes first, as it is often why another one is missing."""
+    """Return the fault to report. Unknown keys come first, as they often explain missing ones."""
     problem = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
     return Fault(problem["loc"], _cause(problem))
 
@@ -51,11 +51,14 @@ def unknown_key(name: str, known: tuple[str, ...]) -> str:
 
 
 def _cause(problem: "ErrorDetails") -> str:
-    kind, key = problem["type"], problem["loc"]
+    kind = problem["type"]
+    key = problem["loc"]
     if kind == "extra_forbidden":
         return _misplaced(key)
-    whole = kind in ("tuple_type", "missing") and len(key) == 1
-    if (whole or kind in ("model_type", "dict_type")) and (heading := _heading(key[0])):
+    is_top_level = kind in ("tuple_type", "missing") and len(key) == 1
+    may_be_section = is_top_level or kind in ("model_type", "dict_type")
+    heading = _heading(key[0]) if may_be_section else ""
+    if heading:
         lead = "it is missing. Write it" if kind == "missing" else "write it"
         return f"{lead} as a heading {heading}, with its keys below"
     cause = _CAUSES.get(kind) or _CAUSES.get(kind.partition("_")[0])
@@ -63,15 +66,20 @@ def _cause(problem: "ErrorDetails") -> str:
 
 
 def _heading(name: str | int) -> str:
-    return next((h for h in (*_SECTIONS, "[labels]") if h.strip("[]") == name), "")
+    return next(
+        (heading for heading in (*_SECTIONS, "[labels]") if heading.strip("[]") == name), ""
+    )
 
 
 def _misplaced(key: Key) -> str:
     name = str(key[-1])
-    here = tuple(_SECTIONS[_heading(key[0]) if len(key) > 1 else ""].model_fields)
-    homes = [heading for heading, section in _SECTIONS.items() if name in section.model_fields]
-    if not homes or nearest(name, here):
-        return unknown_key(name, here)
-    if homes[0]:
-        return f"this key belongs below the heading {homes[0]}"
+    current_heading = _heading(key[0]) if len(key) > 1 else ""
+    keys_here = tuple(_SECTIONS[current_heading].model_fields)
+    right_headings = [
+        heading for heading, section in _SECTIONS.items() if name in section.model_fields
+    ]
+    if not right_headings or nearest(name, keys_here):
+        return unknown_key(name, keys_here)
+    if right_headings[0]:
+        return f"this key belongs below the heading {right_headings[0]}"
     return "this key belongs at the top of the file, above the first [heading]"

@@ -26,18 +26,19 @@ class StudyFile:
     content: bytes
     sha256: str
     data: Path
-    """The folder for its sessions."""
+    """The folder for the study's sessions."""
 
 
 def read_study(path: Path) -> StudyFile:
-    source, whole_path = read_source(path), path.absolute()
-    # First, as a newer format may well have keys that this one does not know.
+    source = read_source(path)
+    absolute_path = path.absolute()
+    # The format is checked first, as a newer one may have keys that this one does not know.
     stated = str(source.table.get("format"))
     if stated.isdecimal() and int(stated[:9]):
         check_format(int(stated[:9]), STUDY_FORMAT, path)
     try:
         study = Study.model_validate(
-            _with_defaults(source.table), context={"folder": whole_path.parent}
+            _with_defaults(source.table), context={"folder": absolute_path.parent}
         )
         check_study(study)
     except ValidationError as error:
@@ -45,11 +46,11 @@ def read_study(path: Path) -> StudyFile:
     except Fault as fault:
         raise InputError(source.describe(fault)) from fault
     digest = hashlib.sha256(source.content).hexdigest()
-    return StudyFile(study, whole_path, source.content, digest, study.out)
+    return StudyFile(study, absolute_path, source.content, digest, study.out)
 
 
 def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
-    """Those that depend on another key, or on where the file is."""
+    """Fill in the defaults that depend on another key, or on where the file is."""
     language = "en"
     with suppress(InputError):
         language = language_code(str(table.get("language")))

@@ -1,4 +1,4 @@
-"""What must hold between a study's keys, and of the files that they name."""
+"""The rules that hold between a study's keys, and for the files that they name."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,14 +18,14 @@ from pentogame.study.texts import interface_texts
 
 
 def check_study(study: Study) -> None:
-    """Raises the first `Fault`."""
-    _unique(study.boards, ("boards",))
-    _unique([condition.name for condition in study.conditions], ("conditions",), "name")
-    _unique([prompt.key for prompt in study.prompts], ("prompts",), "key")
-    _unique([prompt.when for prompt in study.prompts], ("prompts",), "when")
-    _unique([question.id for question in study.questionnaire], ("questionnaire",), "id")
+    """Raise a `Fault` for the first rule that the study breaks."""
+    _check_unique(study.boards, ("boards",))
+    _check_unique([condition.name for condition in study.conditions], ("conditions",), "name")
+    _check_unique([prompt.key for prompt in study.prompts], ("prompts",), "key")
+    _check_unique([prompt.when for prompt in study.prompts], ("prompts",), "when")
+    _check_unique([question.id for question in study.questionnaire], ("questionnaire",), "id")
     for index, question in enumerate(study.questionnaire):
-        _unique(question.choices, ("questionnaire", index, "choices"))
+        _check_unique(question.choices, ("questionnaire", index, "choices"))
         if len(question.choices) == 1:
             cause = 'give at least two, each in quotes of its own: ["Yes", "No"]'
             raise Fault(("questionnaire", index, "choices"), cause)
@@ -40,6 +40,7 @@ def check_study(study: Study) -> None:
 
 @contextmanager
 def _blaming(*key: str | int) -> Iterator[None]:
+    """Turn an error in the block into a `Fault` of this key."""
     try:
         yield
     except InputError as error:
@@ -48,7 +49,7 @@ def _blaming(*key: str | int) -> Iterator[None]:
         raise Fault(key, error.strerror) from error
 
 
-def _unique(values: Sequence[str | None], key: Key, *field: str) -> None:
+def _check_unique(values: Sequence[str | None], key: Key, *field: str) -> None:
     seen = set()
     for index, value in enumerate(values):
         if value is not None:
@@ -58,19 +59,22 @@ def _unique(values: Sequence[str | None], key: Key, *field: str) -> None:
 
 
 def _check_labels(study: Study) -> None:
-    shipped = interface_texts(study.language)
+    default_labels = interface_texts(study.language)
     for name, label in study.labels.items():
-        if name not in shipped:
-            raise Fault(("labels", name), unknown_key(name, tuple(shipped)))
+        if name not in default_labels:
+            raise Fault(("labels", name), unknown_key(name, tuple(default_labels)))
         try:
-            fits = _slots(label) <= _slots(shipped[name])
+            fits = _placeholders(label) <= _placeholders(default_labels[name])
         except ValueError:
             fits = False
         if not fits:
-            raise Fault(("labels", name), f"it can have only the braces of {shipped[name]!r}")
+            raise Fault(
+                ("labels", name), f"it can have only the braces of {default_labels[name]!r}"
+            )
 
 
-def _slots(label: str) -> set[tuple[str | None, ...]]:
+def _placeholders(label: str) -> set[tuple[str | None, ...]]:
+    """Return the label's placeholders, each with its format and conversion."""
     return {parts[1:] for parts in Formatter().parse(label) if parts[1] is not None}
 
 
@@ -91,22 +95,28 @@ def _check_figures(study: Study) -> None:
 
 
 def _check_trials(study: Study) -> None:
-    main, repeats, blocks = study.trials.main, study.trials.repeats, block_count(study)
-    size, rest = divmod(main, blocks)
+    main = study.trials.main
+    repeats = study.trials.repeats
+    blocks = block_count(study)
+    block_size, rest = divmod(main, blocks)
     if rest:
         each = "condition and board" if study.design == "within" else "board"
-        options = " or ".join(str(n * blocks) for n in (size, size + 1) if n)
+        options = " or ".join(str(n * blocks) for n in (block_size, block_size + 1) if n)
         cause = f"{main} cannot be shared equally among {blocks} blocks, one for each {each}"
         raise Fault(("trials", "main"), f"{cause}. Try {options}")
     if repeats is None:
         return
-    key, targets = ("trials", "repeats"), size // repeats
-    if size % repeats:
-        raise Fault(key, f"a block has {size} trials, which is no multiple of {repeats}")
+    key = ("trials", "repeats")
+    targets = block_size // repeats
+    if block_size % repeats:
+        raise Fault(key, f"a block has {block_size} trials, which is no multiple of {repeats}")
     if targets == 1 and repeats > 1:
-        raise Fault(key, f"a block of {size} trials would have one target, {size} times running")
+        raise Fault(
+            key, f"a block of {block_size} trials would have one target, {block_size} times running"
+        )
     for name, board in study_boards(study).items():
-        if targets > (pieces := len(board.make_pieces(Random(0)))):
+        pieces = len(board.make_pieces(Random(0)))
+        if targets > pieces:
             cause = f"a block needs {targets} targets, and the board {name} has {pieces} pieces"
             raise Fault(key, f"{cause}. Raise repeats, or leave it out")
 
@@ -122,9 +132,11 @@ def _check_conditions(study: Study) -> None:
         if condition.swap_roles and study.trials.main < 2 * block_count(study):
             cause = "a block has one trial, so the computer would get no turn. Raise trials.main"
             raise Fault(("conditions", index, "swap_roles"), cause)
-        if condition.wrong_picks > (trials := described_trials(study, condition)):
+        trials = described_trials(study, condition)
+        if condition.wrong_picks > trials:
             cause = f"it is {condition.wrong_picks}, and the condition has only {trials} trials"
-            cause += " that the participant describes" * condition.swap_roles
+            if condition.swap_roles:
+                cause += " that the participant describes"
             raise Fault(("conditions", index, "wrong_picks"), cause)
 
 

@@ -16,6 +16,7 @@ _MAX_DOTS = 500
 
 Key = tuple[str | int, ...]
 
+# Each slip has a pattern for the line that TOML refused, and the advice to give.
 _SLIPS = (
     (r"^[^\"']*[“”„‘’‚«»]|^[^\"]*\"[^\"]*[“”]\s*\]?\s*$", "It has curly quotes, as word "
      'processors make them. Put straight ones (") around the value.'),
@@ -42,7 +43,8 @@ class Fault(Exception):
 
     def __init__(self, key: Key, cause: object) -> None:
         super().__init__(key, cause)
-        self.key, self.cause = key, str(cause)
+        self.key = key
+        self.cause = str(cause)
 
 
 @dataclass(frozen=True)
@@ -53,11 +55,16 @@ class StudySource:
     table: dict[str, Any]
 
     def describe(self, fault: Fault) -> str:
-        """As `study.toml, line 9: conditions[2].delay: cause`, counting from 1 as people do."""
+        """Format a fault as `study.toml, line 9: conditions[2].delay: cause`, counting from 1."""
         key = fault.key
-        starts = _starts(self.text)
-        start = next((starts[key[:n]] for n in range(len(key), 0, -1) if key[:n] in starts), None)
-        line = "" if start is None else f", line {self.text.count(chr(10), 0, start) + 1}"
+        offsets = _key_offsets(self.text)
+        line = ""
+        # A missing key has no line of its own, so the nearest heading above it is named.
+        for length in range(len(key), 0, -1):
+            if key[:length] in offsets:
+                number = self.text.count("\n", 0, offsets[key[:length]]) + 1
+                line = f", line {number}"
+                break
         name = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part:.60}" for part in key)
         return f"{self.path}{line}: {name.removeprefix('.')}: {fault.cause}"
 
@@ -96,7 +103,8 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
             raise InputError(
                 f"{path}: not valid TOML: {error}. Is a quote or a bracket left open?"
             ) from error
-        cause, line = place[1], lines[int(place[2]) - 1][:200]
+        cause = place[1]
+        line = lines[int(place[2]) - 1][:200]
         advice = next((advice for slip, advice in _SLIPS if re.search(slip, line)), "")
         if cause.startswith(("Cannot overwrite", "Cannot declare")):
             advice = (
@@ -106,17 +114,17 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
         raise InputError(f"{message}\n    {line.strip()}") from error
 
 
-def _starts(text: str) -> dict[Key, int]:
-    """Where each heading and each key begins; tomllib keeps no places."""
-    starts: dict[Key, int] = {}
+def _key_offsets(text: str) -> dict[Key, int]:
+    """Return the offset of each heading and key in the text, since tomllib keeps no positions."""
+    offsets: dict[Key, int] = {}
     entries: Counter[str] = Counter()
     table: Key = ()
     for token in _TOKENS.finditer(text):
         if name := token["table"]:
             table = (name, entries[name]) if token["brackets"] == "[[" else (name,)
             entries[name] += 1
-            starts.setdefault((name,), token.start())
-            starts[table] = token.start()
+            offsets.setdefault((name,), token.start())
+            offsets[table] = token.start()
         elif token["key"]:
-            starts.setdefault((*table, token["key"]), token.start())
-    return starts
+            offsets.setdefault((*table, token["key"]), token.start())
+    return offsets

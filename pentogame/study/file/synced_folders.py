@@ -14,7 +14,7 @@ _FOLDER_NAMES = {
     "Nextcloud": r"Nextcloud(\d+|-.+)?",
     "ownCloud": r"ownCloud(\d+| ?- ?.+)?|sciebo",
 }
-# What they keep at the top of a synced folder of any name.
+# The hidden files that the services keep at the top of a synced folder, whatever its name.
 _MARKERS = {
     ".dropbox.cache": "Dropbox",
     ".tmp.driveupload": "Google Drive",
@@ -41,7 +41,10 @@ def sync_caution(study_file: Path, data: Path) -> str | None:
 
 
 def syncing_service(folder: Path) -> str | None:
-    """The folder need not exist yet. Some services follow links, so both of its paths count."""
+    """Return the name of the service that syncs the folder, which need not exist yet.
+
+    Some services follow links, so the path is tried both with and without resolving them.
+    """
     for path in (Path(os.path.realpath(folder)), Path(os.path.normpath(folder.absolute()))):
         for above in (path, *path.parents):
             if service := _service_at(above):
@@ -66,7 +69,7 @@ def _service_at(folder: Path) -> str | None:
 
 
 def _icloud_syncs(folder: Path) -> bool:
-    """macOS syncs these two where they are, and only the Finder's settings say so."""
+    """Return whether iCloud syncs Desktop or Documents. Only the Finder's settings say so."""
     settings = folder.parent / "Library" / "Preferences" / "com.apple.finder.plist"
     try:
         return bool(plistlib.loads(settings.read_bytes()).get(f"FXICloudDrive{folder.name}"))

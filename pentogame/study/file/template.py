@@ -17,7 +17,7 @@ STUDY_NAME = "study.toml"
 
 
 def write_example(folder: Path, language: str) -> Path:
-    """Overwrites nothing: a sound file that is already there is used as it is."""
+    """Write the example study and its sounds. An existing sound file is never overwritten."""
     path = folder / STUDY_NAME
     text = _example(file_name_part(folder.resolve().name) or "pilot", language)
     try:
@@ -38,17 +38,19 @@ def write_example(folder: Path, language: str) -> Path:
 
 
 def _example(name: str, language: str) -> str:
-    frame, localised = (
-        (ASSETS / "study" / file).read_text(encoding="utf-8")
-        for file in ("example.toml", f"example-{language}.toml")
-    )
+    frame = (ASSETS / "study" / "example.toml").read_text(encoding="utf-8")
+    localised = (ASSETS / "study" / f"example-{language}.toml").read_text(encoding="utf-8")
     return Template(frame).substitute(
         name=_quoted(name),
         language=language,
         seed=1000 + secrets.randbelow(9000),
         prompts_and_questions=localised,
-        texts="\n\n".join(f"{k} = {_wrapped(v)}" for k, v in default_texts(language).items()),
-        labels="\n".join(f"# {k} = {_quoted(v)}" for k, v in interface_texts(language).items()),
+        texts="\n\n".join(
+            f"{key} = {_wrapped(text)}" for key, text in default_texts(language).items()
+        ),
+        labels="\n".join(
+            f"# {key} = {_quoted(text)}" for key, text in interface_texts(language).items()
+        ),
     )
 
 
@@ -57,6 +59,7 @@ def _quoted(text: str) -> str:
 
 
 def _wrapped(text: str) -> str:
+    """Return the text as a TOML string of several lines, wrapped to fit an editor."""
     paragraphs = (
         " \\\n".join(textwrap.wrap(_quoted(line)[1:-1], 96, break_on_hyphens=False))
         for line in text.split("\n")

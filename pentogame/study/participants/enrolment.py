@@ -36,9 +36,9 @@ _REFUSED = {
 
 
 def participants(file: StudyFile) -> list[Participant]:
-    """In the order of enrolment. One who was replaced before finishing is a dropout."""
+    """Return everyone in order of enrolment. Whoever was replaced before finishing is a dropout."""
     everyone = read_roster(file.data)
-    replaced = _replaced([person for person in everyone if person.status != "new"])
+    replaced = _replacements([person for person in everyone if person.status != "new"])
     return [
         replace(person, status="dropout")
         if person.status in ("new", "unfinished") and person.id.casefold() in replaced
@@ -48,29 +48,31 @@ def participants(file: StudyFile) -> list[Participant]:
 
 
 def unused_id(file: StudyFile) -> str:
-    """One whose session never began is offered again, so that its list does not lie idle."""
+    """Suggest an ID. One whose session never began is offered again, so that its list is used."""
     everyone = participants(file)
     for person in everyone:
         if person.status == "new" and not running(person.folder):
             return person.id
     taken = {person.id.casefold() for person in everyone}
     taken |= {path.name.casefold() for path in file.data.glob("*")}
-    return next(id for n in count(len(everyone) + 1) if (id := f"P{n:03}").casefold() not in taken)
+    ids = (f"P{number:03}" for number in count(len(everyone) + 1))
+    return next(id for id in ids if id.casefold() not in taken)
 
 
 def open_lists(file: StudyFile) -> list[Participant]:
-    """Those who dropped out, declined or withdrew and have no replacement, the earliest first."""
+    """Return the unreplaced people who dropped out, declined or withdrew, earliest first."""
     return unreplaced(participants(file))
 
 
 def check_id(file: StudyFile, id: str) -> None:
     """Raises the InputError that `enrol` would for a malformed or used ID, and changes nothing."""
-    _check_unused(_find(participants(file), _checked(id)))
+    _check_unused(_find(participants(file), _valid_id(id)))
 
 
 def enrol(file: StudyFile, id: str, replaces: str | None = None) -> Participant:
     """Give a new ID its list and its folder, or find an unfinished session to resume."""
-    id, replaces = _checked(id), (replaces or "").strip() or None
+    id = _valid_id(id)
+    replaces = (replaces or "").strip() or None
     with register_locked(file):
         everyone = participants(file)
         known = _find(everyone, id)
@@ -99,12 +101,16 @@ def participant_named(everyone: list[Participant], id: str) -> Participant:
 
 
 def unreplaced(everyone: list[Participant]) -> list[Participant]:
-    replaced = _replaced(everyone)
-    return [p for p in everyone if p.status in GONE and p.id.casefold() not in replaced]
+    replaced = _replacements(everyone)
+    return [
+        person
+        for person in everyone
+        if person.status in GONE and person.id.casefold() not in replaced
+    ]
 
 
 def running(folder: Path) -> Busy | None:
-    """Why the session's lock cannot be had, if a program is running it."""
+    """Return the lock's `Busy` error if a program is running this session, or else None."""
     if not (folder / SESSION_LOCK).exists():
         return None
     try:
@@ -126,7 +132,7 @@ def register_locked(file: StudyFile) -> Iterator[None]:
         raise InputError(f"{error.filename or file.data}: {error.strerror}") from error
 
 
-def _checked(id: str) -> str:
+def _valid_id(id: str) -> str:
     id = id.strip()
     if not re.fullmatch(ID_PATTERN, id):
         raise InputError(
@@ -144,33 +150,48 @@ def _check_unused(known: Participant | None) -> None:
 
 
 def _check_folder_is_free(data: Path, id: str) -> None:
-    """A withdrawal removes the folder, so it must hold nothing but this person's data."""
+    """Refuse a folder that holds other files, since a withdrawal would remove them with it."""
     for path in data.iterdir():
         if path.name.casefold() == id.casefold():
-            unbegun = {SESSION_LOCK, lock_marker(path / SESSION_LOCK).name, STUDY_COPY, LOG_NAME}
-            if path.is_file() or path.name != id or {p.name for p in path.iterdir()} - unbegun:
+            files_before_start = {
+                SESSION_LOCK,
+                lock_marker(path / SESSION_LOCK).name,
+                STUDY_COPY,
+                LOG_NAME,
+            }
+            if (
+                path.is_file()
+                or path.name != id
+                or {p.name for p in path.iterdir()} - files_before_start
+            ):
                 raise InputError(f"{path} is there already. Choose another ID.")
 
 
-def _list_for(everyone: list[Participant], lists: int, wish: str | None) -> tuple[int, str | None]:
+def _list_for(
+    everyone: list[Participant], lists: int, to_replace: str | None
+) -> tuple[int, str | None]:
+    """Return a new participant's list, and the ID of whoever they replace.
+
+    A leaver's list comes first, and otherwise the least used one.
+    """
     numbers = range(1, lists + 1)
-    if wish:
-        leaver = _replaceable(everyone, wish)
+    if to_replace:
+        leaver = _replaceable(everyone, to_replace)
         if leaver.list not in numbers:
             raise InputError(f"{leaver.id} cannot be replaced: their list is not in this study.")
         return leaver.list, leaver.id
     for leaver in unreplaced(everyone):
         if leaver.list in numbers:
             return leaver.list, leaver.id
-    replaced = _replaced(everyone)
-    used = Counter(p.list for p in everyone if p.id.casefold() not in replaced)
+    replaced = _replacements(everyone)
+    used = Counter(person.list for person in everyone if person.id.casefold() not in replaced)
     return min(numbers, key=used.__getitem__), None
 
 
 def _replaceable(everyone: list[Participant], id: str) -> Participant:
     leaver = participant_named(everyone, id)
-    if heir := _replaced(everyone).get(leaver.id.casefold()):
-        raise InputError(f"{leaver.id} has already been replaced, by {heir}.")
+    if replacement := _replacements(everyone).get(leaver.id.casefold()):
+        raise InputError(f"{leaver.id} has already been replaced, by {replacement}.")
     if leaver.status == "completed":
         raise InputError(f"{leaver.id} has completed the study and needs no replacement.")
     if busy := running(leaver.folder):
@@ -180,7 +201,8 @@ def _replaceable(everyone: list[Participant], id: str) -> Participant:
     return leaver
 
 
-def _replaced(everyone: list[Participant]) -> dict[str, str]:
+def _replacements(everyone: list[Participant]) -> dict[str, str]:
+    """Return the ID of each replacement, by the case-folded ID of the person replaced."""
     return {person.replaces.casefold(): person.id for person in everyone if person.replaces}
 
 

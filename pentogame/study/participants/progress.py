@@ -29,28 +29,29 @@ PROGRESS_FORMAT = 1
 class TrialCounts(BaseModel):
     format: int = TALLY_FORMAT
     stamp: str = ""
-    """The format, and the size and time of the log that it counted."""
+    """The format, and the log's size and modification time when it was counted."""
     sha256: str | None = None
     conditions: dict[str, dict[str, int]] = {}
 
 
 def tally_of(folder: Path) -> TrialCounts:
+    """Count a session's trials. The counts are cached beside the log until it changes."""
     try:
         stat = (folder / LOG_NAME).stat()
     except OSError as error:
         raise InputError(f"{folder / LOG_NAME}: {error.strerror}") from error
     stamp = f"{TALLY_FORMAT} {stat.st_size} {stat.st_mtime_ns}"
     with suppress(InputError):
-        kept = read_record(folder / TALLY_NAME, TrialCounts, TALLY_FORMAT)
-        if kept.stamp == stamp:
-            return kept
-    tally = _counted(read_log(folder), stamp)
+        cached = read_record(folder / TALLY_NAME, TrialCounts, TALLY_FORMAT)
+        if cached.stamp == stamp:
+            return cached
+    trial_counts = _count_trials(read_log(folder), stamp)
     with suppress(OSError):  # on a full or read-only disk it is counted again next time
-        (folder / TALLY_NAME).write_text(tally.model_dump_json(), encoding="utf-8")
-    return tally
+        (folder / TALLY_NAME).write_text(trial_counts.model_dump_json(), encoding="utf-8")
+    return trial_counts
 
 
-def _counted(log: Log, stamp: str) -> TrialCounts:
+def _count_trials(log: Log, stamp: str) -> TrialCounts:
     conditions: dict[str, Counter[str]] = defaultdict(Counter)
     for played in finished_trials(log.state):
         if played.trial and not played.trial.practice:
@@ -74,7 +75,7 @@ class ParticipantProgress(Frozen):
     replaces: str | None
     status: Status
     trials: int
-    """Finished main trials, here and below."""
+    """The number of finished main trials. The other counts of trials are of these too."""
     flagged: int
 
 
@@ -82,24 +83,24 @@ class ListProgress(Frozen):
     list: int
     completed: int
     unfinished: int
-    """With those who are enrolled and have not begun."""
+    """This count includes those who are enrolled and have not begun."""
     left: int
-    """Dropped out, declined or withdrew."""
+    """How many dropped out, declined or withdrew."""
     to_replace: tuple[str, ...]
 
 
 class ConditionProgress(Frozen):
     condition: str
     participants: int
-    """Who completed the study, with trials in this condition."""
+    """How many completed the study, with trials in this condition."""
     trials: int
     computer: int = 0
-    """Those of the trials that the computer described."""
+    """How many of the trials the computer described."""
     found: int
-    """Of the others, which the participant described."""
+    """In how many of the trials that the participant described the target was found."""
     flagged: int
     usable: int
-    """What `train` and `evaluate` take."""
+    """How many trials `train` and `evaluate` take."""
 
 
 class Progress(Frozen):
@@ -115,25 +116,27 @@ class Progress(Frozen):
 def progress_of(
     file: StudyFile, track: Callable[[list[Participant]], Iterable[Participant]] = iter
 ) -> Progress:
-    """`track` can show a progress bar, as each log is read whole the first time."""
-    everyone, warnings, rows = participants(file), [], []
+    """Sum up a study. `track` can show a progress bar, as each log is read whole the first time."""
+    everyone = participants(file)
+    warnings = []
+    rows = []
     sums = {condition.name: Counter[str]() for condition in file.study.conditions}
     other_versions = []
     for person in track(everyone):
-        tally = TrialCounts()
+        trial_counts = TrialCounts()
         if person.began and person.status == "withdrawn":
             warnings.append(f"{person.id} withdrew, but {person.folder} is there. Withdraw again.")
         elif person.began:
             try:
-                tally = tally_of(person.folder)
+                trial_counts = tally_of(person.folder)
             except InputError as error:
                 warnings.append(f"{person.id}'s trials are not counted: {error}")
-        if tally.sha256 not in (None, file.sha256):
+        if trial_counts.sha256 not in (None, file.sha256):
             other_versions.append(person.id)
-        for name, counts in tally.conditions.items():
+        for name, counts in trial_counts.conditions.items():
             total = sums.setdefault(name, Counter())
             total.update(counts, participants=int(person.status == "completed"))
-        rows.append(_participant(person, tally))
+        rows.append(_participant(person, trial_counts))
     if other_versions:
         warnings.append(f"The study file has changed since {', '.join(other_versions)} began.")
     statuses = Counter(person.status for person in everyone)
@@ -151,26 +154,26 @@ def progress_of(
     )
 
 
-def _participant(person: Participant, tally: TrialCounts) -> ParticipantProgress:
+def _participant(person: Participant, trial_counts: TrialCounts) -> ParticipantProgress:
     return ParticipantProgress(
         id=person.id,
         list=person.list,
         replaces=person.replaces,
         status=person.status,
-        trials=sum(counts.get("trials", 0) for counts in tally.conditions.values()),
-        flagged=sum(counts.get("flagged", 0) for counts in tally.conditions.values()),
+        trials=sum(counts.get("trials", 0) for counts in trial_counts.conditions.values()),
+        flagged=sum(counts.get("flagged", 0) for counts in trial_counts.conditions.values()),
     )
 
 
 def _lists(everyone: list[Participant], count: int) -> tuple[ListProgress, ...]:
-    have = Counter((person.list, person.status) for person in everyone)
+    people_counts = Counter((person.list, person.status) for person in everyone)
     waiting = unreplaced(everyone)
     return tuple(
         ListProgress(
             list=number,
-            completed=have[number, "completed"],
-            unfinished=have[number, "unfinished"] + have[number, "new"],
-            left=sum(have[number, status] for status in GONE),
+            completed=people_counts[number, "completed"],
+            unfinished=people_counts[number, "unfinished"] + people_counts[number, "new"],
+            left=sum(people_counts[number, status] for status in GONE),
             to_replace=tuple(person.id for person in waiting if person.list == number),
         )
         for number in sorted({*range(1, count + 1), *(p.list for p in everyone if p.list)})

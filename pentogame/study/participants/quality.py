@@ -21,11 +21,11 @@ class FlaggedTrial(Frozen):
 class Quality(Frozen):
     practice_trials: int
     main_trials: int
-    """Those that were finished, whoever described."""
+    """How many main trials were finished, whoever described."""
     outcomes: dict[str, int]
-    """Of the main trials that the participant described, as are the words and wizard's figures."""
+    """Only main trials that the participant described count here, and for words and the wizard."""
     computer_outcomes: dict[str, int]
-    """Of those that the computer described."""
+    """The outcomes of the main trials that the computer described."""
     participant_wrong_picks: int
     without_words: int
     interruptions: int
@@ -41,44 +41,56 @@ class Quality(Frozen):
     scripted_wrong_picks: int
     undos: int
     response_after_speech: tuple[float, ...]
-    """Seconds, one for each trial. Below zero, the participant was still speaking."""
+    """Seconds from the end of speech to the first selection, by trial. Negative during speech."""
     response_after_start: tuple[float, ...]
-    """For the trials in which no word came before the wizard's first selection."""
+    """Seconds from a trial's start to the wizard's first selection, if no word came before it."""
 
 
 def quality_of(events: Iterable[ev.Event]) -> Quality:
     events = list(events)
     state = state_after(events)
     done = finished_trials(state)
-    counted = [p for p in done if p.trial and not p.trial.practice]
-    main = {p.number: p for p in counted if p.seats.player_describes}
-    swapped = [p for p in counted if not p.seats.player_describes]
-    acts = [e for e in events if isinstance(e, ev.WizardActed) and e.round in main]
-    wrong = Counter(act.action for act in acts if act.piece != main[act.round].target)
-    picks = [e for e in events if isinstance(e, ev.Picked) and e.round in main]
-    gaps = [e for e in events if isinstance(e, ev.Notice) and e.kind == "gap"]
-    numbers = {p.number: p.trial.number for p in state.rounds if p.trial}
-    after_speech, after_start = _response_times(main, acts, _pauses(events))
+    main_trials = [played for played in done if played.trial and not played.trial.practice]
+    player_trials = {
+        played.number: played for played in main_trials if played.seats.player_describes
+    }
+    computer_trials = [played for played in main_trials if not played.seats.player_describes]
+    actions = [
+        event
+        for event in events
+        if isinstance(event, ev.WizardActed) and event.round in player_trials
+    ]
+    wrong = Counter(
+        action.action for action in actions if action.piece != player_trials[action.round].target
+    )
+    picks = [
+        event for event in events if isinstance(event, ev.Picked) and event.round in player_trials
+    ]
+    gaps = [event for event in events if isinstance(event, ev.Notice) and event.kind == "gap"]
+    trial_numbers = {played.number: played.trial.number for played in state.rounds if played.trial}
+    after_speech, after_start = _response_times(player_trials, actions, _game_pauses(events))
     return Quality(
-        practice_trials=len(done) - len(counted),
-        main_trials=len(counted),
-        outcomes=_outcomes(main.values()),
-        computer_outcomes=_outcomes(swapped),
-        participant_wrong_picks=sum(len(played.ruled_out) for played in swapped),
-        without_words=sum(not spoken(played.tokens) for played in main.values()),
+        practice_trials=len(done) - len(main_trials),
+        main_trials=len(main_trials),
+        outcomes=_outcomes(player_trials.values()),
+        computer_outcomes=_outcomes(computer_trials),
+        participant_wrong_picks=sum(len(played.ruled_out) for played in computer_trials),
+        without_words=sum(not spoken(played.tokens) for played in player_trials.values()),
         interruptions=sum(played.outcome == "interrupted" for played in state.rounds),
         restarts=state.study.restarts,
         audio_dropouts=len(gaps),
         audio_lost_seconds=round(sum((gap.end or 0) - (gap.start or 0) for gap in gaps), 3),
         flags=tuple(
-            FlaggedTrial(trial=numbers.get(flag.round, flag.round), reason=flag.reason)
+            FlaggedTrial(trial=trial_numbers.get(flag.round, flag.round), reason=flag.reason)
             for flag in state.study.flags
         ),
         notes=tuple(note.text for note in state.study.notes),
-        wizard_trials=sum(p.trial.listener == "wizard" for p in main.values() if p.trial),
+        wizard_trials=sum(
+            played.trial.listener == "wizard" for played in player_trials.values() if played.trial
+        ),
         wizard_errors=wrong["select"],
         wizard_errors_confirmed=sum(
-            pick.by == "wizard" and pick.piece != main[pick.round].target for pick in picks
+            pick.by == "wizard" and pick.piece != player_trials[pick.round].target for pick in picks
         ),
         scripted_wrong_picks=sum(pick.by == "script" for pick in picks),
         undos=sum(isinstance(event, ev.Undone) for event in events),
@@ -92,13 +104,17 @@ def _outcomes(rounds: Iterable[Round]) -> dict[str, int]:
 
 
 def finished_trials(state: GameState) -> list[Round]:
-    return [p for p in state.rounds if p.trial and p.outcome not in (None, "interrupted")]
+    return [
+        played
+        for played in state.rounds
+        if played.trial and played.outcome not in (None, "interrupted")
+    ]
 
 
 def _response_times(
-    rounds: dict[int, Round], acts: list[ev.WizardActed], pauses: list[Stretch]
+    rounds: dict[int, Round], actions: list[ev.WizardActed], pauses: list[Stretch]
 ) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    first = {act.round: act.t for act in reversed(acts) if act.action == "select"}
+    first = {action.round: action.t for action in reversed(actions) if action.action == "select"}
     after_speech: list[float] = []
     after_start: list[float] = []
     for number, acted in sorted(first.items()):
@@ -111,7 +127,7 @@ def _response_times(
 
 
 def _end_of_speech(played: Round, moment: float) -> float | None:
-    """Of the last run of words that began before this moment, by the recording's own times."""
+    """Return the end of the last run of words that began by this moment, in recording time."""
     steps = played.steps
     begun = [
         index
@@ -125,8 +141,9 @@ def _end_of_speech(played: Round, moment: float) -> float | None:
     return last.heard_at if last.token.end is None else last.token.end
 
 
-def _pauses(events: list[ev.Event]) -> list[Stretch]:
-    stretches, since = [], None
+def _game_pauses(events: list[ev.Event]) -> list[Stretch]:
+    stretches = []
+    since = None
     for event in events:
         if isinstance(event, ev.Paused) and since is None:
             since = event.t

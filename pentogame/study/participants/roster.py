@@ -25,7 +25,7 @@ Status = Literal["new", "unfinished", "completed", "dropout", "declined", "withd
 class Participant:
     id: str
     list: int
-    """From 1; `UNKNOWN_LIST` if the log's first line is damaged and the register is gone."""
+    """The list's number from 1, or `UNKNOWN_LIST` if neither the log nor the register gives it."""
     replaces: str | None
     folder: Path
     status: Status
@@ -48,20 +48,20 @@ class _Register(BaseModel):
 
 
 def read_roster(data: Path) -> list[Participant]:
-    """In the order of enrolment. A log overrules the register, except on a withdrawal."""
-    known = {
-        e.id.casefold(): Participant(
-            e.id, e.list, e.replaces, data / e.id, "withdrawn" if e.withdrawn else "new"
+    """Return everyone in order of enrolment. A log overrules the register, except on withdrawal."""
+    known = {}
+    for listed in _read_register(data).participants:
+        status: Status = "withdrawn" if listed.withdrawn else "new"
+        known[listed.id.casefold()] = Participant(
+            listed.id, listed.list, listed.replaces, data / listed.id, status
         )
-        for e in _read_register(data).participants
-    }
     seen = set()
-    for found in _logged(data):
+    for found in _logged_participants(data):
         key = found.id.casefold()
         entry = known.get(key)
-        if (entry and entry.status == "withdrawn") or (
-            key in seen and found.folder.name != found.id
-        ):
+        withdrew = entry is not None and entry.status == "withdrawn"
+        is_copy = key in seen and found.folder.name != found.id
+        if withdrew or is_copy:
             continue
         seen.add(key)
         if entry and found.list == UNKNOWN_LIST:
@@ -72,17 +72,24 @@ def read_roster(data: Path) -> list[Participant]:
 
 def write_register(data: Path, everyone: list[Participant]) -> None:
     entries = [
-        _Entry(id=p.id, list=p.list, replaces=p.replaces, withdrawn=p.status == "withdrawn")
-        for p in everyone
-        if re.fullmatch(ID_PATTERN, p.id)  # a damaged session goes by its folder's name
+        _Entry(
+            id=person.id,
+            list=person.list,
+            replaces=person.replaces,
+            withdrawn=person.status == "withdrawn",
+        )
+        for person in everyone
+        if re.fullmatch(ID_PATTERN, person.id)  # a damaged session goes by its folder's name
     ]
     text = _Register(participants=entries).model_dump_json(indent=2, exclude_none=True)
     replace_file(data / REGISTER_NAME, f"{text}\n".encode())
 
 
 def folders_of(data: Path, id: str) -> list[Path]:
-    """Every session of that person, with any copies of it."""
-    return [found.folder for found in _logged(data) if found.id.casefold() == id.casefold()]
+    """Return every session folder of the participant, copies included."""
+    return [
+        found.folder for found in _logged_participants(data) if found.id.casefold() == id.casefold()
+    ]
 
 
 def _read_register(data: Path) -> _Register:
@@ -96,26 +103,26 @@ def _read_register(data: Path) -> _Register:
         raise InputError(f"{error}\n{advice}") from error
 
 
-def _logged(data: Path) -> list[Participant]:
+def _logged_participants(data: Path) -> list[Participant]:
     found = []
     linked = (log.parent for log in data.glob(f"*/{LOG_NAME}"))
     for folder in dict.fromkeys([*sessions_below(data), *linked]):
         try:
-            seen = read_log_ends(folder)
+            ends = read_log_ends(folder)
         except InputError:
             found.append(("", Participant(folder.name, UNKNOWN_LIST, None, folder, "unfinished")))
             continue
-        if seen and (info := seen.header.study):
-            id = seen.header.speaker or folder.name
-            person = Participant(id, info.list, info.replaces, folder, _status(seen))
-            found.append((seen.header.started or "", person))
+        if ends and (info := ends.header.study):
+            id = ends.header.speaker or folder.name
+            person = Participant(id, info.list, info.replaces, folder, _status(ends))
+            found.append((ends.header.started or "", person))
     found.sort(key=lambda pair: (pair[0], natural_order(pair[1].id)))
     return [person for _, person in found]
 
 
-def _status(seen: LogEnds) -> Status:
-    if seen.end is None:
+def _status(ends: LogEnds) -> Status:
+    if ends.end is None:
         return "unfinished"
-    if seen.consent and not seen.consent.research:
+    if ends.consent and not ends.consent.research:
         return "declined"
-    return "completed" if seen.end.completed else "dropout"
+    return "completed" if ends.end.completed else "dropout"

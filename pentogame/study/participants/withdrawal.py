@@ -32,29 +32,32 @@ class Withdrawal:
     files: int
     size: int
     stale: tuple[tuple[Kind, Path], ...]
-    """What holds or was learnt from this person's data. It is named, never removed."""
+    """The products made from this person's data. They are named, and never removed."""
     warnings: tuple[str, ...]
 
 
 def plan_withdrawal(file: StudyFile, id: str) -> Withdrawal:
-    """Changes nothing."""
+    """Work out what a withdrawal would remove, without changing anything."""
     person = participant_named(participants(file), id)
     theirs = folders_of(file.data, person.id)
-    folders = tuple(f for f in dict.fromkeys([*theirs, file.data / person.id]) if f.is_dir())
+    folders = tuple(
+        folder for folder in dict.fromkeys([*theirs, file.data / person.id]) if folder.is_dir()
+    )
     for folder in folders:
         if busy := running(folder):
             raise _still_running(person, busy)
         others = [other for other in sessions_below(folder) if other not in theirs]
         if folder == file.data or file.path.is_relative_to(folder) or _any_begun(others):
             raise InputError(f"{folder}: it holds more than {person.id}'s data. Move that out.")
-    files = [p for f in folders for p in f.rglob("*") if p.is_file() and p.name[0] != "."]
+    paths = (path for folder in folders for path in folder.rglob("*"))
+    files = [path for path in paths if path.is_file() and not path.name.startswith(".")]
     stale, warnings = _made_from(file, _speaker_test(file, person, theirs))
     size = sum(path.stat().st_size for path in files)
     return Withdrawal(person, folders, len(files), size, tuple(stale), tuple(warnings))
 
 
 def withdraw(file: StudyFile, id: str) -> Withdrawal:
-    """Can be repeated, to finish after a failure or to name the stale products again."""
+    """Remove a participant's data. A repeat finishes after a failure, or lists what is stale."""
     with register_locked(file):
         plan = plan_withdrawal(file, id)
         person = plan.participant
@@ -100,13 +103,14 @@ def _speaker_names(person: Participant, logs: Iterable[Path]) -> set[str]:
     names = set()
     for folder in logs:
         with suppress(InputError):
-            if (seen := read_log_ends(folder)) and seen.header.study:
-                names.add(study_speaker(seen.header.study.name, person.id, seen.header.started))
+            ends = read_log_ends(folder)
+            if ends and ends.header.study:
+                names.add(study_speaker(ends.header.study.name, person.id, ends.header.started))
     return names
 
 
 def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Callable[[str], bool]:
-    """Tells whether a speaker's name is this person's. With no log left, any start may be."""
+    """Return a test for this person's speaker names. With no log left, any start time matches."""
     names = _speaker_names(person, logs)
     prefix = f"{STUDY_PREFIX}{file.study.name}:{person.id}:"
     return lambda speaker: speaker in names if names else speaker.startswith(prefix)
@@ -115,10 +119,15 @@ def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Cal
 def _made_from(
     file: StudyFile, is_theirs: Callable[[str], bool]
 ) -> tuple[list[tuple[Kind, Path]], list[str]]:
+    """Return the models, exports and evaluations made from this person's data, and any warnings."""
     stale: dict[Path, Kind] = {}
     warnings = []
     try:
-        stale = {Path(p.path): p.kind for p in products() if any(map(is_theirs, p.speakers))}
+        stale = {
+            Path(product.path): product.kind
+            for product in products()
+            if any(map(is_theirs, product.speakers))
+        }
     except InputError as error:
         warnings.append(f"Exports, evaluations and models elsewhere cannot be named: {error}")
     models = {path for path, kind in stale.items() if kind == "model"}

@@ -16,65 +16,75 @@ def progress_line(progress: Progress) -> str:
 
 
 def condition_rows(progress: Progress) -> Rows:
-    swapped = any(c.computer for c in progress.conditions)
-    figures = ("trials", *["computer"] * swapped, "found", "flagged", "usable")
-    headings: Rows = [("Condition", "Completed", *map(str.capitalize, figures))]
-    return headings + [
-        (c.condition, str(c.participants), *(str(getattr(c, name)) for name in figures))
-        for c in progress.conditions
-    ]
+    figures = ["trials", "found", "flagged", "usable"]
+    if any(condition.computer for condition in progress.conditions):
+        figures.insert(1, "computer")
+    rows: Rows = [("Condition", "Completed", *map(str.capitalize, figures))]
+    for condition in progress.conditions:
+        counts = [str(getattr(condition, name)) for name in figures]
+        rows.append((condition.condition, str(condition.participants), *counts))
+    return rows
 
 
 def list_rows(progress: Progress) -> Rows:
-    return [("List", "Completed", "Unfinished", "Left study", "To replace")] + [
-        (*map(str, (row.list, row.completed, row.unfinished, row.left)), ", ".join(row.to_replace))
-        for row in progress.lists
-    ]
+    rows: Rows = [("List", "Completed", "Unfinished", "Left study", "To replace")]
+    for row in progress.lists:
+        numbers = (row.list, row.completed, row.unfinished, row.left)
+        rows.append((*map(str, numbers), ", ".join(row.to_replace)))
+    return rows
 
 
 def participant_rows(progress: Progress) -> Rows:
     headings: Rows = [("ID", "List", "Status", "Trials", "Flagged", "Replaces")]
     return headings + [
-        (p.id, str(p.list or "?"), p.status, str(p.trials), str(p.flagged), p.replaces or "")
-        for p in progress.participants
+        (
+            person.id,
+            str(person.list or "?"),
+            person.status,
+            str(person.trials),
+            str(person.flagged),
+            person.replaces or "",
+        )
+        for person in progress.participants
     ]
 
 
 def quality_lines(quality: Quality) -> list[tuple[str, str]]:
-    """Labels and values. Flags and notes are the wizard's own text: show them as plain text."""
-    q = quality
-    outcomes, swapped = (
-        ", ".join(f"{count} {outcome}" for outcome, count in each.items())
-        for each in (q.outcomes, q.computer_outcomes)
-    )
-    dropouts = f"{q.audio_dropouts}, {q.audio_lost_seconds:.1f} s in all"
+    """Return labels and values. Flags and notes are the wizard's own: show them as plain text."""
+    outcomes = _outcome_list(quality.outcomes)
+    computer_outcomes = _outcome_list(quality.computer_outcomes)
+    dropouts = f"{quality.audio_dropouts}, {quality.audio_lost_seconds:.1f} s in all"
     lines = [
-        ("Trials done", f"{q.main_trials} main, {q.practice_trials} practice"),
+        ("Trials done", f"{quality.main_trials} main, {quality.practice_trials} practice"),
         ("Outcomes", outcomes or "none"),
-        ("Trials without words", str(q.without_words)),
-        ("Interrupted trials", str(q.interruptions)),
-        ("Restarts", str(q.restarts)),
-        ("Audio dropouts", dropouts if q.audio_dropouts else "0"),
+        ("Trials without words", str(quality.without_words)),
+        ("Interrupted trials", str(quality.interruptions)),
+        ("Restarts", str(quality.restarts)),
+        ("Audio dropouts", dropouts if quality.audio_dropouts else "0"),
     ]
-    if swapped:
+    if computer_outcomes:
         lines[1:2] = [
             ("Participant described", outcomes or "none"),
-            ("Computer described", swapped),
-            ("Participant's wrong picks", str(q.participant_wrong_picks)),
+            ("Computer described", computer_outcomes),
+            ("Participant's wrong picks", str(quality.participant_wrong_picks)),
         ]
-    if q.wizard_trials:
-        errors = f"{q.wizard_errors}, of which {q.wizard_errors_confirmed} confirmed"
-        lines.append(("Wizard errors", errors if q.wizard_errors else "0"))
-    if q.scripted_wrong_picks:
-        lines.append(("Scripted wrong picks", str(q.scripted_wrong_picks)))
-    lines.append(("Undos", str(q.undos)))
-    if q.response_after_speech:
-        lines.append(("Wizard's response after speech", _spread(q.response_after_speech)))
-    if q.response_after_start:
-        lines.append(("Wizard's response after trial start", _spread(q.response_after_start)))
-    lines.append(("Flags", str(len(q.flags))))
-    lines += [(f"Flag on trial {flag.trial}", flag.reason) for flag in q.flags]
-    return lines + [("Note", note) for note in q.notes]
+    if quality.wizard_trials:
+        errors = f"{quality.wizard_errors}, of which {quality.wizard_errors_confirmed} confirmed"
+        lines.append(("Wizard errors", errors if quality.wizard_errors else "0"))
+    if quality.scripted_wrong_picks:
+        lines.append(("Scripted wrong picks", str(quality.scripted_wrong_picks)))
+    lines.append(("Undos", str(quality.undos)))
+    if quality.response_after_speech:
+        lines.append(("Wizard's response after speech", _spread(quality.response_after_speech)))
+    if quality.response_after_start:
+        lines.append(("Wizard's response after trial start", _spread(quality.response_after_start)))
+    lines.append(("Flags", str(len(quality.flags))))
+    lines += [(f"Flag on trial {flag.trial}", flag.reason) for flag in quality.flags]
+    return lines + [("Note", note) for note in quality.notes]
+
+
+def _outcome_list(outcomes: dict[str, int]) -> str:
+    return ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
 
 
 def _spread(seconds: Sequence[float]) -> str:

@@ -26,7 +26,7 @@ from pentogame.resolve.model import Model
 from pentogame.resolve.registry import model_class
 from pentogame.scene.boards import BOARDS, TANGRAM_LETTERS
 from pentogame.training_data.recipes import (
-    RESTS_ON,
+    CREDITS,
     speakable_examples,
     training_examples,
     worth_of_speaker,
@@ -100,7 +100,7 @@ def rows(language: str, family: str, corpora: Path) -> Iterator[str]:
 
 def show(count: int) -> None:
     """What the shipped models say, for reading."""
-    for language, family in RESTS_ON:
+    for language, family in CREDITS:
         for name, board in BOARDS.items():
             if board.family == family:
                 rounds = [
@@ -121,5 +121,5 @@ if __name__ == "__main__":
         show(arguments.show)
     else:
         print("Found at the first, second and third mention")
-        for model_language, model_family in RESTS_ON:
+        for model_language, model_family in CREDITS:
             print(*rows(model_language, model_family, arguments.corpora), sep="\n", flush=True)

@@ -25,7 +25,7 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.resolve.stored import load_model
 from pentogame.scene.pieces import Scene
 from pentogame.training_data.games import simulated_rounds
-from pentogame.training_data.recipes import RESTS_ON
+from pentogame.training_data.recipes import CREDITS
 from pentogame.training_data.speakers import SpeakerLanguage
 from tests.support.plain_wac import PlainWac, regression
 
@@ -141,7 +141,7 @@ def main() -> int:
         title="Milliseconds to learn a round (bayes does not learn)",
     )
     missed = False
-    for language, family in RESTS_ON:
+    for language, family in CREDITS:
         speakers = SpeakerLanguage(language, family, Random(0))
         # A shipped model keeps no rounds, so scikit-learn gets as many simulated ones.
         _, manifest = model_folder(family, language, None)

@@ -10,7 +10,7 @@ from pentogame.errors import InputError
 from pentogame.evaluate.runs import folds_of, run_folds, shared_speakers
 from pentogame.evaluate.scores import Evaluation, evaluation_of
 from pentogame.evaluate.settings import Settings
-from pentogame.records import examples as logged
+from pentogame.records import examples as logged_examples
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.registry import model_class
@@ -34,9 +34,10 @@ def load_resolver(
 
 def read_examples(*paths: str | os.PathLike[str]) -> list[Example]:
     """The finished rounds with words, from all sessions at or below these paths."""
-    found = logged.read_examples(map(Path, paths))
+    found = logged_examples.read_examples(map(Path, paths))
     if len(found.languages) > 1:
-        where, languages = ", ".join(map(str, paths)), " and ".join(found.languages)
+        where = ", ".join(map(str, paths))
+        languages = " and ".join(found.languages)
         raise InputError(f"{where}: the sessions are in {languages}; read one language at a time")
     return found.examples
 
@@ -56,19 +57,21 @@ def cross_validate(
     that makes a resolver when it is called with the training examples.
     """
     if interleave is not None:
-        examples, test = interleaved(examples, interleave), test and interleaved(test, interleave)
+        examples = interleaved(examples, interleave)
+        test = test and interleaved(test, interleave)
     folds = folds_of(examples, test)
     if complaint := shared_speakers(folds[0]):
         warnings.warn(complaint, stacklevel=2)
     if not isinstance(resolver, str):
         return evaluation_of(run_folds(folds, resolver, [_checked], jobs=jobs)[0])
-    model_class(resolver)
+    model_class(resolver)  # raises InputError for an unknown name
     if language is None:
         raise InputError(f"{resolver} needs the examples' language, such as language='en'")
     return evaluation_of(Settings(resolver, language).run(folds, jobs=jobs))
 
 
 def _checked(resolver: object) -> Resolver[Any]:
+    """Return what a user's training function made, once it is known to be a usable resolver."""
     kind = type(resolver)
     if not isinstance(resolver, Resolver):
         raise TypeError(f"training gave a {kind.__name__}, which is no pentogame.Resolver")

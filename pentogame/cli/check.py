@@ -30,9 +30,11 @@ def check(
             print(json.dumps(asdict(health)))
     else:
         _print_table(found)
-    for warning in (warning for health in found for warning in health.warnings):
-        warn(warning)
-    if causes := [health.cause for health in found if health.cause]:
+    for health in found:
+        for warning in health.warnings:
+            warn(warning)
+    causes = [health.cause for health in found if health.cause]
+    if causes:
         raise InputError(
             "\n".join([f"{len(causes)} of {len(found)} sessions cannot be read:", *causes])
         )
@@ -45,7 +47,7 @@ def _print_table(found: "list[Health]") -> None:
     table = Table(Column("Session", overflow="fold"), *figures, "State", box=None, pad_edge=False)
     for health in found:
         if health.readable:
-            state = "resumable" if health.resumable else "cut off" if health.cut_off else "whole"
+            state = _state(health)
             table.add_row(
                 health.session,
                 f"{health.rounds:,}",
@@ -56,3 +58,11 @@ def _print_table(found: "list[Health]") -> None:
         else:
             table.add_row(health.session, "", "", "", "unreadable")
     print_table(table)
+
+
+def _state(health: "Health") -> str:
+    if health.resumable:
+        return "resumable"
+    if health.cut_off:
+        return "cut off"
+    return "whole"

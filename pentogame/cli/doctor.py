@@ -21,27 +21,30 @@ def doctor() -> None:
     if sound := _check("PortAudio", _portaudio):
         sound = _check("Microphone", _microphone)
     else:
-        _say("skipped", "Microphone", "it cannot be tried without PortAudio")
+        _print_line("skipped", "Microphone", "it cannot be tried without PortAudio")
     english = _check("English speech", partial(_speech, "en"))
     _check("German speech", partial(_speech, "de"), failure="optional")
-    _name_rough_pauses()
-    _name_broken_models()
+    _report_pause_detector()
+    _report_broken_models()
     if display and not (sound and english):
         print(f"You can play by typing meanwhile: {COMMAND} play --input typed")
     if not (display and sound and english):
         raise typer.Exit(1)
 
 
-def _check(name: str, trial: Callable[[], str], failure: str = "PROBLEM") -> bool:
+def _check(name: str, attempt: Callable[[], str], failure: str = "PROBLEM") -> bool:
+    """Print what the attempt found, or its error, and return whether it worked."""
     try:
-        verdict, finding = "ok", trial()
+        verdict = "ok"
+        finding = attempt()
     except InputError as error:
-        verdict, finding = failure, str(error)
-    _say(verdict, name, finding)
+        verdict = failure
+        finding = str(error)
+    _print_line(verdict, name, finding)
     return verdict == "ok"
 
 
-def _say(verdict: str, name: str, finding: str) -> None:
+def _print_line(verdict: str, name: str, finding: str) -> None:
     print(f"{verdict:<9}{name}: {finding}", flush=True)
 
 
@@ -78,7 +81,10 @@ def _microphone() -> str:
     if not any(peaks):
         raise InputError(DIGITAL_SILENCE)
     others = ", ".join(f"“{name}”" for name in names if name != stream.name)
-    return f"“{real_name(stream.name)}” hears sound" + (f"; also found {others}" if others else "")
+    finding = f"“{real_name(stream.name)}” hears sound"
+    if others:
+        finding += f"; also found {others}"
+    return finding
 
 
 def _speech(language: str) -> str:
@@ -86,23 +92,23 @@ def _speech(language: str) -> str:
     from pentogame.speech.segmenter import Segmenter
 
     choice = choose_engine("auto", language)
-    Segmenter(choice.load())  # which loads the pause detector
+    Segmenter(choice.load())  # making one loads the pause detector
     return f"{choice.label} loads"
 
 
-def _name_rough_pauses() -> None:
+def _report_pause_detector() -> None:
     from pentogame.speech.packages import has_silero
 
     if not has_silero():
         finding = "Silero is not installed, so they are found by loudness. Play in a quiet room."
-        _say("limited", "Pauses", finding)
+        _print_line("limited", "Pauses", finding)
 
 
-def _name_broken_models() -> None:
-    """The game passes over these in silence when it has another recogniser."""
+def _report_broken_models() -> None:
+    """List broken Vosk models, which the game silently skips if it has another recogniser."""
     from pentogame.speech.vosk_models import installed_models
 
     for model in installed_models():
         if model.problem:
             fix = f"Delete it, or run `{COMMAND} models install {model.language}`."
-            _say("unused", "Vosk model", f"{model.problem} {fix}")
+            _print_line("unused", "Vosk model", f"{model.problem} {fix}")

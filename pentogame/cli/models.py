@@ -34,7 +34,7 @@ def _list_speech_models() -> None:
     from pentogame.speech.vosk_models import DOWNLOADS, installed_models
 
     try:
-        print(f"  en  {_label('moonshine', 'en')}, built in{_mark('en', None)}")
+        print(f"  en  {_label('moonshine', 'en')}, built in{_in_use_mark('en', None)}")
     except InputError as error:
         print(f"  en  {error}")
     try:
@@ -44,7 +44,7 @@ def _list_speech_models() -> None:
         return
     models = installed_models()
     for model in models:
-        about = model.problem or f"Vosk, {model.folder}{_mark(model.language, model.folder)}"
+        about = model.problem or f"Vosk, {model.folder}{_in_use_mark(model.language, model.folder)}"
         print(f"  {model.language}  {about}")
     for language, name in DOWNLOADS.items():
         if not any(model.language == language and not model.problem for model in models):
@@ -93,7 +93,7 @@ def _label(engine: str, language: str) -> str:
     return choose_engine(engine, language).label
 
 
-def _mark(language: str, folder: Path | None) -> str:
+def _in_use_mark(language: str, folder: Path | None) -> str:
     from pentogame.speech.engines import choose_engine
 
     try:

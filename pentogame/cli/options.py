@@ -1,4 +1,4 @@
-"""Arguments and flags that several commands share, and complaints about what was given."""
+"""Arguments and flags that several commands share, with their checks and warnings."""
 
 import sys
 from pathlib import Path
@@ -37,6 +37,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def one_of(flag: str, given: str, choices: tuple[str, ...]) -> str:
+    """The flag's value in lower case. Raises InputError if it is not among the choices."""
     if given.strip().lower() not in choices:
         raise InputError(f"{flag}: there is no {given!r}; choose from {', '.join(choices)}")
     return given.strip().lower()

@@ -20,7 +20,7 @@ _WORD_OR_PATH = "input"  # mic, typed or a sound file
 
 
 def expand_paths_of(app: typer.Typer) -> None:
-    """Has every command of the app expand the parameters that are paths."""
+    """Make every command of the app expand its path parameters."""
     for command in app.registered_commands:
         if command.callback:
             command.callback = _expanding(command.callback)
@@ -35,17 +35,17 @@ def _expanding(command: Callable[..., Any]) -> Callable[..., Any]:
         hints = get_type_hints(command, include_extras=True)
         for name, value in given.items():
             if any(isinstance(note, ArgumentInfo) for note in get_args(hints[name])):
-                given[name] = _argument(value)
+                given[name] = _expand_argument(value)
             elif isinstance(value, Path):  # many options name what to write, so no wildcards
-                given[name] = _at_home(value)
+                given[name] = _expand_home(value)
             elif name == _WORD_OR_PATH and value.startswith("~"):
-                given[name] = str(_at_home(Path(value)))
+                given[name] = str(_expand_home(Path(value)))
         return command(**given)
 
     return run
 
 
-def _argument(value: Any) -> Any:
+def _expand_argument(value: Any) -> Any:
     if isinstance(value, list) and all(isinstance(part, Path) for part in value):
         return [path for pattern in value for path in _matches(pattern)]
     if not isinstance(value, Path):
@@ -56,13 +56,13 @@ def _argument(value: Any) -> Any:
     return matches[0]
 
 
-def _at_home(path: Path) -> Path:
+def _expand_home(path: Path) -> Path:
     return path.expanduser() if path.parts[:1] == ("~",) and not os.path.lexists(path) else path
 
 
 def _matches(pattern: Path) -> list[Path]:
-    """A name that exists means itself, and so does a pattern that matches nothing."""
-    pattern = _at_home(pattern)
+    """The paths that match. A name that exists, or matches nothing, is returned as it is."""
+    pattern = _expand_home(pattern)
     if os.path.lexists(pattern):
         return [pattern]
     plain_brackets = str(pattern).replace("[", "[[]")

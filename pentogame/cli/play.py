@@ -52,8 +52,8 @@ def play(
 
     from pentogame.ui.display import display_problem
 
-    # The trial of the display is a process of its own, so it can run beside the imports.
-    display_trial = ThreadPoolExecutor(1).submit(display_problem)
+    # The display is checked in a separate process, so the check can run during the imports.
+    display_check = ThreadPoolExecutor(1).submit(display_problem)
 
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
@@ -61,9 +61,11 @@ def play(
     from pentogame.session.play.setup import GameSetup
     from pentogame.speech.engines import ENGINES
 
-    known, _ = model_boards(model)
-    boards = known | BOARDS
-    board = options.one_of("--board", next(iter(known)) if board is None else board, tuple(boards))
+    boards_of_model, _ = model_boards(model)
+    boards = boards_of_model | BOARDS
+    if board is None:
+        board = next(iter(boards_of_model))
+    board = options.one_of("--board", board, tuple(boards))
     _, manifest = model_folder(boards[board].family, language, model)
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out: {out} is a file, not a folder")
@@ -82,7 +84,7 @@ def play(
         record_audio=audio,
         swap_roles=swap_roles,
     )
-    if problem := display_trial.result():
+    if problem := display_check.result():
         raise InputError(problem)
 
     from pentogame.ui.play.window import run_game

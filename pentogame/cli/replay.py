@@ -27,7 +27,7 @@ def replay(
         session = session.parent
     if problem := display_problem():
         if found == [session]:
-            read_log(found[0])  # what is wrong with the input comes first
+            read_log(found[0])  # a fault in the log is reported before the display's
         raise InputError(problem)
 
     from pentogame.ui.replay.window import run_replay

@@ -1,4 +1,4 @@
-"""Reads the sessions that a command is given, with progress and complaints."""
+"""Reads the sessions that a command is given, with a progress bar and warnings."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -16,20 +16,27 @@ from pentogame.records.log import Log, read_log
 
 
 def logs_in(paths: Sequence[Path], corrected: bool) -> Iterator[Log]:
-    """With each one's newest layer if asked. Where there is a choice, it says which words."""
-    folders, where = find_sessions(paths), ", ".join(map(str, paths))
-    errors, layered = WordErrors(), 0
+    """Each session's log, with its newest corrections if `corrected`.
+
+    If any session has corrections, a line on stderr says which words are used.
+    """
+    folders = find_sessions(paths)
+    where = ", ".join(map(str, paths))
+    errors = WordErrors()
+    with_corrections = 0
     for folder in progress(folders, "Reading sessions"):
-        log, layers = read_log(folder), layers_of(folder)
-        layered += bool(layers)
+        log = read_log(folder)
+        layers = layers_of(folder)
+        if layers:
+            with_corrections += 1
         if layers and corrected:
             errors += word_errors(log, layers[-1])
             log = with_layer(log, layers[-1])
         yield log
-    share = f"{layered:,} of {counted(len(folders), 'session')}"
-    if layered and corrected:
+    share = f"{with_corrections:,} of {counted(len(folders), 'session')}"
+    if with_corrections and corrected:
         print(f"{where}: using corrected words in {share}; raw {errors}", file=sys.stderr)
-    elif layered:
+    elif with_corrections:
         hint = f"--words corrected takes the corrections in {share}"
         print(f"{where}: using raw words; {hint}", file=sys.stderr)
     elif corrected:

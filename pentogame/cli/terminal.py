@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 
-def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Iterable[Item]:
+def progress(items: Iterable[Item], activity: str, total: int | None = None) -> Iterable[Item]:
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import track
@@ -18,7 +18,7 @@ def progress(items: Iterable[Item], doing: str, total: int | None = None) -> Ite
     console = Console(stderr=True)
     return track(
         items,
-        escape(doing),
+        escape(activity),
         total,
         console=console,
         transient=True,

@@ -29,7 +29,7 @@ def train(sessions: options.Sessions, out: Out, words: Words = "raw") -> None:
     _check_destination(out)
     found = examples_in(sessions, wants_corrected(words))
     manifest = Manifest.describing(found.examples, found.languages[0], found.credits)
-    manifest.figures = _bring_figures(sessions, found.examples, out)
+    manifest.figures = _copy_figures(sessions, found.examples, out)
     _train_into(out, manifest, found.examples, found.examples)
     note_product("model", out, manifest.speakers)
 
@@ -46,13 +46,13 @@ def rebuild(
     """Train the shipped models again, from the corpora and the model-written sources."""
     from pentogame.evaluate.parallel import in_parallel
     from pentogame.speech.moonshine.word_pairs import SHIPPED_COUNTS
-    from pentogame.training_data.recipes import RESTS_ON, expected_words
+    from pentogame.training_data.recipes import CREDITS, expected_words
 
     if not corpora.is_dir():
         raise InputError(f"{corpora}: there is no such folder")
     tasks = [
         partial(_rebuild, language, family, corpora, out, credits)
-        for (language, family), credits in RESTS_ON.items()
+        for (language, family), credits in CREDITS.items()
     ]
     in_parallel(tasks, "Training", jobs=2)
     expected_words(corpora).save(out / SHIPPED_COUNTS.name)
@@ -79,7 +79,7 @@ def _check_destination(out: Path) -> None:
         raise InputError(f"--out: {out} holds arrays that are not a model's. Name another folder.")
 
 
-def _bring_figures(
+def _copy_figures(
     sessions: Sequence[Path], examples: "Sequence[Example]", out: Path
 ) -> "KnownFigures | None":
     """Copy a lab's own figures from the sessions to the model, so that it can be played."""
@@ -87,7 +87,11 @@ def _bring_figures(
     from pentogame.resolve.manifest import KnownFigures
     from pentogame.scene.figures import FAMILY_PREFIX, figures_in
 
-    sets = Counter(e.scene.family for e in examples if e.scene.family.startswith(FAMILY_PREFIX))
+    sets = Counter(
+        example.scene.family
+        for example in examples
+        if example.scene.family.startswith(FAMILY_PREFIX)
+    )
     if not sets:
         return None
     family = sets.most_common(1)[0][0]

@@ -13,7 +13,7 @@ Cell = str | int | float | None
 
 @dataclass(frozen=True)
 class Table:
-    """With no rows, its note says why there are none."""
+    """A table of results. If it has no rows, its note says why."""
 
     title: str
     columns: Sequence[str]
@@ -32,7 +32,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Plot:
-    """The series of a bar plot all have the same `x`."""
+    """A line or bar plot. The series of a bar plot all have the same `x`."""
 
     title: str
     x_label: str
@@ -46,6 +46,7 @@ Finding = Table | Plot
 
 
 def shown(cell: Cell) -> str:
+    """The cell as text for people to read."""
     if isinstance(cell, str):
         return "".join(char if char.isprintable() else "�" for char in cell)
     if cell is None or not math.isfinite(cell):
@@ -57,7 +58,7 @@ def shown(cell: Cell) -> str:
 
 
 def figure_columns(table: Table) -> list[bool]:
-    """Which columns hold figures, even if written out, and so are set flush right."""
+    """For each column, whether it holds numbers, even as text, and so is aligned right."""
     return [
         all(not isinstance(cell, str) or re.match(r"[<+−-]? ?\d", cell) for cell in column)
         for column in zip(*table.rows, strict=True)

@@ -30,7 +30,7 @@ METRICS_NOTE = (
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class RoundDecisions:
     """One round's decisions, one after each token."""
 
     decisions: Sequence[Decision]
@@ -38,32 +38,46 @@ class Course:
     tokens: Sequence[str]
 
 
-def course_of(result: Result, decider: Decider, *, hesitations: bool = True) -> Course:
-    """Without `hesitations` the last decision is repeated at each, so the count stays the same."""
+def course_of(result: Result, decider: Decider, *, hesitations: bool = True) -> RoundDecisions:
+    """Apply the decider to a round's beliefs.
+
+    Without `hesitations`, the last decision is repeated at each pause and filler, so that there is
+    still one decision for each token.
+    """
     example = result.example
     # A seeded order settles ties, so that the order of a corpus's pieces can favour none.
     seed = zlib.crc32(f"{result.speaker} {result.number}".encode(errors="replace"))
     order = np.random.default_rng(seed).permutation(len(example.scene.pieces))
-    observed = np.array([hesitations or (t != PAUSE and t not in FILLERS) for t in example.tokens])
+    observed = np.array(
+        [hesitations or (token != PAUSE and token not in FILLERS) for token in example.tokens]
+    )
     shuffled = decider(result.beliefs[observed][:, order])
     columns = order.tolist()
-    restored = {made: frozenset(columns[place] for place in made) for made in set(shuffled)}
-    latest = [UNDECIDED, *(restored[made] for made in shuffled)]
-    decisions = [latest[count] for count in observed.cumsum().tolist()]
-    return Course(decisions, example.scene.index(example.target), example.tokens)
+    unshuffled = {
+        decision: frozenset(columns[place] for place in decision) for decision in set(shuffled)
+    }
+    by_observed_count = [UNDECIDED, *(unshuffled[decision] for decision in shuffled)]
+    decisions = [by_observed_count[count] for count in observed.cumsum().tolist()]
+    return RoundDecisions(decisions, example.scene.index(example.target), example.tokens)
 
 
-def measure(course: Course) -> dict[str, Contribution]:
-    """One round's part in each of `METRICS`."""
-    decisions, length = course.decisions, len(course.decisions)
-    right = [course.target in decision for decision in decisions]
+def measure(round_decisions: RoundDecisions) -> dict[str, Contribution]:
+    """One round's contribution to each of `METRICS`."""
+    decisions = round_decisions.decisions
+    target = round_decisions.target
+    tokens = round_decisions.tokens
+    length = len(decisions)
+    right = [target in decision for decision in decisions]
     edits = [now != last for now, last in zip(decisions, [UNDECIDED, *decisions], strict=False)]
     # Positions count from 1, and 0 stands for never.
     first = right.index(True) + 1 if any(right) else 0
-    final = length + 1 - [*reversed(right), False].index(False) if right[-1] else 0
-    in_silence = [hit for hit, token in zip(right, course.tokens, strict=True) if token == PAUSE]
+    right_at_end = [*reversed(right), False].index(False)
+    final = length + 1 - right_at_end if right_at_end else 0
+    edits_between = sum(edits[first : final or length])
+    in_silence = [hit for hit, token in zip(right, tokens, strict=True) if token == PAUSE]
+    # Being undecided costs more as the utterance goes on, and being wrong always costs 1.
     errors = (
-        position / length if decision == UNDECIDED else float(course.target not in decision)
+        position / length if decision == UNDECIDED else float(target not in decision)
         for position, decision in enumerate(decisions, 1)
     )
     return {
@@ -71,9 +85,7 @@ def measure(course: Course) -> dict[str, Contribution]:
         "first_correct": Contribution(first / length, 1) if first else Contribution(),
         "first_final_applicable": Contribution(float(final > 0), 1),
         "first_final": Contribution(final / length, 1) if final else Contribution(),
-        "edits_per_utterance": Contribution(sum(edits[first : final or length]), 1)
-        if first
-        else Contribution(),
+        "edits_per_utterance": Contribution(edits_between, 1) if first else Contribution(),
         "all_edits": Contribution(sum(edits), 1),
         "edit_overhead": Contribution(max(sum(edits) - 1, 0), sum(edits)),
         "correctness": Contribution(sum(right), length),
@@ -85,5 +97,6 @@ def measure(course: Course) -> dict[str, Contribution]:
 def pooled(
     measures: Sequence[dict[str, Contribution]], results: Sequence[Result]
 ) -> dict[str, Estimate]:
+    """Each of `METRICS` over all rounds. `measures` has one entry for each result."""
     speakers = [result.speaker for result in results]
     return {name: estimate([parts[name] for parts in measures], speakers) for name in METRICS}

@@ -14,27 +14,28 @@ from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unus
 
 Value = TypeVar("Value")
 Progress = Callable[[str, int, int], None]
-"""Is told what is being done, how many parts are finished, and how many there are."""
+"""A callback that takes the activity's name, the count of finished parts, and their total."""
 
 # Each worker holds its own copy of the corpus and of a model.
-_MOST_JOBS_UNASKED = 4
+_MOST_JOBS_BY_DEFAULT = 4
 
 
-def no_progress(doing: str, done: int, total: int) -> None:
+def no_progress(activity: str, done: int, total: int) -> None:
     pass
 
 
 def in_parallel(
     tasks: Sequence[Callable[[], Value]],
-    doing: str,
+    activity: str,
     *,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Value]:
-    """The tasks' values, in order. Without `jobs` it uses each core, up to four."""
-    jobs = max(min(jobs or min(cpu_count(), _MOST_JOBS_UNASKED), len(tasks)), 1)
+    """Run the tasks and return their values in order. By default it uses up to four cores."""
+    wanted = jobs or min(cpu_count(), _MOST_JOBS_BY_DEFAULT)
+    jobs = max(min(wanted, len(tasks)), 1)
     values: list[Value] = []
-    progress(doing, 0, len(tasks))
+    progress(activity, 0, len(tasks))
     lifeline, _ = _lifeline()
     workers = parallel_config(
         "loky", inner_max_num_threads=1, initializer=_end_with_parent, initargs=(lifeline,)
@@ -44,7 +45,7 @@ def in_parallel(
         pool = Parallel(jobs, return_as="generator", pre_dispatch="n_jobs", max_nbytes=None)
         for value in pool(delayed(task)() for task in tasks):
             values.append(value)
-            progress(doing, len(values), len(tasks))
+            progress(activity, len(values), len(tasks))
     return values
 
 
@@ -55,6 +56,8 @@ def _lifeline() -> tuple[Any, Any]:
 
 
 def _end_with_parent(lifeline: Any) -> None:
+    """Make this worker process exit as soon as the parent's end of the pipe closes."""
+
     def wait() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv_bytes()

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,10 +13,9 @@ from pentogame.evaluate.parallel import Progress, in_parallel, no_progress
 from pentogame.evaluate.results import Result, scored
 from pentogame.resolve.base import Array, Resolver
 from pentogame.resolve.examples import Example
-from pentogame.resolve.model import Model
 from pentogame.resolve.splits import by_speaker, held_out_parts, target_look
 
-MOST_FOLDS = 10
+_MOST_FOLDS = 10
 
 Fitted = TypeVar("Fitted")
 
@@ -27,14 +26,16 @@ class Fold(NamedTuple):
 
 
 def folds_of(examples: Sequence[Example], test: Sequence[Example] | None = None) -> list[Fold]:
-    """One fold if `test` is given; else one for each speaker, or ten of whole speakers."""
-    if not examples or (test is not None and not test):
-        raise InputError(f"there is no round to {'test' if examples else 'train'} on")
+    """One fold if `test` is given. Otherwise one for each speaker, or ten of whole speakers."""
+    if not examples:
+        raise InputError("there is no round to train on")
     if test is not None:
+        if not test:
+            raise InputError("there is no round to test on")
         known = {example.scene.family for example in examples}
-        if strange := {example.scene.family for example in test} - known:
+        if untrained := {example.scene.family for example in test} - known:
             raise InputError(
-                f"the test set has {min(strange)} pieces, but the model would be trained on "
+                f"the test set has {min(untrained)} pieces, but the model would be trained on "
                 f"{' and '.join(sorted(known))} pieces only"
             )
         return [Fold(examples, test)]
@@ -45,31 +46,22 @@ def folds_of(examples: Sequence[Example], test: Sequence[Example] | None = None)
         )
     return [
         Fold([examples[index] for index in training], [examples[index] for index in held_out])
-        for training, held_out in held_out_parts(examples, MOST_FOLDS)
+        for training, held_out in held_out_parts(examples, _MOST_FOLDS)
     ]
 
 
 def shared_speakers(fold: Fold) -> str | None:
-    """A complaint, if any speaker is on both sides."""
+    """A warning if any speaker is in both the training and the test rounds, or else None."""
     both = sorted(by_speaker(fold.training).keys() & by_speaker(fold.test).keys())
     if not both:
         return None
-    names = ", ".join(map(repr, both[:3])) + (f" and {len(both) - 3} more" if both[3:] else "")
+    names = ", ".join(map(repr, both[:3]))
+    if len(both) > 3:
+        names += f" and {len(both) - 3} more"
     return (
         f"the training and the test set share speakers ({names}), "
         "so the figures will flatter the resolver"
     )
-
-
-@dataclass(frozen=True)
-class ResolverOptions:
-    """One way of using a trained model."""
-
-    adapt: bool = True
-    weight: bool = True
-
-    def __call__(self, model: Model) -> Resolver[Any]:
-        return model.resolver(adapt=self.adapt, weight=self.weight)
 
 
 def run_folds(
@@ -80,7 +72,10 @@ def run_folds(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[list[Result]]:
-    """For each condition, every test round's result. One fit to a fold serves all conditions."""
+    """For each condition, the result of every test round. Each fold is trained only once.
+
+    A condition is a function that makes a resolver from the trained model.
+    """
     if len(folds) > 1:
         tasks = [partial(_run_fold, fold, fit, conditions) for fold in folds]
         done = in_parallel(tasks, "Training and testing", jobs=jobs, progress=progress)
@@ -91,31 +86,33 @@ def run_folds(
         speakers = ([test[index] for index in own] for own in by_speaker(test).values())
         tasks = [partial(_test, model, own, conditions) for own in speakers]
         done = in_parallel(tasks, "Testing", jobs=1, progress=progress)
-    return [[result for part in parts for result in part] for parts in zip(*done, strict=True)]
+    by_condition = zip(*done, strict=True)
+    return [list(chain.from_iterable(parts)) for parts in by_condition]
 
 
 def play_speakers(resolver: Resolver[Any], examples: Sequence[Example]) -> list[Result]:
-    """Speaker by speaker, with nothing carried over from one to the next."""
+    """Score the rounds speaker by speaker. No adaptation carries over to the next speaker."""
     results = []
     for indices in by_speaker(examples).values():
         resolver.forget()
-        results += play_rounds(resolver, (examples[index] for index in indices))
+        results += _play_rounds(resolver, (examples[index] for index in indices))
     return results
 
 
-def play_rounds(resolver: Resolver[Any], examples: Iterable[Example]) -> list[Result]:
-    """One speaker's rounds, each scored before it is learnt from."""
+def _play_rounds(resolver: Resolver[Any], examples: Iterable[Example]) -> list[Result]:
+    """Score one speaker's rounds in order. The resolver learns from each after it is scored."""
     results = []
     mentions: Counter[object] = Counter()
     for number, example in enumerate(examples, 1):
         look = target_look(example)
         mentions[look] += 1
-        results.append(scored(example, beliefs_over(resolver, example), number, mentions[look]))
+        beliefs = _beliefs_over(resolver, example)
+        results.append(scored(example, beliefs, number, mentions[look]))
         resolver.learn(example)
     return results
 
 
-def beliefs_over(resolver: Resolver[Any], example: Example) -> Array:
+def _beliefs_over(resolver: Resolver[Any], example: Example) -> Array:
     """The belief after each token."""
     where = f"a round by {example.speaker!r}"
     if not example.tokens:

@@ -10,11 +10,11 @@ import numpy as np
 from pentogame.evaluate.results import Result
 from pentogame.resolve.base import Array
 
-RESAMPLES = 2000
+SCORES = {"accuracy": "Accuracy", "mrr": "MRR", "mean_rank": "Mean rank"}
+_RESAMPLES = 2000
+_CONFIDENCE_BINS = 10
 
 Key = TypeVar("Key")
-SCORES = {"accuracy": "Accuracy", "mrr": "MRR", "mean_rank": "Mean rank"}
-CONFIDENCE_BINS = 10
 
 
 class Contribution(NamedTuple):
@@ -28,11 +28,11 @@ class Estimate(NamedTuple):
     value: float | None
     """None if there is no case."""
     interval: tuple[float, float] | None = None
-    """95 %, or None if the cases are all one speaker's."""
+    """The 95 % confidence interval, or None if all cases come from one speaker."""
 
 
 def estimate(parts: Sequence[Contribution], speakers: Sequence[str]) -> Estimate:
-    """All totals over all cases, with a percentile bootstrap that draws whole speakers."""
+    """The sum of totals over the sum of cases, with a percentile bootstrap over speakers."""
     sums: dict[str, tuple[float, int]] = {}
     for speaker, part in zip(speakers, parts, strict=True):
         if part.cases:
@@ -44,7 +44,7 @@ def estimate(parts: Sequence[Contribution], speakers: Sequence[str]) -> Estimate
     value = float(totals.sum() / counts.sum())
     if len(sums) == 1:
         return Estimate(value)
-    draws = _draws(len(sums))
+    draws = _bootstrap_counts(len(sums))
     low, high = np.percentile(draws @ totals / (draws @ counts), (2.5, 97.5)).tolist()
     return Estimate(value, (low, high))
 
@@ -54,10 +54,10 @@ def mean_of(values: Sequence[float], speakers: Sequence[str]) -> Estimate:
 
 
 @lru_cache(maxsize=2)
-def _draws(speakers: int) -> Array:
+def _bootstrap_counts(speakers: int) -> Array:
     """How often each resample draws each speaker. Seeded, so that a report can be repeated."""
     evenly = np.full(speakers, 1 / speakers)
-    return np.random.default_rng(0).multinomial(speakers, evenly, RESAMPLES).astype(float)
+    return np.random.default_rng(0).multinomial(speakers, evenly, _RESAMPLES).astype(float)
 
 
 class ConfidenceBin(NamedTuple):
@@ -84,21 +84,27 @@ def grouped(results: Sequence[Result], key: Callable[[Result], Key]) -> dict[Key
 
 def confidence_bins(results: Sequence[Result]) -> list[ConfidenceBin]:
     """The bins of equal width that hold any round, from the least confident up."""
-    bins = grouped(results, lambda r: min(int(r.confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
-    return [
-        ConfidenceBin(len(part), *np.mean([(r.confidence, r.correct) for r in part], 0).tolist())
-        for _, part in sorted(bins.items())
-    ]
+    bins = []
+    for _, members in sorted(grouped(results, _bin_number).items()):
+        pairs = [(result.confidence, result.correct) for result in members]
+        confidence, accuracy = np.mean(pairs, axis=0).tolist()
+        bins.append(ConfidenceBin(len(members), confidence, accuracy))
+    return bins
+
+
+def _bin_number(result: Result) -> int:
+    return min(int(result.confidence * _CONFIDENCE_BINS), _CONFIDENCE_BINS - 1)
 
 
 def calibration_error(results: Sequence[Result]) -> float:
+    """The expected calibration error: the mean gap between confidence and accuracy."""
     bins = confidence_bins(results)
     return sum(part.rounds * abs(part.confidence - part.accuracy) for part in bins) / len(results)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
-    """What `cross_validate` gives."""
+    """The result of `cross_validate`."""
 
     rounds: int
     accuracy: float
@@ -106,7 +112,7 @@ class Evaluation:
     mean_rank: float
     calibration_error: float
     intervals: dict[str, tuple[float, float] | None] = field(repr=False)
-    """For accuracy, mrr and mean_rank: 95 %, by speaker."""
+    """The 95 % intervals of accuracy, mrr and mean_rank, from a bootstrap over speakers."""
     results: Sequence[Result] = field(repr=False)
 
 

@@ -40,7 +40,7 @@ class Settings:
         fit = partial(BayesModel.fit, shape_only=True) if self.shape_only else kind.fit
         return fit(examples, self.language, hesitations=self.hesitations)
 
-    def use(self, model: Model) -> Resolver[Any]:
+    def make_resolver(self, model: Model) -> Resolver[Any]:
         if isinstance(model, BayesModel):
             return model.resolver(prior=self.prior)
         return model.resolver(adapt=self.adapt, weight=self.weight)
@@ -52,35 +52,35 @@ class Settings:
             folds = _among_shapes(folds)
         if self.prior:
             _check_prior(self.prior, folds)
-        return run_folds(folds, self.fit, [self.use], jobs=jobs, progress=progress)[0]
+        return run_folds(folds, self.fit, [self.make_resolver], jobs=jobs, progress=progress)[0]
 
 
 def _among_shapes(folds: Sequence[Fold]) -> list[Fold]:
-    """Every round set in one scene, which has one piece of each shape found on any board."""
+    """Move every round to a scene that has one piece of each shape found on any board."""
     boards = [example.scene for part in folds[0] for example in part]
     shapes: dict[str, set[str]] = {}
     for board in boards:
         shapes.setdefault(board.family, set()).update(piece.shape for piece in board.pieces)
-    scenes = {
-        family: Scene(
-            family, tuple(Piece(s, s, "#808080", 0.5, 0.5) for s in sorted(names)), placed=False
-        )
-        for family, names in shapes.items()
-    }
+    scenes = {}
+    for family, names in shapes.items():
+        pieces = tuple(Piece(name, name, "#808080", 0.5, 0.5) for name in sorted(names))
+        scenes[family] = Scene(family, pieces, placed=False)
 
     def recast(example: Example) -> Example:
-        scene, shape = scenes[example.scene.family], example.scene.piece(example.target).shape
+        scene = scenes[example.scene.family]
+        shape = example.scene.piece(example.target).shape
         return replace(example, scene=scene, target=shape, landmark=None)
 
-    return [Fold(*([recast(example) for example in part] for part in fold)) for fold in folds]
+    return [Fold(list(map(recast, fold.training)), list(map(recast, fold.test))) for fold in folds]
 
 
 def _check_prior(prior: Mapping[str, float], folds: Sequence[Fold]) -> None:
-    boards = {frozenset(p.shape for p in e.scene.pieces) for fold in folds for e in fold.test}
+    scenes = (example.scene for fold in folds for example in fold.test)
+    boards = {frozenset(piece.shape for piece in scene.pieces) for scene in scenes}
     shapes = frozenset[str]().union(*boards)
-    if strangers := prior.keys() - shapes:
+    if unknown := prior.keys() - shapes:
         raise InputError(
-            f"--prior: no tested piece has the shape {min(strangers)!r}; "
+            f"--prior: no tested piece has the shape {min(unknown)!r}; "
             f"there are {', '.join(sorted(shapes))}"
         )
     if any(not any(prior.get(shape, 1) for shape in board) for board in boards):

@@ -22,7 +22,7 @@ class EvaluationSummary:
     credits: Sequence[str] = ()
     paper: str | None = None
     findings: Sequence[Finding] = field(default_factory=list)
-    """The paper's."""
+    """The tables and plots of the paper's analyses, if a paper was asked for."""
 
     @cached_property
     def speakers(self) -> dict[str, list[Result]]:
@@ -38,10 +38,12 @@ class EvaluationSummary:
 
     @cached_property
     def measures(self) -> list[dict[str, Contribution]]:
-        """Each round's part in the incremental metrics."""
+        """Each round's contribution to the incremental metrics."""
         decider = decider_named(self.settings.decider, self.settings.threshold)
         hesitations = self.settings.hesitations
-        return [measure(course_of(r, decider, hesitations=hesitations)) for r in self.results]
+        return [
+            measure(course_of(result, decider, hesitations=hesitations)) for result in self.results
+        ]
 
     @cached_property
     def incremental(self) -> dict[str, Estimate]:

@@ -25,7 +25,7 @@ PALETTE = {
 _TANGRAM_GRID = 20
 
 
-def _piece(number: int, shape: str, color: str, size: float) -> Piece:
+def _unplaced_piece(number: int, shape: str, color: str, size: float) -> Piece:
     return Piece(f"p{number + 1}", shape, color, 0.5, 0.5, size=size)
 
 
@@ -37,12 +37,13 @@ def _coloured_pentominoes(random: Random) -> list[Piece]:
     # Shapes and colours repeat but no pair of them does, so each piece has a look of its own.
     shapes = random.sample(list(PENTOMINOES), 10)
     colours = random.sample(list(PALETTE.values()), 7)
-    shapes, colours = (shapes * 2)[:15], (colours * 3)[:15]
+    shapes = (shapes * 2)[:15]
+    colours = (colours * 3)[:15]
     while len(set(zip(shapes, colours, strict=True))) < 15:
         random.shuffle(colours)
     return [
         replace(
-            _piece(number, shape, colour, 0.17),
+            _unplaced_piece(number, shape, colour, 0.17),
             rotation=random.choice([0.0, 90.0, 180.0, 270.0]),
             mirrored=random.random() < 0.5,
         )
@@ -51,7 +52,9 @@ def _coloured_pentominoes(random: Random) -> list[Piece]:
 
 
 def _plain_pentominoes(random: Random) -> list[Piece]:
-    return [_piece(number, shape, "#5b6470", 0.2) for number, shape in enumerate(PENTOMINOES)]
+    return [
+        _unplaced_piece(number, shape, "#5b6470", 0.2) for number, shape in enumerate(PENTOMINOES)
+    ]
 
 
 def _coloured_tangrams(random: Random) -> list[Piece]:
@@ -63,16 +66,21 @@ def _coloured_tangrams(random: Random) -> list[Piece]:
         # Not quite full brightness, so that yellow still shows on a light board.
         channels = colorsys.hsv_to_rgb(random.random(), 1.0, 0.92)
         colour = "#" + bytes(round(255 * channel) for channel in channels).hex()
-        pieces.append(_piece(number, shape, colour, sizes[shape].pop() / _TANGRAM_GRID))
+        pieces.append(_unplaced_piece(number, shape, colour, sizes[shape].pop() / _TANGRAM_GRID))
     return pieces
 
 
 def _black_tangrams(random: Random) -> list[Piece]:
-    return [_piece(number, shape, "#000000", 0.2) for number, shape in enumerate(TANGRAM_LETTERS)]
+    return [
+        _unplaced_piece(number, shape, "#000000", 0.2)
+        for number, shape in enumerate(TANGRAM_LETTERS)
+    ]
 
 
 @dataclass(frozen=True)
 class Board:
+    """A kind of board: how to make its pieces, and the grid that they lie on."""
+
     family: str
     summary: str
     make_pieces: Callable[[Random], list[Piece]]
@@ -87,15 +95,17 @@ class Board:
                 if places := self._free_places(piece, placed):
                     placed.append(_at(piece, random.choice(places)))
             if len(placed) == len(pieces):
-                return Scene(self.family, tuple(sorted(placed, key=lambda p: int(p.id[1:]))))
+                placed.sort(key=lambda piece: int(piece.id.removeprefix("p")))
+                return Scene(self.family, tuple(placed))
 
     def move(self, scene: Scene, piece_id: str, random: Random) -> Scene:
         """Move a piece to a random free place, clear of its old one if there is room."""
         piece = scene.piece(piece_id)
         others = [other for other in scene.pieces if other is not piece]
-        places = self._free_places(piece, scene.pieces) or [
-            place for place in self._free_places(piece, others) if place != (piece.x, piece.y)
-        ]
+        places = self._free_places(piece, scene.pieces)
+        if not places:
+            overlapping_old = self._free_places(piece, others)
+            places = [place for place in overlapping_old if place != (piece.x, piece.y)]
         moved = _at(piece, random.choice(places)) if places else piece
         return replace(scene, pieces=tuple(moved if p is piece else p for p in scene.pieces))
 
@@ -103,13 +113,22 @@ class Board:
         return max(1, round(piece.size * self.grid))
 
     def _free_places(self, piece: Piece, others: Sequence[Piece]) -> list[tuple[float, float]]:
+        """The centres on the grid at which the piece would overlap none of the others."""
         cells = self._cells(piece)
         centres = [round((i + cells / 2) / self.grid, 4) for i in range(self.grid - cells + 1)]
-        taken = [(o.x, o.y, (cells + self._cells(o)) / 2 / self.grid - 1e-3) for o in others]
+        taken = []
+        for other in others:
+            # Two pieces overlap if their centres are within this reach on both axes.
+            reach = (cells + self._cells(other)) / 2 / self.grid - 1e-3
+            taken.append((other.x, other.y, reach))
         places = []
         for x in centres:
-            in_column = [(oy, reach) for ox, oy, reach in taken if abs(x - ox) <= reach]
-            places += [(x, y) for y in centres if all(abs(y - oy) > r for oy, r in in_column)]
+            in_column = [
+                (other_y, reach) for other_x, other_y, reach in taken if abs(x - other_x) <= reach
+            ]
+            for y in centres:
+                if all(abs(y - other_y) > reach for other_y, reach in in_column):
+                    places.append((x, y))
         return places
 
 

@@ -18,8 +18,8 @@ from pentogame.scene.svg import read_svg
 FIGURES_BOARD = "figures"
 FAMILY_PREFIX = "figures-"
 MAX_ON_BOARD = 100
-MAX_TOTAL_BYTES = 200_000_000
-_COPY = "figures"
+_MAX_TOTAL_BYTES = 200_000_000
+_COPY_FOLDER = "figures"
 _COPY_MARK = ".copied-by-pentogame"
 
 
@@ -27,18 +27,18 @@ _COPY_MARK = ".copied-by-pentogame"
 class Figures:
     folder: Path
     family: str
-    """The same for the same names and drawings, wherever they lie."""
+    """A name made from a hash of the figures' names and files, whatever folder they are in."""
     drawings: Mapping[str, bytes] = field(repr=False, compare=False)
-    """By name, as SVG that refers to nothing outside itself."""
+    """Each figure by name, as SVG that refers to nothing outside itself."""
     files: Mapping[str, bytes] = field(repr=False, compare=False)
-    """By name, as the lab saved them, with any credit in them."""
+    """Each figure's file by name, as the lab saved it, with any credit in it."""
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self.drawings)
 
     def board(self, count: int, among: Sequence[str] = ()) -> Board:
-        """Each deal draws `count` of the figures anew, from all or from `among`."""
+        """A board on which each deal draws `count` figures, from all or from `among`."""
         names = tuple(among) or self.names
         most = min(len(names), MAX_ON_BOARD)
         if not 2 <= count <= most:
@@ -55,7 +55,7 @@ class Figures:
 
     def copy_to(self, folder: Path) -> None:
         """Make `folder/figures` hold these figures, as they were when read, and no others."""
-        copy = folder / _COPY
+        copy = folder / _COPY_FOLDER
         try:
             copy.mkdir(parents=True, exist_ok=True)
             present = _svg_files(copy)
@@ -75,8 +75,9 @@ class Figures:
 def read_figures(folder: Path) -> Figures:
     paths = _svg_files(folder)
     if not 2 <= len(paths) <= MAX_PIECES:
+        noun = "file" if len(paths) == 1 else "files"
         raise InputError(
-            f"{folder}: it holds {len(paths)} .svg file{'s' * (len(paths) != 1)}, and a set of "
+            f"{folder}: it holds {len(paths)} .svg {noun}, and a set of "
             f"figures needs 2 to {MAX_PIECES}. Subfolders are not searched."
         )
     drawings: dict[str, bytes] = {}
@@ -86,11 +87,13 @@ def read_figures(folder: Path) -> Figures:
     for path in paths:
         # macOS stores accents apart from their letters, and a log can hold only valid text.
         name = unicodedata.normalize("NFC", os.fsencode(path.stem).decode(errors="replace"))
-        if (other := taken.setdefault(name.casefold(), path)) != path:
+        other = taken.setdefault(name.casefold(), path)
+        if other != path:
             raise InputError(f"{folder}: {other.name} and {path.name} name one figure; rename one")
         files[name], drawings[name] = read_svg(path)
-        if (size := size + max(len(files[name]), len(drawings[name]))) > MAX_TOTAL_BYTES:
-            raise InputError(f"{folder}: figures may take up {MAX_TOTAL_BYTES // 10**6} MB in all")
+        size += max(len(files[name]), len(drawings[name]))
+        if size > _MAX_TOTAL_BYTES:
+            raise InputError(f"{folder}: figures may take up {_MAX_TOTAL_BYTES // 10**6} MB in all")
     drawings = dict(sorted(drawings.items()))
     digest = hashlib.sha256()
     for name in drawings:
@@ -101,8 +104,8 @@ def read_figures(folder: Path) -> Figures:
 
 
 def figures_in(folder: Path) -> Figures | None:
-    """The copy that a session's or a model's folder keeps, if it has one."""
-    return read_figures(folder / _COPY) if (folder / _COPY).is_dir() else None
+    """The figures copied into a session's or a model's folder, or None if there are none."""
+    return read_figures(folder / _COPY_FOLDER) if (folder / _COPY_FOLDER).is_dir() else None
 
 
 def _svg_files(folder: Path) -> list[Path]:

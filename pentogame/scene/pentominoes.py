@@ -33,5 +33,6 @@ def posed_cells(letter: str, rotation: float, mirrored: bool) -> frozenset[Cell]
     cells = [(-x if mirrored else x, y) for x, y in PENTOMINOES[letter]]
     for _ in range(round(rotation / 90) % 4):
         cells = [(-y, x) for x, y in cells]
-    left, top = min(x for x, _ in cells), min(y for _, y in cells)
+    left = min(x for x, _ in cells)
+    top = min(y for _, y in cells)
     return frozenset((x - left, y - top) for x, y in cells)

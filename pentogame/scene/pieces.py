@@ -15,7 +15,7 @@ class Piece:
     id: str
     shape: str
     color: str
-    """As `#rrggbb`."""
+    """The colour, written as `#rrggbb`."""
     x: float
     y: float
     _: KW_ONLY
@@ -25,9 +25,9 @@ class Piece:
     """Degrees clockwise, applied after mirroring."""
     mirrored: bool = False
     shape_guess: dict[str, float] | None = field(default=None, hash=False)
-    """Where a camera saw the piece: its probability for each shape."""
+    """The probability of each shape, if a camera saw the piece."""
     color_guess: dict[str, float] | None = field(default=None, hash=False)
-    """Where a camera saw the piece: its probability for each colour name."""
+    """The probability of each colour name, if a camera saw the piece."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch("#[0-9a-fA-F]{6}", self.color):
@@ -50,7 +50,7 @@ class Scene:
     """The pieces in view."""
 
     family: str
-    """Says what the shape names mean: `pentomino`, `tangram`, or a corpus's or lab's own set."""
+    """The set that the shapes belong to: `pentomino`, `tangram`, or a corpus's or lab's own."""
     pieces: tuple[Piece, ...]
     _: KW_ONLY
     placed: bool = True

@@ -8,21 +8,22 @@ from xml.etree.ElementTree import Element
 from pentogame.errors import InputError
 
 MAX_BYTES = 5_000_000
-MAX_ELEMENTS = 20_000
-MAX_DEPTH = 30
+_MAX_ELEMENTS = 20_000
+_MAX_DEPTH = 30
 
-_SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+_SVG = "http://www.w3.org/2000/svg"
+_XLINK = "http://www.w3.org/1999/xlink"
 _HREF = "xlink:href"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _IMAGES = {"image", "feImage"}
 _DRAWN = {"path", "polygon", "polyline", "rect", "circle", "ellipse", "line", "text", "image"}
 _UNSEEN = {"script", "metadata", "foreignObject", "animate", "animateColor", "animateTransform"}
-# A picture is known by its first bytes: its stated type can be wrong, and SVG could link on.
+# Pictures are known by their first bytes. The stated type can be wrong, and an SVG can hold links.
 _EMBEDDED = re.compile(r"data:[\w/+-]*;base64,\s*((iVBORw0KGgo|/9j/)[A-Za-z0-9+/=\s]*)")
 
 
 def read_svg(path: Path) -> tuple[bytes, bytes]:
-    """The file as it is, and its drawing as UTF-8 with nothing in it that points outside it."""
+    """The file's own bytes, and its drawing as UTF-8 SVG that refers to nothing outside itself."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -37,9 +38,10 @@ def read_svg(path: Path) -> tuple[bytes, bytes]:
     if root.tag not in ("svg", f"{{{_SVG}}}svg"):
         raise InputError(f"{path}: it is XML, but not SVG")
     try:
-        _check_extent(root, {}, 0, [0])
+        _check_extent(root, {})
         _make_plain(root)
-        _check_extent(root, {f"#{e.get('id')}": e for e in root.iter() if e.get("id")}, 0, [0])
+        named = {f"#{element.get('id')}": element for element in root.iter() if element.get("id")}
+        _check_extent(root, named)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from error
     if not any(element.tag in _DRAWN for element in root.iter()):
@@ -48,16 +50,29 @@ def read_svg(path: Path) -> tuple[bytes, bytes]:
     return content, ElementTree.tostring(root, encoding="unicode").encode()
 
 
-def _check_extent(element: Element, named: dict[str, Element], depth: int, seen: list[int]) -> None:
-    """Counts an element once for each use, since a few nested uses can stand for billions."""
-    seen[0] += 1
-    if seen[0] > MAX_ELEMENTS:
-        raise ValueError(f"a figure may have {MAX_ELEMENTS:,} elements at most; simplify it")
-    if depth > MAX_DEPTH:
-        raise ValueError(f"its groups and uses may nest {MAX_DEPTH} deep at most; ungroup them")
-    used = named.get(element.get(_HREF, ""))
-    for part in element if used is None else [*element, used]:
-        _check_extent(part, named, depth + 1, seen)
+def _check_extent(root: Element, named: dict[str, Element]) -> None:
+    """Refuse a drawing that is too large or too deep. `named` holds the targets of links.
+
+    An element counts once for each use, since a few nested uses can stand for billions.
+    """
+    seen = 0
+
+    def visit(element: Element, depth: int) -> None:
+        nonlocal seen
+        seen += 1
+        if seen > _MAX_ELEMENTS:
+            raise ValueError(f"a figure may have {_MAX_ELEMENTS:,} elements at most; simplify it")
+        if depth > _MAX_DEPTH:
+            raise ValueError(
+                f"its groups and uses may nest {_MAX_DEPTH} deep at most; ungroup them"
+            )
+        for child in element:
+            visit(child, depth + 1)
+        used = named.get(element.get(_HREF, ""))
+        if used is not None:
+            visit(used, depth + 1)
+
+    visit(root, 0)
 
 
 def _make_plain(element: Element) -> None:

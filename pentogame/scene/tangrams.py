@@ -42,7 +42,7 @@ def _square(corner: Point, heading: float) -> Polygon:
 
 
 def _parallelogram(tip: Point, heading: float, *, flipped: bool = False) -> Polygon:
-    """From a sharp corner: the long side comes first, or the short one if the tan is flipped."""
+    """The tan from a sharp corner. Its long side comes first, or its short one if flipped."""
     first_side, last_side = (1, _ROOT) if flipped else (_ROOT, 1)
     first = _step(tip, heading, first_side)
     return tip, first, _step(first, heading + 45, last_side), _step(tip, heading + 45, last_side)
@@ -75,7 +75,8 @@ def _kneeler() -> tuple[Polygon, ...]:
 
 
 def _flyer() -> tuple[Polygon, ...]:
-    chest, elbow = _step(_ORIGIN, 235, 2), _step(_ORIGIN, 235, 4.1)
+    chest = _step(_ORIGIN, 235, 2)
+    elbow = _step(_ORIGIN, 235, 4.1)
     return (
         _square(_step(chest, 280, 1), 214),
         _small(elbow, 100),
@@ -127,7 +128,8 @@ def _sitter() -> tuple[Polygon, ...]:
 
 
 def _seal() -> tuple[Polygon, ...]:
-    chest, nape = (_ROOT, -_ROOT), _step((0, -2 * _ROOT), 225, 0.1)
+    chest = (_ROOT, -_ROOT)
+    nape = _step((0, -2 * _ROOT), 225, 0.1)
     return (
         _square(_step(nape, 315, 0.5), 163),
         _small(_step(nape, 315, _ROOT), 346),

@@ -20,14 +20,14 @@ _TO_OKLAB = np.array(
 
 @cache
 def oklab(colour: str) -> NDArray[np.float64]:
-    """Lightness and two opponent axes (Ottosson 2020), in which distance is as people see it."""
+    """The lightness and two opponent axes (Ottosson 2020). Distance matches what people see."""
     rgb = np.array(list(bytes.fromhex(colour[1:]))) / 255
     linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
     return np.asarray(_TO_OKLAB @ np.cbrt(_TO_CONES @ linear))
 
 
 @cache
-def survey() -> dict[str, str]:
+def survey_colours() -> dict[str, str]:
     """The survey's colours by name, commonest first."""
     from matplotlib.colors import XKCD_COLORS
 
@@ -38,67 +38,74 @@ class ColourNames:
     """One language's lists of colour words: broad ones such as "blue", and exact ones."""
 
     def __init__(self, language: str) -> None:
-        words, names = source("colours"), list(survey())
-        self._points = np.array([oklab(code) for code in survey().values()])
+        words = source("colours")
+        names = list(survey_colours())
+        self._points = np.array([oklab(code) for code in survey_colours().values()])
         self._commonness = 1 / (np.arange(len(names)) + 8)
         self._broad: list[str] = [entry[language] for entry in words["broad"].values()]
         listed = {word: patterns(entry["also"]) for word, entry in words["broad"].items()}
         claimed = {name for also in listed.values() for name in also}
-        self._covers = np.array(
-            [
+        # A row for each broad word says which of the survey's names it covers. A name that no
+        # word lists belongs to its last word, as "sky blue" belongs to "blue".
+        covers = []
+        for word, also in listed.items():
+            covers.append(
                 [name in also if name in claimed else name.split()[-1] == word for name in names]
-                for word, also in listed.items()
-            ]
-        )
+            )
+        self._covers = np.array(covers)
         self._exact: dict[str, str] = words["german"] if language == "de" else _english_names()
         self._exact_rows = [names.index(name) for name in self._exact]
-        self._draws: Counter[str] = Counter()
-        self._known: dict[str, tuple[list[float], list[float]]] = {}
+        self._times_drawn: Counter[str] = Counter()
+        self._cached_shares: dict[str, tuple[list[float], list[float]]] = {}
 
     def nameable(self, random: Random) -> str:
-        """A colour near one that has a word, so that every word gets used."""
-        name = random.choice(
-            list(source("colours")["broad"] if random.random() < 0.2 else self._exact)
-        )
-        channels = bytes.fromhex(survey()[name][1:])
-        return "#" + bytes(min(255, max(0, c + random.randint(-9, 9))) for c in channels).hex()
+        """A random colour close to a named one, so that every colour word gets used."""
+        names = source("colours")["broad"] if random.random() < 0.2 else self._exact
+        name = random.choice(list(names))
+        channels = bytes.fromhex(survey_colours()[name][1:])
+        jittered = [min(255, max(0, channel + random.randint(-9, 9))) for channel in channels]
+        return "#" + bytes(jittered).hex()
 
     def words_for(self, colour: str, exact: bool, random: Random) -> str:
-        """A list of words that someone might use of the colour."""
+        """Draw a word list, in the notation of `phrases.py`, that fits the colour."""
         broad_shares, exact_shares = self._shares(colour)
         # A colour far from every exact name gets a broad word instead.
         if exact and max(exact_shares) > 0.002:
             # Rare names go first until they have been said often enough to be learnt.
             weights = [
-                share * (8 if self._draws[name] < _ENOUGH_DRAWS else 1)
+                share * (8 if self._times_drawn[name] < _ENOUGH_DRAWS else 1)
                 for name, share in zip(self._exact, exact_shares, strict=True)
             ]
             name = random.choices(list(self._exact), weights)[0]
-            self._draws[name] += 1
+            self._times_drawn[name] += 1
             return self._exact[name]
         return random.choices(self._broad, broad_shares)[0]
 
     def alike(self, colour: str, other: str) -> bool:
         """Whether one broad word would do for both."""
-        mine, theirs = self._shares(colour)[0], self._shares(other)[0]
-        return sum(map(min, mine, theirs)) > 0.4
+        broad_shares, _ = self._shares(colour)
+        other_broad_shares, _ = self._shares(other)
+        overlap = sum(map(min, broad_shares, other_broad_shares))
+        return overlap > 0.4
 
     def _shares(self, colour: str) -> tuple[list[float], list[float]]:
-        if colour not in self._known:
+        """How well each broad word, and each exact name, fits the colour."""
+        if colour not in self._cached_shares:
             # People name a colour more by its hue than by its lightness.
             offsets = (self._points - oklab(colour)) * (0.7, 1, 1)
             nearness = np.exp(-(offsets**2).sum(axis=1) / (2 * _SPREAD**2))
-            # Its best name speaks for a broad word: a sum would favour blue, which has most names.
+            # A broad word counts its best name only. A sum would favour blue, which has most.
             broad = (self._covers * nearness * self._commonness**0.5).max(axis=1) ** 2
             exact = (nearness**1.5 * self._commonness**0.4)[self._exact_rows]
-            self._known[colour] = (broad / broad.sum()).tolist(), exact.tolist()
-        return self._known[colour]
+            self._cached_shares[colour] = (broad / broad.sum()).tolist(), exact.tolist()
+        return self._cached_shares[colour]
 
 
 def _english_names() -> dict[str, str]:
+    """The word list for each survey name that English speakers use."""
     words = source("colours")
     unsaid = set(patterns(words["unsaid"]))
-    names = [*list(survey())[:_COMMON_NAMES], *patterns(words["rarer"])]
+    names = [*list(survey_colours())[:_COMMON_NAMES], *patterns(words["rarer"])]
     return {
         name: name.replace("grey", "(grey|gray)")
         for name in names

@@ -1,4 +1,4 @@
-"""Whole games between a simulated speaker and the real boards, or freer scenes."""
+"""Simulated games, played on the real boards and on free scenes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,24 +13,27 @@ from pentogame.scene.pieces import Piece, Scene
 from pentogame.training_data.speakers import SimulatedSpeaker, SpeakerLanguage
 
 SIMULATED = "simulated-"
-"""Starts the name of every simulated speaker."""
+"""The prefix of every simulated speaker's name."""
 
 _COARSE_GRID = 5
-# The boards that speakers take in turn. None is a scene of any colours, places and count.
-_ROTAS = {
+# Successive speakers play these boards in turn. None stands for a free scene.
+_BOARD_ORDER = {
     "pentomino": ["pentomino", None, "pentomino", None] * 2 + ["pentomino-plain"],
     "tangram": ["tangram", None] * 3 + [None, "tangram-classic"],
 }
 
 
 def simulated_rounds(language: SpeakerLanguage, total: int) -> list[Example]:
+    """The first `total` rounds of a series of games, each with a new speaker."""
     games = (example for number in count() for example in _game(language, number))
     return list(islice(games, total))
 
 
 def _game(language: SpeakerLanguage, number: int) -> Iterator[Example]:
-    random, rota = language.random, _ROTAS[language.family]
-    board = BOARDS.get(rota[number % len(rota)] or "")
+    random = language.random
+    board_names = _BOARD_ORDER[language.family]
+    board_name = board_names[number % len(board_names)]
+    board = BOARDS[board_name] if board_name else None
     scene = board.deal(random) if board else _free_scene(language)
     speaker = SimulatedSpeaker(language, exactness=0.2 if board else 0.6)
     rounds = min(random.randint(20, 30), 2 * len(scene.pieces))
@@ -38,17 +41,21 @@ def _game(language: SpeakerLanguage, number: int) -> Iterator[Example]:
         tokens = speaker.describe(scene, scene.piece(target))
         yield Example(scene, tuple(tokens), target, speaker=f"{SIMULATED}{number}")
         # On the tangram board's fine grid any place will do, and is found far sooner.
-        move = board.move if board and board.grid <= _COARSE_GRID else moved
+        move = board.move if board and board.grid <= _COARSE_GRID else moved_freely
         scene = move(scene, target, random)
 
 
 def _free_scene(language: SpeakerLanguage) -> Scene:
-    random, turnable = language.random, language.family == "pentomino"
+    """A scene that follows no board: its colours, sizes, places and count are all random."""
+    random = language.random
+    can_turn = language.family == "pentomino"
     total = random.choice([4, 6, 8, 10, 12, 15, 18, 24])
-    shapes = random.sample(list(PENTOMINOES if turnable else TANGRAM_LETTERS), min(12, total - 1))
-    colours = [language.colours.nameable(random) for _ in range(random.randint(total // 2, total))]
+    all_shapes = list(PENTOMINOES if can_turn else TANGRAM_LETTERS)
+    shapes = random.sample(all_shapes, min(12, total - 1))
+    colour_count = random.randint(total // 2, total)
+    colours = [language.colours.nameable(random) for _ in range(colour_count)]
     sizes = random.choice([[0.15], [0.15], [0.1, 0.18], [0.08, 0.13, 0.18], [0.1, 0.15, 0.2]])
-    turned = turnable and random.random() < 0.7
+    turned = can_turn and random.random() < 0.7
     pieces: list[Piece] = []
     for number in range(total):
         piece = Piece(
@@ -62,20 +69,22 @@ def _free_scene(language: SpeakerLanguage) -> Scene:
             mirrored=turned and random.random() < 0.5,
         )
         if pieces and random.random() < 0.1:
-            piece = replace(random.choice(pieces), id=piece.id)
+            piece = replace(random.choice(pieces), id=piece.id)  # a twin of an earlier piece
         pieces.append(placed_freely(piece, pieces, random))
     return Scene(language.family, tuple(pieces))
 
 
 def placed_freely(piece: Piece, others: list[Piece], random: Random) -> Piece:
-    """Anywhere, but clear of the other pieces if a few tries find room."""
+    """The piece at a random place, clear of the other pieces if a few tries find room."""
     for _ in range(8):
-        x, y = (round(random.uniform(0.06, 0.94), 3) for _ in range(2))
+        x = round(random.uniform(0.06, 0.94), 3)
+        y = round(random.uniform(0.06, 0.94), 3)
         if all(max(abs(x - other.x), abs(y - other.y)) > 0.12 for other in others):
             break
     return replace(piece, x=x, y=y)
 
 
-def moved(scene: Scene, piece_id: str, random: Random) -> Scene:
+def moved_freely(scene: Scene, piece_id: str, random: Random) -> Scene:
+    """The scene with one piece moved to a random place, on no grid."""
     piece = placed_freely(scene.piece(piece_id), list(scene.pieces), random)
     return replace(scene, pieces=tuple(piece if p.id == piece_id else p for p in scene.pieces))

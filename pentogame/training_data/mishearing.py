@@ -1,6 +1,6 @@
-"""Lets some of the training speakers be heard as the recogniser would hear them."""
+"""Puts the recogniser's typical errors into the words of some training speakers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -8,28 +8,42 @@ from pentogame.resolve.examples import Example
 from pentogame.training_data.phrases import source
 
 _SHARE_OF_SPEAKERS = 0.6
-# Keeps one mishearing of a phrase that was said once from becoming the rule.
-_DOUBT = 1
+# Added to each phrase's count, so that a phrase said and misheard once is not always misheard.
+_EXTRA_COUNT = 1
 
 
 def as_recognised(examples: Sequence[Example], language: str, random: Random) -> list[Example]:
-    table = source(f"misheard-{language}")
-
-    def heard(tokens: tuple[str, ...]) -> tuple[str, ...]:
-        result: list[str] = []
-        position = 0
-        while position < len(tokens):
-            words, taken = [tokens[position]], 1
-            for length in (2, 1):
-                times, others = table.get(" ".join(tokens[position : position + length]), (0, {}))
-                if random.random() * (times + _DOUBT) < sum(others.values()):
-                    (other,) = random.choices(list(others), list(others.values()))
-                    words, taken = other.split(), length
-                    break
-            result += words
-            position += taken
-        return tuple(result)
-
+    """The rounds, with a random share of the speakers misheard at the measured rates."""
+    mishearings = source(f"misheard-{language}")
     speakers = sorted({example.speaker for example in examples})
-    by_voice = set(random.sample(speakers, round(_SHARE_OF_SPEAKERS * len(speakers))))
-    return [replace(e, tokens=heard(e.tokens)) if e.speaker in by_voice else e for e in examples]
+    misheard_speakers = set(random.sample(speakers, round(_SHARE_OF_SPEAKERS * len(speakers))))
+    recognised = []
+    for example in examples:
+        if example.speaker in misheard_speakers:
+            tokens = _misheard(example.tokens, mishearings, random)
+            recognised.append(replace(example, tokens=tokens))
+        else:
+            recognised.append(example)
+    return recognised
+
+
+def _misheard(
+    tokens: tuple[str, ...], mishearings: Mapping[str, tuple[int, dict[str, int]]], random: Random
+) -> tuple[str, ...]:
+    """`mishearings` gives how often a word or pair was said, and what was heard in its place."""
+    heard: list[str] = []
+    position = 0
+    while position < len(tokens):
+        words = [tokens[position]]
+        consumed = 1
+        for length in (2, 1):
+            phrase = " ".join(tokens[position : position + length])
+            times_said, errors = mishearings.get(phrase, (0, {}))
+            if random.random() * (times_said + _EXTRA_COUNT) < sum(errors.values()):
+                (error,) = random.choices(list(errors), list(errors.values()))
+                words = error.split()
+                consumed = length
+                break
+        heard += words
+        position += consumed
+    return tuple(heard)

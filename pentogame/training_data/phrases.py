@@ -28,14 +28,18 @@ _ENOUGH_DRAWS = 5
 
 @cache
 def source(name: str) -> dict[str, Any]:
+    """The contents of `assets/sources/NAME.toml`."""
     return tomllib.loads((ASSETS / "sources" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def patterns(listing: str) -> list[str]:
     """The patterns of a list, each as often as its weight says."""
-    entries = (entry.strip().partition(":") for entry in listing.split(","))
-    return [pattern for pattern, _, weight in entries for _ in range(int(weight or 1))]
+    repeated = []
+    for entry in listing.split(","):
+        pattern, _, weight = entry.strip().partition(":")
+        repeated += [pattern] * int(weight or 1)
+    return repeated
 
 
 @cache
@@ -45,7 +49,7 @@ def _words(text: str) -> list[str]:
 
 
 class PhraseList:
-    """Draws by weight, but favours a word until it has been said often enough to be learnt."""
+    """Draws phrases by weight, but favours a word until it is common enough to be learnt."""
 
     def __init__(self, parts: Mapping[str, str], random: Random) -> None:
         self._parts = parts
@@ -54,6 +58,7 @@ class PhraseList:
         self._scarce: dict[str, list[str]] = {}
 
     def draw(self, listing: str) -> str:
+        """Draw one phrase from a list, with its alternatives chosen and its parts filled in."""
         wanted = self._scarce_word(listing) if self._random.random() < 0.55 else None
 
         def choose(options: list[str]) -> str:
@@ -64,9 +69,12 @@ class PhraseList:
         while "(" in phrase:
             phrase = _ALTERNATIVES.sub(lambda match: choose(match[1].split("|")), phrase)
         self._uses.update(_words(phrase))
-        return " ".join(_PART.sub(lambda match: self.draw(self._parts[match[1]]), phrase).split())
+        phrase = _PART.sub(lambda match: self.draw(self._parts[match[1]]), phrase)
+        return " ".join(phrase.split())
 
     def _scarce_word(self, listing: str) -> str | None:
-        words = self._scarce.get(listing, _words(listing))
-        words = self._scarce[listing] = [w for w in words if self._uses[w] < _ENOUGH_DRAWS]
-        return min(words, key=self._uses.__getitem__, default=None)
+        """The list's least used word, or None once all have been drawn often enough."""
+        candidates = self._scarce.get(listing, _words(listing))
+        scarce = [word for word in candidates if self._uses[word] < _ENOUGH_DRAWS]
+        self._scarce[listing] = scarce
+        return min(scarce, key=lambda word: self._uses[word], default=None)

@@ -10,8 +10,9 @@ from pentogame.training_data.colours import oklab
 from pentogame.training_data.phrases import source
 
 Region = dict[str, Any]
+"""An entry of `regions` in `assets/sources/places.toml`."""
 
-_LOOSENESS = 0.035
+_PLACE_NOISE = 0.035  # how far speakers misjudge a place, as a share of the board's side
 _MOST_COLUMNS = 5
 # Each comparison's measure, and the lead over the runner-up that a speaker would notice.
 _MEASURES: dict[str, tuple[Callable[[Piece], float], float]] = {
@@ -27,59 +28,79 @@ _MEASURES: dict[str, tuple[Callable[[Piece], float], float]] = {
 }
 
 
-def holds(region: Region, x: float, y: float) -> bool:
+def regions_for(
+    scene: Scene, target: Piece, rivals: Sequence[Piece], random: Random
+) -> list[Region]:
+    """Draw a region that contains the target, favouring those with few rivals.
+
+    A region that limits only one axis may get a second for the other, such as a row and a column.
+    """
+    on_grid = len({piece.x for piece in scene.pieces}) <= _MOST_COLUMNS
+    seen_x = random.gauss(target.x, _PLACE_NOISE)
+    seen_y = random.gauss(target.y, _PLACE_NOISE)
+    fitting = []
+    for region in source("places")["regions"]:
+        if "grid" in region:
+            fits = on_grid and _contains(region, target.x, target.y)
+        else:
+            fits = _contains(region, seen_x, seen_y)
+        if fits:
+            fitting.append(region)
+    if not fitting:
+        return []
+
+    first = _draw_region(fitting, rivals, random)
+    if ("x" in first) == ("y" in first):
+        return [first]
+    axis, other_axis = ("x", "y") if "x" in first else ("y", "x")
+    rivals = [rival for rival in rivals if _contains(first, rival.x, rival.y)]
+    if rivals:
+        chance_of_second = 0.8
+    elif "grid" in first:
+        chance_of_second = 0.4
+    else:
+        chance_of_second = 0.05
+    crossing = [region for region in fitting if other_axis in region and axis not in region]
+    if random.random() < chance_of_second and crossing:
+        return [first, _draw_region(crossing, rivals, random)]
+    return [first]
+
+
+def size_class(scene: Scene, piece: Piece) -> str | None:
+    """Whether the piece is small, medium or large. None if all are much the same size."""
+    sizes = [other.size for other in scene.pieces]
+    if max(sizes) < 1.3 * min(sizes):
+        return None
+    share = (piece.size - min(sizes)) / (max(sizes) - min(sizes))
+    if share < 0.3:
+        return "small"
+    if share > 0.7:
+        return "large"
+    return "medium"
+
+
+def comparisons_won(target: Piece, rivals: Sequence[Piece]) -> list[str]:
+    """The comparisons, such as "left" or "dark", in which the target clearly leads all rivals."""
+    return [
+        name
+        for name, (measure, lead) in _MEASURES.items()
+        if all(measure(target) - measure(rival) > lead for rival in rivals)
+    ]
+
+
+def _draw_region(regions: list[Region], rivals: Sequence[Piece], random: Random) -> Region:
+    weights = []
+    for region in regions:
+        rivals_inside = sum(_contains(region, rival.x, rival.y) for rival in rivals)
+        weights.append(region["weight"] / (1 + 3 * rivals_inside))
+    return random.choices(regions, weights)[0]
+
+
+def _contains(region: Region, x: float, y: float) -> bool:
+    """Whether the point is in the region. A point beyond the board counts as on its edge."""
     values = {"x": x, "y": y, "ring": max(abs(x - 0.5), abs(y - 0.5))}
     return all(
         region[axis][0] <= min(value, 1) and max(value, 0) <= region[axis][1]
         for axis, value in values.items()
         if axis in region
     )
-
-
-def regions_for(
-    scene: Scene, target: Piece, rivals: Sequence[Piece], random: Random
-) -> list[Region]:
-    """A region that holds the target, by choice without its rivals, or a row and a column."""
-    gridded = len({piece.x for piece in scene.pieces}) <= _MOST_COLUMNS
-    x, y = (random.gauss(value, _LOOSENESS) for value in (target.x, target.y))
-    true = [
-        region
-        for region in source("places")["regions"]
-        if (
-            gridded and holds(region, target.x, target.y)
-            if "grid" in region
-            else holds(region, x, y)
-        )
-    ]
-
-    def choose(regions: list[Region]) -> list[Region]:
-        weights = [
-            region["weight"] / (1 + 3 * sum(holds(region, rival.x, rival.y) for rival in rivals))
-            for region in regions
-        ]
-        return random.choices(regions, weights) if regions else []
-
-    chosen = choose(true)
-    for axis, across in ("xy", "yx"):
-        if chosen and axis in chosen[0] and across not in chosen[0]:
-            rivals = [rival for rival in rivals if holds(chosen[0], rival.x, rival.y)]
-            if random.random() < (0.8 if rivals else 0.4 if "grid" in chosen[0] else 0.05):
-                chosen += choose([r for r in true if across in r and axis not in r])
-    return chosen
-
-
-def size_class(scene: Scene, piece: Piece) -> str | None:
-    """Small, medium or large; nothing where all pieces are much the same size."""
-    sizes = [other.size for other in scene.pieces]
-    if max(sizes) < 1.3 * min(sizes):
-        return None
-    share = (piece.size - min(sizes)) / (max(sizes) - min(sizes))
-    return "small" if share < 0.3 else "large" if share > 0.7 else "medium"
-
-
-def comparisons_won(target: Piece, rivals: Sequence[Piece]) -> list[str]:
-    return [
-        name
-        for name, (measure, lead) in _MEASURES.items()
-        if all(measure(target) - measure(rival) > lead for rival in rivals)
-    ]

@@ -10,9 +10,9 @@ from pentogame.records.corpora.catalogue import CORPORA, corpus_examples
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import TANGRAM_LETTERS
 from pentogame.speech.moonshine.word_pairs import WordPairs
-from pentogame.training_data.dressing import dressed, posed
 from pentogame.training_data.games import SIMULATED, simulated_rounds
 from pentogame.training_data.glossary import Glossary
+from pentogame.training_data.looks import with_looks, with_true_poses
 from pentogame.training_data.mishearing import as_recognised
 from pentogame.training_data.speakers import SpeakerLanguage
 from pentogame.words.tokens import spoken
@@ -26,9 +26,12 @@ _FOLDERS = {
 _SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
 _WORTH_OF_SIMULATED = 0.03
 _WEIGHT_OF_PEOPLE = 3
-_REPLIES = {"yes": 1500, "no": 1000, "skip": 800, "pause": 400, "continue": 400}
+_REPLY_COUNTS = {"yes": 1500, "no": 1000, "skip": 800, "pause": 400, "continue": 400}
 
-_TAKE, _HAWKINS, _KILOGRAM, _KTH = (CORPORA[name].credit for name in _FOLDERS)
+_TAKE = CORPORA["take"].credit
+_HAWKINS = CORPORA["hawkins"].credit
+_KILOGRAM = CORPORA["kilogram"].credit
+_KTH = CORPORA["kth"].credit
 _WRITTEN = "Model-written words for shape, size and place, spoken by simulated players"
 _MISHEARD = "How Moonshine mishears those words in synthetic speech (Piper: john, ljspeech)"
 _XKCD = "The xkcd colour survey (Randall Munroe, CC0), as matplotlib carries it"
@@ -36,7 +39,7 @@ _XKCD_IN_GERMAN = f"{_XKCD}, with model-written German colour words"
 _GLOSSED = "through a model-labelled glossary"
 _KTH_USE = f"{_KTH}, for colour, size and place"
 
-RESTS_ON: dict[tuple[str, str], list[str]] = {
+CREDITS: dict[tuple[str, str], list[str]] = {
     ("en", "pentomino"): [_WRITTEN, f"{_TAKE}, {_GLOSSED}", _KTH_USE, _XKCD, _MISHEARD],
     ("de", "pentomino"): [_TAKE, _WRITTEN, _XKCD_IN_GERMAN],
     ("en", "tangram"): [_HAWKINS, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD, _MISHEARD],
@@ -48,6 +51,7 @@ RESTS_ON: dict[tuple[str, str], list[str]] = {
         _XKCD_IN_GERMAN,
     ],
 }
+"""The sources that each shipped model credits, by language and family."""
 
 
 def training_examples(
@@ -59,13 +63,14 @@ def training_examples(
     misheard: bool = True,
     glossed: bool = True,
 ) -> list[Example]:
-    """One model's rounds, each speaker's in the order of play. The same on every call.
+    """One model's rounds, each speaker's in the order of play. Every call gives the same.
 
-    `without_speakers` names corpus speakers as their examples do, such as `take:r1`. Rounds
-    that are `misheard`, or `glossed` word by word, are good to learn from but not to repeat.
+    `without_speakers` names corpus speakers as their examples do, such as `take:r1`. `misheard`
+    adds the recogniser's errors, and `glossed` adds corpora translated word by word. Both are good
+    for a resolver to learn from, but not for the computer to say.
     """
-    if (language, family) not in RESTS_ON:
-        models = ", ".join("-".join(model) for model in RESTS_ON)
+    if (language, family) not in CREDITS:
+        models = ", ".join("-".join(model) for model in CREDITS)
         raise InputError(f"there is no recipe for {language}-{family}; choose from {models}")
     random = Random(f"{language}-{family} corpora")
 
@@ -75,16 +80,17 @@ def training_examples(
 
     examples = corpus("kth") if language == "en" else []
     if language == "de":
-        examples += posed(corpus("take"), random)
+        examples += with_true_poses(corpus("take"), random)
     elif family == "pentomino" and glossed:
-        examples += Glossary("de", "en", random).translated(posed(corpus("take"), random))
+        examples += Glossary("de", "en", random).translated(with_true_poses(corpus("take"), random))
     if family == "tangram" and (glossed or language == "en"):
         classic = set(TANGRAM_LETTERS)
-        figures = [e for e in corpus("hawkins") + corpus("kilogram") if e.target in classic]
+        tangram_rounds = corpus("hawkins") + corpus("kilogram")
+        figures = [example for example in tangram_rounds if example.target in classic]
         if language == "de":
             figures = Glossary("en", "de", random).translated(figures)
-        examples += dressed(figures, SpeakerLanguage(language, family, random))
-    # Seeded apart, so that leaving corpus speakers out does not change the simulated games.
+        examples += with_looks(figures, SpeakerLanguage(language, family, random))
+    # These have their own seed, so that leaving corpus speakers out does not change them.
     speakers = SpeakerLanguage(language, family, Random(f"{language}-{family}"))
     simulated = simulated_rounds(speakers, _SIMULATED_ROUNDS[family])
     if misheard and language == "en":
@@ -96,26 +102,32 @@ def speakable_examples(language: str, family: str, corpora: Path) -> list[Exampl
     """The rounds whose phrases the computer may use in its turn."""
     examples = training_examples(language, family, corpora, misheard=False, glossed=False)
     spellings = grammar_of(language).spelt_letters if family == "pentomino" else frozenset()
-    return [e for e in examples if e.scene.family == family and spellings.isdisjoint(e.tokens)]
+    return [
+        example
+        for example in examples
+        if example.scene.family == family and spellings.isdisjoint(example.tokens)
+    ]
 
 
 def worth_of_speaker(speaker: str) -> float:
-    """Names that people have used go before model-written ones."""
+    """How much a speaker's phrases count, so that people's go before model-written ones."""
     return _WORTH_OF_SIMULATED if speaker.startswith(SIMULATED) else 1.0
 
 
 def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> WordPairs:
     """What the built-in recogniser listens for: the English training text, and the replies."""
-    descriptions = [
-        (spoken(example.tokens), 1 if _is_model_made(example, family) else _WEIGHT_OF_PEOPLE)
-        for family in _SIMULATED_ROUNDS
-        for example in training_examples(
+    descriptions = []
+    for family in _SIMULATED_ROUNDS:
+        examples = training_examples(
             "en", family, corpora, without_speakers=without_speakers, misheard=False
         )
-    ]
-    replies = [([reply], times) for reply, times in _REPLIES.items()]
+        for example in examples:
+            weight = 1 if _is_model_made(example, family) else _WEIGHT_OF_PEOPLE
+            descriptions.append((spoken(example.tokens), weight))
+    replies = [([reply], times) for reply, times in _REPLY_COUNTS.items()]
     return WordPairs.counted(descriptions + replies, least=_WEIGHT_OF_PEOPLE + 1)
 
 
 def _is_model_made(example: Example, family: str) -> bool:
+    """Whether a round gets the low weight. All that train the English pentomino model do."""
     return family == "pentomino" or example.speaker.startswith(SIMULATED)

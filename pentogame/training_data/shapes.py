@@ -28,19 +28,18 @@ class ShapeNames:
         return self._phrases.draw(words["names"])
 
     def posed_name(self, piece: Piece) -> str | None:
-        """A name that fits only some poses, this one among them."""
+        """A name that fits the piece only in some poses, its present one among them."""
         words = self._words["shapes"][piece.shape]
         if "letter" not in words:
             return None
         lists = _lists_for_pose(words, piece)
-        if piece.shape not in "IX" and self._random.random() < (
-            0.5 if piece.shape in "LTUZ" else 0.25
-        ):
+        turned_letter_share = 0.5 if piece.shape in "LTUZ" else 0.25
+        if piece.shape not in "IX" and self._random.random() < turned_letter_share:
             # Of poses that look alike the first is the plainest: a mirrored T is just a T.
             lists = _lists_for_pose(self._words["turned"], piece)[:1]
         return self._spell(self._random.choice(lists), piece) if lists else None
 
-    def lie(self, piece: Piece) -> str | None:
+    def orientation(self, piece: Piece) -> str | None:
         """A word for standing or lying, where the shape has a long side."""
         if "tall" not in self._words or piece.shape not in _OBLONG:
             return None
@@ -48,18 +47,23 @@ class ShapeNames:
         return self._phrases.draw(self._words["tall" if max(rows) > max(columns) else "wide"])
 
     def _spell(self, listing: str, piece: Piece) -> str:
+        """Draw a phrase from the list, with a spelling of the piece's letter in place of `@`."""
         letter = self._phrases.draw(self._words["shapes"][piece.shape]["letter"])
         return self._phrases.draw(listing).replace("@", letter)
 
 
 def _lists_for_pose(lists: Mapping[str, str], piece: Piece) -> list[str]:
+    """The word lists whose key names a pose that looks like the piece's.
+
+    Such a key lists rotations in degrees, with an `m` before the mirrored ones: "90 m270".
+    """
     seen = posed_cells(piece.shape, piece.rotation, piece.mirrored)
-    return [
-        listing
-        for poses, listing in lists.items()
-        if poses[-1].isdigit()
-        and any(
-            posed_cells(piece.shape, int(pose.lstrip("m")), pose[0] == "m") == seen
-            for pose in poses.split()
-        )
-    ]
+    fitting = []
+    for key, listing in lists.items():
+        if not key[-1].isdigit():
+            continue
+        for pose in key.split():
+            if posed_cells(piece.shape, int(pose.lstrip("m")), pose.startswith("m")) == seen:
+                fitting.append(listing)
+                break
+    return fitting

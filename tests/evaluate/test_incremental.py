@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.evaluate.incremental import Course, course_of, measure
+from pentogame.evaluate.incremental import RoundDecisions, course_of, measure
 from pentogame.evaluate.results import scored
 from pentogame.resolve.deciders import arg_max
 from pentogame.resolve.examples import Example
@@ -15,7 +15,7 @@ TOKENS = ("take", "<sil>", "<sil>", "<sil>", "that")
 def metrics(guesses, tokens=TOKENS):
     """The target is F, and `?` is undecided."""
     decisions = [frozenset(map(ord, guess.strip("?"))) for guess in guesses.split()]
-    parts = measure(Course(decisions, ord("F"), tokens))
+    parts = measure(RoundDecisions(decisions, ord("F"), tokens))
     return {name: part.total / part.cases if part.cases else None for name, part in parts.items()}
 
 

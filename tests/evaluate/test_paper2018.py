@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from functools import partial
 from statistics import fmean, stdev
 
 import numpy as np
@@ -10,8 +11,8 @@ from pentogame.errors import InputError
 from pentogame.evaluate.findings import Table
 from pentogame.evaluate.paper2018 import analysis, mixed
 from pentogame.evaluate.paper2018.analysis import analyse
-from pentogame.evaluate.paper2018.trials import CONDITIONS, Score, ScoredRound, trials_of
-from pentogame.evaluate.runs import Fold, ResolverOptions, folds_of, run_folds
+from pentogame.evaluate.paper2018.conditions import CONDITIONS, Score, ScoredRound, score_fold
+from pentogame.evaluate.runs import Fold, folds_of, run_folds
 from pentogame.resolve.examples import Example
 from pentogame.resolve.wac.model import WacModel
 from tests.support.made_up import made_up_rounds
@@ -32,7 +33,9 @@ def titled(findings, start):
 
 def test_table_3_is_what_evaluating_each_condition_gives(findings):
     conditions = [
-        ResolverOptions(adapt, weight) for weight in (False, True) for adapt in (False, True)
+        partial(WacModel.resolver, adapt=adapt, weight=weight)
+        for weight in (False, True)
+        for adapt in (False, True)
     ]
     runs = run_folds(folds_of(EXAMPLES), lambda some: WacModel.fit(some, "en"), conditions, jobs=1)
     for row, name, results in zip(titled(findings, "Table 3").rows, CONDITIONS, runs, strict=True):
@@ -75,11 +78,11 @@ def test_only_a_speakers_own_rounds_teach_their_nicknames():
 
 def test_a_stranger_is_learnt_from_only_after_each_round():
     played = [Example(SCENE, ["banana"], "cyan-F", speaker="new")] * 6
-    trials = trials_of(Fold(EXAMPLES, played), "en", [replace(played[0], speaker="other")] * 4)
+    trials = score_fold(Fold(EXAMPLES, played), "en", [replace(played[0], speaker="other")] * 4)
     assert [trial.scores["Adt"].rank == 1 for trial in trials] == [False] * 3 + [True] * 3
 
 
-def simulated_trials(gains, rounds=40):
+def simulated_scores(gains, rounds=40):
     """Adaptation gives each speaker their gain, and weighting gives everyone 0.1."""
     random, trials = np.random.default_rng(0), []
     for speaker, gain in enumerate(gains):
@@ -98,7 +101,7 @@ GAINS = np.linspace(0, 0.1, 10)
 
 
 def test_the_mixed_model_finds_the_effects_with_errors_by_speaker():
-    table = mixed.effects(simulated_trials(GAINS))
+    table = mixed.effects(simulated_scores(GAINS))
     rows = {name: values for name, *values in table.rows}
     assert "random slopes for Adt and Wgt" in table.note
     assert (rows["Adt"][0], rows["Wgt"][0]) == pytest.approx((0.05, 0.1), abs=0.003)
@@ -108,7 +111,7 @@ def test_the_mixed_model_finds_the_effects_with_errors_by_speaker():
 
 @pytest.mark.parametrize(("gain", "significant"), [(0.0, False), (0.01, True)])
 def test_the_control_is_tested_by_likelihood_ratio(gain, significant):
-    ((_, found, _, p),) = mixed.control_test(simulated_trials([gain] * 6)).rows
+    ((_, found, _, p),) = mixed.control_test(simulated_scores([gain] * 6)).rows
     assert found == pytest.approx(gain, abs=0.004)
     assert (p < 0.01) == significant
 
@@ -124,14 +127,14 @@ def test_a_model_that_does_not_converge_says_so(monkeypatch, most_random_terms, 
         return real(model, **options, maxiter=100 if model.k_re <= most_random_terms else 1)
 
     monkeypatch.setattr(MixedLM, "fit", cut_short)
-    table = mixed.effects(simulated_trials(GAINS[:4], 10))
+    table = mixed.effects(simulated_scores(GAINS[:4], 10))
     assert len(table.rows) == rows
     assert note in table.note
 
 
 def test_the_curves_end_where_most_speakers_have_stopped():
-    trials = simulated_trials([0, 0], 6) + [
-        replace(trial, speaker="long") for trial in simulated_trials([0], 50)
+    trials = simulated_scores([0, 0], 6) + [
+        replace(trial, speaker="long") for trial in simulated_scores([0], 50)
     ]
     assert all(s.x == [1, 2, 3, 4, 5, 6] for plot in analysis.by_round(trials) for s in plot.series)
 

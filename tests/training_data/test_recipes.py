@@ -6,8 +6,8 @@ from pentogame.errors import InputError
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.training_data import recipes
-from pentogame.training_data.dressing import dressed
 from pentogame.training_data.games import SIMULATED
+from pentogame.training_data.looks import with_looks
 from pentogame.training_data.speakers import SpeakerLanguage
 
 
@@ -40,7 +40,7 @@ def test_an_unknown_model_is_refused(tmp_path):
         recipes.training_examples("fr", "tangram", tmp_path)
 
 
-def test_dressing_keeps_words_order_and_each_speakers_colours():
+def test_adding_looks_keeps_words_order_and_each_speakers_colours():
     pieces = tuple(Piece(shape, shape, "#000000", 0.5, 0.5) for shape in "ABC")
     scene = Scene("tangram", pieces, placed=False)
     plain = [
@@ -48,7 +48,7 @@ def test_dressing_keeps_words_order_and_each_speakers_colours():
         for speaker in "vwxyz"
         for target in "ABCABC"
     ]
-    examples = list(dressed(plain, SpeakerLanguage("en", "tangram", Random(0))))
+    examples = list(with_looks(plain, SpeakerLanguage("en", "tangram", Random(0))))
     assert [(e.speaker, e.target) for e in examples] == [(e.speaker, e.target) for e in plain]
     assert all("zeppelin" in example.tokens for example in examples)
     assert any(example.scene.placed and len(example.tokens) > 1 for example in examples)

@@ -20,6 +20,6 @@ def correct(
     ] = None,
 ) -> None:
     """Take in words that were corrected in Praat or ELAN, as a layer beside the raw log."""
-    from pentogame.cli.correct.running import take_in
+    from pentogame.cli.correct.running import import_corrections
 
-    take_in(sessions, files, tier)
+    import_corrections(sessions, files, tier)

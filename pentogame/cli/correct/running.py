@@ -1,4 +1,4 @@
-"""Takes `correct` from the files to new layers. Nothing is saved unless every file is sound."""
+"""Runs `correct`: turns corrected files into layers. Nothing is saved if any file is faulty."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -24,14 +24,17 @@ from pentogame.records.folders import find_sessions
 from pentogame.records.log import Log, read_log
 
 
-def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
+def import_corrections(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
     layers = {}
-    for folder, paths in progress(_by_session(sessions, given, tier).items(), "Reading files"):
-        if layer := _layer(read_log(folder), paths, given, tier):
+    for folder, paths in progress(
+        _files_by_session(sessions, given, tier).items(), "Reading files"
+    ):
+        if layer := _new_layer(read_log(folder), paths, given, tier):
             layers[folder] = layer
     total = WordErrors()
     for folder, layer in layers.items():
-        name, log = save_layer(folder, layer), read_log(folder)
+        name = save_layer(folder, layer)
+        log = read_log(folder)
         errors = word_errors(log, name)
         total += errors
         described = sum(played.seats.player_describes for played in log.state.rounds)
@@ -43,19 +46,22 @@ def take_in(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
         print("No new layer: the files hold nothing new.")
 
 
-def _by_session(sessions: Path, given: Sequence[Path], tier: str | None) -> dict[Path, list[Path]]:
+def _files_by_session(
+    sessions: Path, given: Sequence[Path], tier: str | None
+) -> dict[Path, list[Path]]:
+    """The corrected files, grouped by the folder of the session that each belongs to."""
     folders = find_sessions([sessions])
     for path in given:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder")
-    found = (
-        f for path in given for f in (find_files(path, *PATTERNS) if path.is_dir() else [path])
-    )
+    found: list[Path] = []
+    for path in given:
+        found += find_files(path, *PATTERNS) if path.is_dir() else [path]
     stamps = {path: CorrectedFile.read(path).stamp for path in found}
-    keys = defaultdict(list)
+    folders_by_key = defaultdict(list)
     for folder in progress(folders, "Reading sessions"):
         try:
-            keys[session_key(read_log(folder))].append(folder)
+            folders_by_key[session_key(read_log(folder))].append(folder)
         except InputError as error:
             if len(folders) == 1:
                 raise
@@ -67,7 +73,7 @@ def _by_session(sessions: Path, given: Sequence[Path], tier: str | None) -> dict
                 f"{path}: it has no tier {SESSION!r} from `{COMMAND} export`, so its session is "
                 "unknown. Name that one session's folder, and the words' tier with --tier."
             )
-        matches = keys.get(stamp.session) if stamp else folders
+        matches = folders_by_key.get(stamp.session) if stamp else folders
         if not matches:
             raise InputError(f"{path}: it was exported from another session, not from {sessions}")
         if len(matches) > 1:
@@ -76,7 +82,10 @@ def _by_session(sessions: Path, given: Sequence[Path], tier: str | None) -> dict
     return grouped
 
 
-def _layer(log: Log, paths: list[Path], named: Sequence[Path], tier: str | None) -> Layer | None:
+def _new_layer(
+    log: Log, paths: list[Path], named: Sequence[Path], tier: str | None
+) -> Layer | None:
+    """The layer that these files make for one session, or None if they hold nothing new."""
     readings: dict[int, Reading] = {}
     files: dict[int, CorrectedFile] = {}
     for file in map(CorrectedFile.read, paths):
@@ -90,7 +99,8 @@ def _layer(log: Log, paths: list[Path], named: Sequence[Path], tier: str | None)
             continue
         if other := files.get(sheet.stamp.part):
             raise InputError(f"{file.path}: {other.path} corrects the same words. Name only one.")
-        files[sheet.stamp.part], readings[sheet.stamp.part] = file, reading
+        files[sheet.stamp.part] = file
+        readings[sheet.stamp.part] = reading
     layer = next_layer(log, readings, [file.source for file in files.values()])
     if layer and (reverted := reverted_rounds(log, layer)):
         warn(

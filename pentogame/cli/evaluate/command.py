@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pentogame.cli import options
-from pentogame.cli.evaluate.flags import Flags, check_outputs, check_sides
+from pentogame.cli.evaluate.flags import Flags, check_outputs, check_test_is_unambiguous
 
 
 def evaluate(
@@ -78,9 +78,8 @@ def evaluate(
     )
     paper = paper and options.one_of("--paper", paper, ("2009", "2018"))
     settings = flags.settings(paper)
-    check_sides(sys.argv[2:], sessions)
+    check_test_is_unambiguous(sys.argv[2:], sessions)
     check_outputs(csv, report)
-    summary = run(
-        sessions, test or [], settings, paper, jobs, (csv, report), options.wants_corrected(words)
-    )
+    corrected = options.wants_corrected(words)
+    summary = run(sessions, test or [], settings, paper, jobs, (csv, report), corrected)
     show(summary, as_json, csv, report)

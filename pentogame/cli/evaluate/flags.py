@@ -22,7 +22,7 @@ _DECIDERS = ("max", "adaptive", "n-best", "highlight")
 
 @dataclass(frozen=True)
 class Flags:
-    """As typed. None stands for a flag that was not given."""
+    """The flags as they were typed. None stands for a flag that was not given."""
 
     resolver: str | None
     adapt: bool | None
@@ -35,7 +35,7 @@ class Flags:
     interleave: int | None
 
     def settings(self, paper: str | None) -> "Settings":
-        """What will really hold. The language is left for the sessions to tell."""
+        """Check the flags and fill in the defaults. The language comes later, from the sessions."""
         from pentogame.evaluate.settings import Settings
         from pentogame.resolve.deciders import PAPER_THRESHOLD
 
@@ -48,7 +48,7 @@ class Flags:
             raise InputError(f"{flag} is for --resolver bayes, not {resolver}")
         if self.threshold is not None and not 0 <= self.threshold < 1:
             raise InputError(f"--threshold: {self.threshold:g} is not a probability below 1")
-        self._warn_of_idle(resolver, decider, paper)
+        self._warn_of_flags_without_effect(resolver, decider, paper)
         as_in_2009 = (paper, resolver) == ("2009", "bayes")
         return Settings(
             resolver,
@@ -57,13 +57,13 @@ class Flags:
             weight=self.weight is not False and resolver == "wac",
             hesitations=self.hesitations,
             shape_only=as_in_2009 if self.shape_only is None else self.shape_only,
-            prior={} if self.prior is None else _prior(self.prior),
+            prior={} if self.prior is None else _parse_prior(self.prior),
             decider=decider,
             threshold=PAPER_THRESHOLD if self.threshold is None else self.threshold,
             interleave=self.interleave,
         )
 
-    def _warn_of_idle(self, resolver: str, decider: str, paper: str | None) -> None:
+    def _warn_of_flags_without_effect(self, resolver: str, decider: str, paper: str | None) -> None:
         if self.adapt is not None and resolver == "bayes":
             warn(f"--{'' if self.adapt else 'no-'}adapt changes nothing: bayes never adapts")
         if self.weight is not None and resolver != "wac":
@@ -78,9 +78,10 @@ class Flags:
             warn("the tables of --paper 2018 are about wac, under the paper's own conditions")
 
 
-def _prior(text: str) -> dict[str, float]:
+def _parse_prior(text: str) -> dict[str, float]:
     weights = {}
-    for entry in filter(None, re.split(r"[,;\s]+", re.sub(r"\s*=\s*", "=", text))):
+    tight = re.sub(r"\s*=\s*", "=", text)
+    for entry in re.findall(r"[^,;\s]+", tight):
         shape, _, number = entry.partition("=")
         try:
             weight = float(number)
@@ -96,12 +97,13 @@ def _prior(text: str) -> dict[str, float]:
     return weights
 
 
-def check_sides(arguments: Sequence[str], sessions: Sequence[Path]) -> None:
-    """`--test main/*` would test on the first folder alone, and train on all the others."""
+def check_test_is_unambiguous(arguments: Sequence[str], sessions: Sequence[Path]) -> None:
+    """Refuse `--test main/*`, which would test on one folder and train on the others."""
     if "--test" not in arguments:
         return
     place = arguments.index("--test")
-    before, after = (set(map(Path, part)) for part in (arguments[:place], arguments[place + 2 :]))
+    before = set(map(Path, arguments[:place]))
+    after = set(map(Path, arguments[place + 2 :]))
     late = [path for path in sessions if path in after and path not in before]
     if late and sessions[0] in before:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Takes `evaluate` from the sessions to its outputs."""
+"""Runs `evaluate`: reads the sessions, measures the resolver and writes the outputs."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -43,14 +43,14 @@ def run(
     tested = _read(test, settings.interleave, corrected) if test else training
     if tested.languages != training.languages:
         raise InputError(
-            f"{_named(test)}: the test sessions are in the language {tested.languages[0]!r}, "
-            f"but a model trained on {_named(sessions)} is for {settings.language!r}"
+            f"{_listed(test)}: the test sessions are in the language {tested.languages[0]!r}, "
+            f"but a model trained on {_listed(sessions)} is for {settings.language!r}"
         )
     held_out = tested.examples if test else None
     try:
         folds = folds_of(training.examples, held_out)
     except InputError as error:
-        raise InputError(f"{_named(test or sessions)}: {error}") from error
+        raise InputError(f"{_listed(test or sessions)}: {error}") from error
     if complaint := shared_speakers(folds[0]):
         warn(complaint)
     findings: Sequence[Finding] = []
@@ -70,8 +70,9 @@ def run(
             findings = paper2018.analyse(
                 training.examples, settings.language, held_out, jobs=jobs, progress=progress
             )
+    speakers = [example.speaker for example in training.examples + tested.examples]
     for path in outputs:
-        note_product("evaluation", path, (e.speaker for e in training.examples + tested.examples))
+        note_product("evaluation", path, speakers)
     credits = sorted({*training.credits, *tested.credits})
     return EvaluationSummary(
         settings, results, len(folds), tested.empty_rounds, credits, paper, findings
@@ -81,7 +82,7 @@ def run(
 def show(
     summary: EvaluationSummary, wants_json: bool, csv: Path | None, report: Path | None
 ) -> None:
-    """Prints first, so that a disk that has filled up since the check loses no figure."""
+    """Print the summary, then write the files, so that a full disk loses no result."""
     try:
         if wants_json:
             print(as_json(summary))
@@ -96,7 +97,7 @@ def show(
             _write(report, as_html(summary))
 
 
-def _named(paths: Sequence[Path]) -> str:
+def _listed(paths: Sequence[Path]) -> str:
     return ", ".join(map(str, paths))
 
 
@@ -126,9 +127,9 @@ def _progress_bar() -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task("")
 
-        def advance(doing: str, done: int, total: int) -> None:
+        def advance(activity: str, done: int, total: int) -> None:
             if not done:
                 bar.reset(task)
-            bar.update(task, description=doing, completed=done, total=total)
+            bar.update(task, description=activity, completed=done, total=total)
 
         yield advance

@@ -49,18 +49,19 @@ def preview(
     as_json: AsJson = False,
 ) -> None:
     """Check a study file, and show its lists and one list's trials."""
-    from pentogame.cli.study.preview import describe, print_preview
+    from pentogame.cli.study.preview import preview_record, print_preview
     from pentogame.study.file.cautions import cautions
     from pentogame.study.file.reading import read_study
     from pentogame.study.file.synced_folders import sync_caution
     from pentogame.study.lists import list_count
 
     file = read_study(path)
-    if not 1 <= list_number <= (count := list_count(file.study)):
+    count = list_count(file.study)
+    if not 1 <= list_number <= count:
         lists = f"the lists 1 to {count}" if count > 1 else "only list 1"
         raise InputError(f"--list: there is no list {list_number}; {path} has {lists}")
     if as_json:
-        print(json.dumps(describe(file, list_number)))
+        print(json.dumps(preview_record(file, list_number)))
     else:
         print_preview(file, list_number)
     for caution in cautions(file.study):

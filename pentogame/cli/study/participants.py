@@ -61,7 +61,7 @@ def withdraw(
     person = plan.participant
     if person.status == "withdrawn" and not plan.folders:
         print(f"{person.id} has already withdrawn.")
-        _name_stale(plan)
+        _report_stale_products(plan)
         return
     print(
         f"Withdrawing {person.id} ({person.status}, list {person.list or '?'}) removes "
@@ -75,10 +75,11 @@ def withdraw(
             raise InputError(f"That was not {person.id}, so nothing was removed.")
     plan = withdrawal.withdraw(file, person.id)
     print(f"{person.id}'s data is removed. Only the ID and its list are kept, for a replacement.")
-    _name_stale(plan)
+    _report_stale_products(plan)
 
 
-def _name_stale(plan: "Withdrawal") -> None:
+def _report_stale_products(plan: "Withdrawal") -> None:
+    """List the models, exports and evaluations that were made with the participant's data."""
     id = plan.participant.id
     if plan.stale:
         print(f"\nThese were made with {id}'s data. Rebuild or delete them:")

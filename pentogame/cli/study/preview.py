@@ -19,14 +19,18 @@ PREVIEW_FORMAT = 1
 _COLOUR_NAMES = {code: name for name, code in PALETTE.items()}
 
 
-def describe(file: StudyFile, list_number: int) -> dict[str, Any]:
+def preview_record(file: StudyFile, list_number: int) -> dict[str, Any]:
+    """The preview as the object that `--json` prints."""
     study = file.study
     return {
         "format": PREVIEW_FORMAT,
         "name": study.name,
         "sha256": file.sha256,
         "lists": [
-            [{"condition": b.condition.name, "board": b.board} for b in blocks(study, number)]
+            [
+                {"condition": block.condition.name, "board": block.board}
+                for block in blocks(study, number)
+            ]
             for number in range(1, list_count(study) + 1)
         ],
         "list": list_number,
@@ -48,7 +52,8 @@ def describe(file: StudyFile, list_number: int) -> dict[str, Any]:
 
 
 def print_preview(file: StudyFile, list_number: int) -> None:
-    study, trials = file.study, file.study.trials
+    study = file.study
+    trials = file.study.trials
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 200
@@ -111,7 +116,7 @@ def _trials(study: Study, list_number: int) -> Table:
         table.add_column("Describer")
     for planned in schedule(study, list_number):
         trial = planned.trial
-        table.add_row(
+        row = [
             str(trial.number),
             "practice" if trial.practice else str(planned.block),
             trial.condition,
@@ -119,8 +124,10 @@ def _trials(study: Study, list_number: int) -> Table:
             _piece(planned.scene, planned.target),
             f"{trial.delay:.2f}" if trial.delay else "",
             _piece(planned.scene, trial.decoy) if trial.decoy else "",
-            *[planned.describer] * study.swaps_roles,
-        )
+        ]
+        if study.swaps_roles:
+            row.append(planned.describer)
+        table.add_row(*row)
     return table
 
 

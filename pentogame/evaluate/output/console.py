@@ -20,15 +20,15 @@ def print_summary(summary: EvaluationSummary) -> None:
     width = None if _in_terminal() else _ANY_WIDTH
     console = Console(markup=False, emoji=False, highlight=False, width=width)
     console.print(headline(summary), style="bold")
-    prose = min(console.width, _PROSE_WIDTH)
-    console.print(textwrap.fill(shown(method(summary)), prose))
+    prose_width = min(console.width, _PROSE_WIDTH)
+    console.print(textwrap.fill(shown(method(summary)), prose_width))
     for finding in [*overview(summary, brief=True), *summary.findings]:
         if isinstance(finding, Table):
             console.print(f"\n{shown(finding.title)}", style="bold")
             if finding.rows:
                 _print_rows(console, finding)
             if finding.note:
-                console.print(textwrap.fill(shown(finding.note), prose), style="dim")
+                console.print(textwrap.fill(shown(finding.note), prose_width), style="dim")
 
 
 def _in_terminal() -> bool:
@@ -36,19 +36,19 @@ def _in_terminal() -> bool:
 
 
 def _print_rows(console: Console, table: Table) -> None:
-    """A table too wide for the terminal is continued below, since a cut figure misleads."""
+    """Print a table. Columns that do not fit continue below, since a cut number misleads."""
     unlimited = console.options.update_width(_ANY_WIDTH)
     columns = [0]
     for column in range(1, len(table.columns)):
-        wider = console.measure(_drawn(table, [*columns, column]), options=unlimited)
+        wider = console.measure(_rich_table(table, [*columns, column]), options=unlimited)
         if wider.maximum > console.width and len(columns) > 1:
-            console.print(_drawn(table, columns), "")
+            console.print(_rich_table(table, columns), "")
             columns = [0]
         columns.append(column)
-    console.print(_drawn(table, columns))
+    console.print(_rich_table(table, columns))
 
 
-def _drawn(table: Table, columns: list[int]) -> rich_table.Table:
+def _rich_table(table: Table, columns: list[int]) -> rich_table.Table:
     drawn = rich_table.Table(
         box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
     )

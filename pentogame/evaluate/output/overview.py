@@ -19,30 +19,35 @@ _FEW_SPEAKERS = 10
 
 def headline(summary: EvaluationSummary) -> str:
     speakers = len(summary.speakers)
-    return (
-        f"{summary.settings.resolver} on {len(summary.results):,} rounds "
-        f"by {speakers:,} speaker{'s' * (speakers > 1)}"
-    )
+    noun = "speakers" if speakers > 1 else "speaker"
+    return f"{summary.settings.resolver} on {len(summary.results):,} rounds by {speakers:,} {noun}"
 
 
 def method(summary: EvaluationSummary) -> str:
+    """One sentence that says how the evaluation was run."""
     settings = summary.settings
-    weights = ", ".join(f"{shape}={weight:g}" for shape, weight in settings.prior.items())
-    phrases = {
-        f"{summary.folds} folds by speaker": summary.folds > 1,
-        "Tested on a separate set": summary.folds == 1,
-        "adapted to each speaker" if settings.adapt else "not adapted": True,
-        f"{'' if settings.weight else 'not '}weighted by referring ability": (
-            settings.resolver == "wac"
-        ),
-        "with hesitations" if settings.hesitations else "without hesitations": True,
-        "on corrected words where there are any": settings.words == "corrected",
-        "shape only (it ranks the shapes, not the pieces)": settings.shape_only,
-        f"prior {weights}": bool(weights),
-        f"rounds interleaved with seed {settings.interleave}": settings.interleave is not None,
-        f"{summary.empty_rounds:,} empty rounds left out": summary.empty_rounds > 0,
-    }
-    return ", ".join(phrase for phrase, holds in phrases.items() if holds) + "."
+    phrases = []
+    if summary.folds > 1:
+        phrases.append(f"{summary.folds} folds by speaker")
+    else:
+        phrases.append("Tested on a separate set")
+    phrases.append("adapted to each speaker" if settings.adapt else "not adapted")
+    if settings.resolver == "wac":
+        weighted = "weighted" if settings.weight else "not weighted"
+        phrases.append(f"{weighted} by referring ability")
+    phrases.append("with hesitations" if settings.hesitations else "without hesitations")
+    if settings.words == "corrected":
+        phrases.append("on corrected words where there are any")
+    if settings.shape_only:
+        phrases.append("shape only (it ranks the shapes, not the pieces)")
+    if settings.prior:
+        weights = ", ".join(f"{shape}={weight:g}" for shape, weight in settings.prior.items())
+        phrases.append(f"prior {weights}")
+    if settings.interleave is not None:
+        phrases.append(f"rounds interleaved with seed {settings.interleave}")
+    if summary.empty_rounds:
+        phrases.append(f"{summary.empty_rounds:,} empty rounds left out")
+    return ", ".join(phrases) + "."
 
 
 def overview(summary: EvaluationSummary, *, brief: bool = False) -> list[Finding]:

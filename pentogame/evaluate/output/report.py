@@ -43,7 +43,7 @@ img { max-width: 100%; }
 _COLOURS = ("#4f46e5", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 _MARKERS = "osD^vP"
 _MOST_MARKED_POINTS = 25
-_MOST_LEVEL_LETTERS = 60
+_MOST_LETTERS_UNSLANTED = 60
 
 
 def as_html(summary: EvaluationSummary) -> bytes:
@@ -95,10 +95,10 @@ def _row(tag: str, cells: Iterable[Cell], figures: Sequence[bool]) -> str:
 
 def _picture(plot: Plot) -> str:
     alt = _text(f"{plot.y_label} by {plot.x_label}")
-    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{b64encode(svg_of(plot)).decode()}">'
+    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{b64encode(_svg_of(plot)).decode()}">'
 
 
-def svg_of(plot: Plot) -> bytes:
+def _svg_of(plot: Plot) -> bytes:
     with (
         matplotlib.rc_context(
             {"text.parse_math": False, "svg.hashsalt": "pentogame", "svg.fonttype": "none"}
@@ -108,13 +108,17 @@ def svg_of(plot: Plot) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text
         figure = Figure(figsize=(7.6, 3.6), layout="constrained")
         axes = figure.subplots()
-        (_bars if plot.kind == "bar" else _lines)(axes, plot)
+        if plot.kind == "bar":
+            _bars(axes, plot)
+        else:
+            _lines(axes, plot)
         names = [shown(x) for series in plot.series[:1] for x in series.x]
         if _has_categories(plot):
-            slanted = len(names) * max(map(len, names), default=0) > _MOST_LEVEL_LETTERS
-            axes.set_xticks(
-                range(len(names)), names, rotation=40 * slanted, ha="right" if slanted else "center"
-            )
+            letters = len(names) * max(map(len, names), default=0)
+            if letters > _MOST_LETTERS_UNSLANTED:
+                axes.set_xticks(range(len(names)), names, rotation=40, ha="right")
+            else:
+                axes.set_xticks(range(len(names)), names, rotation=0, ha="center")
         axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label), axisbelow=True)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", color="#e2e0d9")
@@ -126,7 +130,7 @@ def svg_of(plot: Plot) -> bytes:
 
 
 def _has_categories(plot: Plot) -> bool:
-    return plot.kind == "bar" or any(isinstance(x, str) for s in plot.series for x in s.x)
+    return plot.kind == "bar" or any(isinstance(x, str) for series in plot.series for x in series.x)
 
 
 def _lines(axes: Axes, plot: Plot) -> None:

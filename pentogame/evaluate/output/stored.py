@@ -17,8 +17,13 @@ from pentogame.words.tokens import spoken
 
 EVALUATION_FORMAT = 1
 _ROUND_METRICS = (
-    *("first_correct", "first_final", "edits_per_utterance", "all_edits"),
-    *("correctness", "silence_correctness", "adjusted_error"),
+    "first_correct",
+    "first_final",
+    "edits_per_utterance",
+    "all_edits",
+    "correctness",
+    "silence_correctness",
+    "adjusted_error",
 )
 
 
@@ -46,7 +51,7 @@ def as_json(summary: EvaluationSummary) -> str:
         "paper": summary.paper,
         "findings": findings,
     }
-    return json.dumps(_plain(record), allow_nan=False)
+    return json.dumps(_json_ready(record), allow_nan=False)
 
 
 def as_csv(summary: EvaluationSummary) -> bytes:
@@ -67,14 +72,14 @@ def _scores(results: Sequence[Result]) -> dict[str, object]:
     return {"rounds": len(results), **_estimates(scores_of(results))}
 
 
-def _plain(value: object) -> object:
-    """With numpy's types as Python's, and null for what JSON has no number for."""
+def _json_ready(value: object) -> object:
+    """The value with Python's types in place of numpy's, and None for NaN and infinity."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
+        return {key: _json_ready(inner) for key, inner in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, str):
-        return [_plain(inner) for inner in value]
+        return [_json_ready(inner) for inner in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 

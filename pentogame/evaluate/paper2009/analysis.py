@@ -13,6 +13,7 @@ from pentogame.evaluate.paper2009.silences import belief_changes, silence_rates
 from pentogame.evaluate.parallel import Progress, no_progress
 from pentogame.evaluate.results import Result
 from pentogame.evaluate.runs import Fold
+from pentogame.evaluate.scores import Estimate
 from pentogame.evaluate.settings import Settings
 from pentogame.resolve import deciders
 from pentogame.words.tokens import FILLERS, PAUSE
@@ -34,63 +35,82 @@ def analyse(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Finding]:
-    """`results` are those of `settings`. The other variant, as to hesitations, is run here."""
+    """The paper's tables and figures.
+
+    `results` come from `settings`. The run with hesitations switched the other way is made here.
+    """
     flipped = replace(settings, hesitations=not settings.hesitations)
     other = flipped.run(folds, jobs=jobs, progress=progress)
-    hearing, deaf = (results, other) if settings.hesitations else (other, results)
+    with_hesitations, without_hesitations = (
+        (results, other) if settings.hesitations else (other, results)
+    )
     findings = [
-        _table_one(hearing, deaf, settings, word_times),
-        *_lists(hearing, settings.threshold),
-        _one_utterance(hearing),
+        _table_one(with_hesitations, without_hesitations, settings, word_times),
+        *_n_best_lists(with_hesitations, settings.threshold),
+        _one_utterance(with_hesitations),
     ]
     if not word_times:
         return [*findings, Table("Silences", (), [], _NEED_WORD_TIMES)]
-    return [*findings, *silence_rates(hearing), *belief_changes(hearing)]
+    return [*findings, *silence_rates(with_hesitations), *belief_changes(with_hesitations)]
 
 
 def _table_one(
-    hearing: Sequence[Result], deaf: Sequence[Result], settings: Settings, word_times: bool
+    with_hesitations: Sequence[Result],
+    without_hesitations: Sequence[Result],
+    settings: Settings,
+    word_times: bool,
 ) -> Table:
-    threshold, chance = settings.threshold, np.random.default_rng(0)
-    methods: dict[str, deciders.Decider] = {
+    threshold = settings.threshold
+    rng = np.random.default_rng(0)
+    deciders_by_name: dict[str, deciders.Decider] = {
         "n-best": deciders.decider_named("n-best", threshold),
-        "rnd-nb": partial(deciders.random_n_best, chance=chance, threshold=threshold),
+        "rnd-nb": partial(deciders.random_n_best, chance=rng, threshold=threshold),
         "adapt": deciders.decider_named("adaptive", threshold),
         "max": deciders.arg_max,
-        "random": partial(deciders.random_piece, chance=chance),
+        "random": partial(deciders.random_piece, chance=rng),
     }
     columns = {}
-    for name, decider in methods.items():
-        for label, results in (("w/ h", hearing), ("w/o h", deaf)):
-            if results is hearing or name not in ("rnd-nb", "random"):
-                courses = (course_of(r, decider, hesitations=results is hearing) for r in results)
-                columns[f"{name} {label}"] = pooled(list(map(measure, courses)), results)
+    for name, decider in deciders_by_name.items():
+        columns[f"{name} w/ h"] = _metrics(with_hesitations, decider, hesitations=True)
+        if name not in ("rnd-nb", "random"):
+            columns[f"{name} w/o h"] = _metrics(without_hesitations, decider, hesitations=False)
     rows = [
         [label, *(column[metric].value for column in columns.values())]
         for metric, label in METRICS.items()
     ]
     note = (
-        f"{_setting(hearing, settings)} The threshold is {threshold:g}. “w/ h” observes "
+        f"{_task_note(with_hesitations, settings)} The threshold is {threshold:g}. “w/ h” observes "
         f"hesitations; “w/o h” repeats its last decision at them. {METRICS_NOTE}"
     )
     if not word_times:
-        said = {token for result in hearing for token in result.example.tokens}
-        left = "fillers and estimated pauses" if PAUSE in said else "fillers"
-        heard = f"only {left}" if said & {PAUSE, *FILLERS} else "absent"
+        said = {token for result in with_hesitations for token in result.example.tokens}
+        if PAUSE in said:
+            heard = "only fillers and estimated pauses"
+        elif said.intersection(FILLERS):
+            heard = "only fillers"
+        else:
+            heard = "absent"
         note += f" These sessions have no word times, so hesitations are {heard}."
     return Table(
         "Table 1: deciders, with and without hesitations", ["Measure", *columns], rows, note
     )
 
 
-def _setting(results: Sequence[Result], settings: Settings) -> str:
+def _metrics(
+    results: Sequence[Result], decider: deciders.Decider, *, hesitations: bool
+) -> dict[str, Estimate]:
+    measures = [measure(course_of(result, decider, hesitations=hesitations)) for result in results]
+    return pooled(measures, results)
+
+
+def _task_note(results: Sequence[Result], settings: Settings) -> str:
     if not settings.shape_only:
         return f"Not shape only, unlike the paper: {settings.resolver} ranks each board's pieces."
     shapes = {piece.shape for result in results for piece in result.example.scene.pieces}
     return f"Shape only, as in the paper: bayes ranks the {len(shapes)} shapes, not the pieces."
 
 
-def _lists(results: Sequence[Result], threshold: float) -> list[Finding]:
+def _n_best_lists(results: Sequence[Result], threshold: float) -> list[Finding]:
     groups = Counter(
         tuple(sorted(result.example.scene.pieces[column].shape for column in decision))
         for result in results
@@ -124,7 +144,8 @@ def _lists(results: Sequence[Result], threshold: float) -> list[Finding]:
 def _one_utterance(results: Sequence[Result]) -> Plot:
     """Figure 5, for a round that is chosen by its length and not by its outcome."""
     result = min(results, key=lambda result: abs(len(result.example.tokens) - 12))
-    scene, tokens = result.example.scene, result.example.tokens
+    scene = result.example.scene
+    tokens = result.example.tokens
     target = scene.index(result.example.target)
     rivals = [column for column in np.argsort(-result.beliefs.max(axis=0)) if column != target]
     series = [

@@ -11,12 +11,12 @@ import numpy as np
 
 from pentogame.evaluate.findings import Finding, Plot, Series
 from pentogame.evaluate.paper2018 import mixed, tables
-from pentogame.evaluate.paper2018.trials import (
+from pentogame.evaluate.paper2018.conditions import (
     CONDITIONS,
     ScoredRound,
     reciprocal_ranks,
+    score_fold,
     standard_error,
-    trials_of,
 )
 from pentogame.evaluate.parallel import Progress, in_parallel, no_progress
 from pentogame.evaluate.runs import Fold, folds_of
@@ -25,11 +25,12 @@ from pentogame.resolve.splits import by_speaker
 from pentogame.resolve.wac.model import WacModel
 
 _BACKGROUND_SIZES = 5
-_MAIN, _OWN, _STRANGER = "main", "control: own rounds", "control: a stranger's rounds"
-Run = tuple[str | int, Callable[[], list[ScoredRound]]]
-"""The experiment, or the number of background speakers, and the work of one fold for it."""
-
 _MOST_POINTS = 12
+_MAIN = "main"
+_OWN = "control: own rounds"
+_STRANGER = "control: a stranger's rounds"
+_Run = tuple[str | int, Callable[[], list[ScoredRound]]]
+"""An experiment's name, or its number of background speakers, and the task for one fold."""
 
 
 def analyse(
@@ -40,38 +41,37 @@ def analyse(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[Finding]:
-    """Over folds by speaker, or else trained on `examples` and tested on `test`."""
+    """The paper's tables and figures, from folds by speaker or else from testing on `test`."""
     folds = folds_of(examples, test)
     backgrounds = [_shuffled_speakers(fold.training, seed) for seed, fold in enumerate(folds)]
     most = min(map(len, backgrounds))
     sizes = sorted({round(size) for size in np.geomspace(1, most, _BACKGROUND_SIZES)} - {most})
-    runs: list[Run] = []
+    runs: list[_Run] = []
     for fold, speakers in zip(folds, backgrounds, strict=True):
-        runs.append((_MAIN, partial(trials_of, fold, language)))
+        runs.append((_MAIN, partial(score_fold, fold, language)))
         if most > 1:
             # The stranger leaves the background, so that their rounds are new data too.
             without = Fold(_joined(speakers[:-1]), fold.test)
-            runs.append((_OWN, partial(trials_of, without, language)))
-            runs.append((_STRANGER, partial(trials_of, without, language, speakers[-1])))
+            runs.append((_OWN, partial(score_fold, without, language)))
+            runs.append((_STRANGER, partial(score_fold, without, language, speakers[-1])))
         for size in sizes:
-            runs.append(
-                (size, partial(trials_of, Fold(_joined(speakers[:size]), fold.test), language))
-            )
+            smaller = Fold(_joined(speakers[:size]), fold.test)
+            runs.append((size, partial(score_fold, smaller, language)))
     work = [task for _, task in runs]
     done = in_parallel(work, "Running the 2018 experiments", jobs=jobs, progress=progress)
-    trials: dict[str | int, list[ScoredRound]] = defaultdict(list)
+    rounds: dict[str | int, list[ScoredRound]] = defaultdict(list)
     for (experiment, _), part in zip(runs, done, strict=True):
-        trials[experiment] += part
+        rounds[experiment] += part
 
-    main = trials[_MAIN]
+    main = rounds[_MAIN]
     return [
         tables.overall(main),
-        tables.control(trials[_OWN], trials[_STRANGER]),
+        tables.control(rounds[_OWN], rounds[_STRANGER]),
         tables.word_list(WacModel.fit(examples, language, calibrate=False)),
         mixed.effects(main),
-        mixed.control_test(trials[_STRANGER]),
+        mixed.control_test(rounds[_STRANGER]),
         *by_round(main),
-        by_background({size: trials[size] for size in sizes} | {most: main}),
+        by_background({size: rounds[size] for size in sizes} | {most: main}),
     ]
 
 
@@ -85,21 +85,29 @@ def _joined(speakers: Sequence[Sequence[Example]]) -> list[Example]:
     return [example for own in speakers for example in own]
 
 
-def by_round(trials: Sequence[ScoredRound]) -> list[Plot]:
+def by_round(rounds: Sequence[ScoredRound]) -> list[Plot]:
+    """The paper's Figures 3 to 6: how play changes as the rounds go on."""
     # Beyond this round, a curve would show who played longest rather than what play changes.
-    last = median_high(Counter(trial.speaker for trial in trials).values())
+    last = median_high(Counter(scored_round.speaker for scored_round in rounds).values())
     width = math.ceil(last / _MOST_POINTS)
     last -= last % width  # a shorter last span would be mostly noise
     spans: list[list[ScoredRound]] = [[] for _ in range(last // width)]
-    for trial in trials:
-        if trial.number <= last:
-            spans[(trial.number - 1) // width].append(trial)
-    middles = [fmean({trial.number for trial in span}) for span in spans]
-    ranks = [_series(c, middles, [reciprocal_ranks(s, c) for s in spans]) for c in CONDITIONS]
-    abilities = [[t.ability for t in span if not math.isnan(t.ability)] for span in spans]
-    lengths = [[float(trial.tokens) for trial in span] for span in spans]
+    for scored_round in rounds:
+        if scored_round.number <= last:
+            spans[(scored_round.number - 1) // width].append(scored_round)
+    middles = [fmean({scored_round.number for scored_round in span}) for span in spans]
+    ranks = []
+    for condition in CONDITIONS:
+        samples = [reciprocal_ranks(span, condition) for span in spans]
+        ranks.append(_series(condition, middles, samples))
+    abilities = []
+    lengths = []
+    for span in spans:
+        abilities.append([each.ability for each in span if not math.isnan(each.ability)])
+        lengths.append([float(each.tokens) for each in span])
+    pooling = f" over {width} rounds at a time" if width > 1 else ""
     note = (
-        f"Means and standard errors{f' over {width} rounds at a time' if width > 1 else ''}, "
+        f"Means and standard errors{pooling}, "
         f"up to round {last}, which at least half of the speakers reach."
     )
     curves = [
@@ -113,17 +121,17 @@ def by_round(trials: Sequence[ScoredRound]) -> list[Plot]:
     ]
 
 
-def by_background(trials: Mapping[int, Sequence[ScoredRound]]) -> Plot:
+def by_background(rounds: Mapping[int, Sequence[ScoredRound]]) -> Plot:
+    """The paper's Figure 7. `rounds` is keyed by the number of background speakers."""
+    series = []
+    for condition in CONDITIONS:
+        samples = [reciprocal_ranks(part, condition) for part in rounds.values()]
+        series.append(_series(condition, list(rounds), samples))
     return Plot(
         "Figure 7: MRR by amount of background data",
         "Speakers in the background",
         "Mean reciprocal rank",
-        [
-            _series(
-                condition, list(trials), [reciprocal_ranks(t, condition) for t in trials.values()]
-            )
-            for condition in CONDITIONS
-        ],
+        series,
         note="Means and standard errors. Each fold draws its speakers once, at random, and the "
         "last point has all of them.",
     )

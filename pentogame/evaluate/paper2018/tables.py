@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from pentogame.evaluate.findings import Cell, Table
-from pentogame.evaluate.paper2018.trials import (
+from pentogame.evaluate.paper2018.conditions import (
     ADAPTED,
     BASELINE,
     CONDITIONS,
@@ -16,19 +16,21 @@ from pentogame.evaluate.paper2018.trials import (
 from pentogame.resolve.wac.model import WacModel
 
 NO_STRANGER = "The control needs at least 2 speakers to train on, one of whom it sets aside."
-_ABLEST, _COMMONEST = 10, 5
+_ABLEST = 10
+_COMMONEST = 5
 
 
-def overall(trials: Sequence[ScoredRound]) -> Table:
+def overall(rounds: Sequence[ScoredRound]) -> Table:
     rows: list[list[Cell]] = []
     for condition in CONDITIONS:
-        ranks, reciprocals, correct = zip(*(t.scores[condition] for t in trials), strict=True)
-        rows.append([condition, *_described(ranks), *_described(reciprocals), fmean(correct)])
+        scores = [scored_round.scores[condition] for scored_round in rounds]
+        ranks, reciprocals, correct = zip(*scores, strict=True)
+        rows.append([condition, *_mean_sd_sem(ranks), *_mean_sd_sem(reciprocals), fmean(correct)])
     return Table(
         "Table 3: results by condition",
         ["Condition", "Rank", "Rank SD", "Rank SEM", "RR", "RR SD", "RR SEM", "Accuracy"],
         rows,
-        f"Means over {len(trials):,} rounds. RR is the reciprocal rank. Adt adapts to the speaker, "
+        f"Means over {len(rounds):,} rounds. RR is the reciprocal rank. Adt adapts to the speaker, "
         "and Wgt weights each word by its referring ability.",
     )
 
@@ -39,8 +41,9 @@ def control(with_own: Sequence[ScoredRound], with_stranger: Sequence[ScoredRound
     if not with_stranger:
         return Table(title, columns, [], NO_STRANGER)
     rows: list[list[Cell]] = []
-    for name, trials in ((ADAPTED, with_own), ("RndAdt", with_stranger)):
-        before, after = reciprocal_ranks(trials, BASELINE), reciprocal_ranks(trials, ADAPTED)
+    for name, rounds in ((ADAPTED, with_own), ("RndAdt", with_stranger)):
+        before = reciprocal_ranks(rounds, BASELINE)
+        after = reciprocal_ranks(rounds, ADAPTED)
         gains = [new - old for old, new in zip(before, after, strict=True)]
         rows.append([name, fmean(before), fmean(after), fmean(gains), standard_error(gains)])
     return Table(
@@ -53,12 +56,15 @@ def control(with_own: Sequence[ScoredRound], with_stranger: Sequence[ScoredRound
 
 
 def word_list(model: WacModel) -> Table:
-    title, columns = "Table 2: words by referring ability", ["Word", "Referring ability", "Count"]
-    if not (counts := model.vocabulary):
+    title = "Table 2: words by referring ability"
+    columns = ["Word", "Referring ability", "Count"]
+    counts = model.vocabulary
+    if not counts:
         return Table(title, columns, [], "No word occurs the 3 times that a classifier needs.")
     abilities = {word: model.referring_ability(word) for word in counts}
     ablest = sorted(counts, key=lambda word: (-abilities[word], word))
-    shown = {*ablest[:_ABLEST], *sorted(ablest, key=lambda word: -counts[word])[:_COMMONEST]}
+    commonest = sorted(ablest, key=lambda word: -counts[word])
+    shown = {*ablest[:_ABLEST], *commonest[:_COMMONEST]}
     values = list(abilities.values())
     spread = f", SD {standard_deviation(values):.3f}" if len(values) > 1 else ""
     return Table(
@@ -70,5 +76,5 @@ def word_list(model: WacModel) -> Table:
     )
 
 
-def _described(values: Sequence[float]) -> tuple[float, float, float]:
+def _mean_sd_sem(values: Sequence[float]) -> tuple[float, float, float]:
     return fmean(values), standard_deviation(values), standard_error(values)

@@ -7,14 +7,14 @@ from random import Random
 
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.training_data.games import moved, placed_freely
+from pentogame.training_data.games import moved_freely, placed_freely
 from pentogame.training_data.places import size_class
+from pentogame.training_data.sentences import Content
 from pentogame.training_data.speakers import SpeakerLanguage
-from pentogame.training_data.wording import Content
 from pentogame.words.tokens import spoken
 
 # TAKE stores every piece as unturned, yet its speakers call U a C, P a b, Z an S and V an L.
-_TAKE_POSES = {
+_TAKE_POSES = {  # (rotation, mirrored)
     "I": (0.0, False),
     "P": (180.0, True),
     "T": (0.0, False),
@@ -22,15 +22,15 @@ _TAKE_POSES = {
     "V": (0.0, False),
     "Z": (0.0, True),
 }
-_DRESSED_SHARE = 0.85
+_SHARE_WITH_LOOKS = 0.85
 
 
-def posed(examples: Iterable[Example], random: Random) -> Iterator[Example]:
-    """TAKE's rounds with each shape as its speakers saw it, or at random where none says."""
+def with_true_poses(examples: Iterable[Example], random: Random) -> Iterator[Example]:
+    """TAKE's rounds, with each shape posed as its speakers saw it, or at random if unknown."""
 
     def pose(piece: Piece) -> Piece:
-        unknown = 90.0 * random.randrange(4), random.random() < 0.5
-        rotation, mirrored = _TAKE_POSES.get(piece.shape, unknown)
+        random_pose = 90.0 * random.randrange(4), random.random() < 0.5
+        rotation, mirrored = _TAKE_POSES.get(piece.shape, random_pose)
         return replace(piece, rotation=rotation, mirrored=mirrored)
 
     for example in examples:
@@ -38,41 +38,46 @@ def posed(examples: Iterable[Example], random: Random) -> Iterator[Example]:
         yield replace(example, scene=replace(example.scene, pieces=pieces))
 
 
-def dressed(examples: Iterable[Example], language: SpeakerLanguage) -> Iterator[Example]:
-    """Most speakers' black figures in colours, sizes and places, which some rounds then mention.
+def with_looks(examples: Iterable[Example], language: SpeakerLanguage) -> Iterator[Example]:
+    """Give most speakers' black figures colours, sizes and places, and mention them at times.
 
-    From the rounds that do not, a resolver learns that "facing left" tells nothing of place.
+    From the rounds that mention none, a resolver learns that "facing left" tells nothing of place.
     """
     random = language.random
     for _, group in groupby(examples, key=lambda example: example.speaker):
         rounds = list(group)
-        if random.random() > _DRESSED_SHARE:
+        if random.random() > _SHARE_WITH_LOOKS:
             yield from rounds
             continue
-        scene = _dressed_scene(rounds[0].scene, language)
+        scene = _scene_with_looks(rounds[0].scene, language)
         for example in rounds:
             tokens = example.tokens
             if random.random() < 0.35:
-                tokens = _with_looks(tokens, scene, scene.piece(example.target), language)
+                tokens = _mention_looks(tokens, scene, scene.piece(example.target), language)
             yield replace(example, scene=scene, tokens=tokens)
-            scene = moved(scene, example.target, random)
+            scene = moved_freely(scene, example.target, random)
 
 
-def _dressed_scene(scene: Scene, language: SpeakerLanguage) -> Scene:
+def _scene_with_looks(scene: Scene, language: SpeakerLanguage) -> Scene:
     random = language.random
     pieces: list[Piece] = []
     for piece in scene.pieces:
-        colour, size = language.colours.nameable(random), random.choice([0.1, 0.15, 0.2])
+        colour = language.colours.nameable(random)
+        size = random.choice([0.1, 0.15, 0.2])
         pieces.append(placed_freely(replace(piece, color=colour, size=size), pieces, random))
     return Scene(scene.family, tuple(pieces))
 
 
-def _with_looks(
+def _mention_looks(
     tokens: tuple[str, ...], scene: Scene, target: Piece, language: SpeakerLanguage
 ) -> tuple[str, ...]:
-    random, content = language.random, Content()
-    if random.random() < 0.3 and (size := size_class(scene, target)):
-        content.qualities.append(language.quality("sizes", size))
+    """The description with added words for the target's size, place or colour."""
+    random = language.random
+    content = Content()
+    if random.random() < 0.3:
+        size = size_class(scene, target)
+        if size:
+            content.qualities.append(language.quality("sizes", size))
     if random.random() < 0.35:
         content.places = language.places(scene, target, [])
     if content == Content() or random.random() < 0.7:
@@ -81,6 +86,6 @@ def _with_looks(
     # A short English name can stand as the noun. A German one would need its gender.
     if language.code == "en" and len(words) <= 2:
         content.name = " ".join(words)
-        return tuple(language.wording.sentence(content, chattiness=0.1))
-    looks = language.wording.sentence(content, chattiness=0.1)
+        return tuple(language.sentences.build(content, chattiness=0.1))
+    looks = language.sentences.build(content, chattiness=0.1)
     return (*looks, *tokens) if random.random() < 0.6 else (*tokens, *looks)

@@ -5,6 +5,7 @@ The Korean model stands in for a German one: Vosk writes its numbers alike with 
 
 import csv
 import locale
+import re
 import shutil
 import subprocess
 import sys
@@ -70,7 +71,7 @@ def exported(folder, out):
         result = pentogame("export", folder, "--to", kind, "--out", out / kind)
         assert not result.status, result
         for path in (out / kind).rglob("*.*"):
-            files[path.relative_to(out)] = path.read_bytes()
+            files[path.relative_to(out)] = re.sub(rb'DATE="[^"]*"', b"", path.read_bytes())
     return files
 
 

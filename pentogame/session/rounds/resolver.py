@@ -16,6 +16,8 @@ from pentogame.words.hearing import Gap, Hearing, Silence, Speech
 from pentogame.words.tokens import MAX_ROUND_TOKENS, spoken
 from pentogame.words.transcript import Typing
 
+# The leader's share of the belief.
+_CERTAIN = 0.97
 CONFIDENT = 0.8
 _LIKELY = 0.4
 

@@ -16,8 +16,12 @@ _BLOCK = round(_INTERVAL * RATE) + 1  # or rounding makes the library leave out 
 
 
 def hear_bare(programme: Programme) -> Trace:
-    """It does not wait for the sound: a block is taken up once it is due and the last is done."""
-    shown, cpu = [], [(0.0, 0.0)]
+    """Recognise without waiting in real time.
+
+    A block counts as taken up once it is due and the one before it is done.
+    """
+    shown = []
+    cpu = [(0.0, 0.0)]
     for start, passage in programme.timed():
         lines: dict[int, str] = {}
         stream = _transcriber().create_stream(update_interval=_INTERVAL)
@@ -27,7 +31,8 @@ def hear_bare(programme: Programme) -> Trace:
         for offset in range(0, len(passage.samples), _BLOCK):
             block = passage.samples[offset : offset + _BLOCK]
             due = start + (offset + len(block)) / RATE
-            began, used = time.perf_counter(), time.process_time()
+            began = time.perf_counter()
+            used = time.process_time()
             stream.add_audio(block.tolist(), RATE)
             clock = max(clock, due) + time.perf_counter() - began
             cpu.append((due, cpu[-1][1] + time.process_time() - used))

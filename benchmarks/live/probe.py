@@ -33,9 +33,12 @@ class ProbedWindow(GameWindow):
     def __init__(self, setup: GameSetup, start: bool) -> None:
         super().__init__(setup, start)
         plan = json.loads(sys.stdin.read())
-        self._skips, self._seconds = plan["skips"], plan["seconds"]
+        self._skips = plan["skips"]
+        self._seconds = plan["seconds"]
         self._silent_from = plan["silent_from"]
-        self._words, self._phase, self._samples = [], "launch", 0
+        self._words = []
+        self._phase = "launch"
+        self._samples = 0
         self._last_beat: float | None = None
         self._heart = QTimer(self, interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self._beat)
@@ -82,7 +85,8 @@ class ProbedWindow(GameWindow):
             print(game.state.notice, file=sys.stderr)
             self.close()
             return
-        self._phase, now = "play", self.host.clock.now()
+        self._phase = "play"
+        now = self.host.clock.now()
         _note("cpu", now, time.process_time() + sum(map(_cpu_seconds, _children())))
         if self._samples % 50 == 0:
             _note("memory", now, _megabytes("VmRSS"))
@@ -113,7 +117,7 @@ def _note(*fields: object) -> None:
 
 
 def _megabytes(field: str) -> float:
-    """With the recogniser's process. Libraries that the two share count twice."""
+    """Memory use, including the recogniser's process. Libraries that both share count twice."""
     statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in ("self", *_children()))
     return sum(map(int, re.findall(rf"{field}:\s*(\d+)", statuses))) * 1024 / 1e6
 

@@ -74,7 +74,10 @@ def descriptions(corpora: Path) -> list[Programme]:
 
 def talk_then_silence(talk_seconds: float = 60, silent_seconds: float = 12) -> Programme:
     """Descriptions with no pause in or between them, and then a room's hiss in the same round."""
-    random, samples, words, ends = Random(0), voices.silence(LEAD), list[str](), list[float]()
+    random = Random(0)
+    samples = voices.silence(LEAD)
+    words = list[str]()
+    ends = list[float]()
     for case in cycle(pentomino_cases()):
         start = len(samples) / RATE
         if start >= LEAD + talk_seconds:
@@ -111,9 +114,10 @@ def _passages(cases: Iterable[Case]) -> list[Passage]:
 
 
 def _passage(case: Case, noisy: bool) -> Passage:
-    """It waits for its round, by a varying time so that no recogniser's rhythm is favoured."""
+    """The speech starts after a varying wait, so that no recogniser's rhythm is favoured."""
     wait = RESULT_SECONDS - LEAD + Random(case.number).uniform(0.1, 0.3)
-    clip, onset = case.clip, wait + LEAD
+    clip = case.clip
+    onset = wait + LEAD
     edges = [onset + time for time in (0, *np.ravel(clip.hesitations), clip.seconds)]
     return Passage(
         np.concatenate([voices.silence(wait), audio_of(case, noisy)]),

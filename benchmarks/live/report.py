@@ -20,7 +20,8 @@ _PHASES = {"play": "in play", "loading": "while models load", "screens": "on oth
 def print_report(corpora: Path, soak_minutes: float) -> None:
     """Takes about six minutes, and then the soak's, if that is not 0."""
     _print([("Measure", "Ours", "Bare", "Ratio", "Goal")])
-    games, bare = [], []
+    games = []
+    bare = []
     for programme in (*programmes.descriptions(corpora), programmes.talk_then_silence()):
         games.append(play(programme))
         bare.append(hear_bare(programme))
@@ -58,7 +59,7 @@ def delay_rows(
     voices: Sequence[str],
     goals: tuple[str, str] = ("<= 1.15", "<= 1.25"),
 ) -> Iterator[Row]:
-    """Over the words that both showed at some time, so that both are timed on the same ones."""
+    """Compare only the words that both recognisers showed, so that both are timed on the same."""
     delays = np.array(
         [
             [delay for trace in traces for voice, delay in trace.delays() if voice in voices]

@@ -34,7 +34,7 @@ class Outcome:
     bare: bool
     played: rounds.Played
     changes: tuple[int, ...]
-    """Of the game's highlight, and of arg max."""
+    """Changes of the game's highlight, and of arg max."""
     settled: tuple[float, ...]
     """When each came to the target for good, in seconds, or NaN."""
 
@@ -62,7 +62,8 @@ def _run(name: str, corpora: Path, tuning: bool) -> list[list[Outcome]]:
         recogniser = Moonshine(expected_words(corpora, without_speakers=speakers))
         cases = material.hawkins_cases(corpora, tuning=tuning)
     else:
-        vocabulary, recogniser = load_vocabulary("pentomino", "en"), Moonshine()
+        vocabulary = load_vocabulary("pentomino", "en")
+        recogniser = Moonshine()
         cases = material.pentomino_cases(tuning=tuning)
     return [_outcomes(vocabulary, recogniser, cases, noisy) for noisy in (False, True)]
 
@@ -70,7 +71,8 @@ def _run(name: str, corpora: Path, tuning: bool) -> list[list[Outcome]]:
 def _outcomes(
     vocabulary: Vocabulary, recogniser: Moonshine, cases: list[Case], noisy: bool
 ) -> list[Outcome]:
-    model, heard = vocabulary.model, rounds.hear_in_turn(cases, noisy, recogniser, vocabulary)
+    model = vocabulary.model
+    heard = rounds.hear_in_turn(cases, noisy, recogniser, vocabulary)
     said = [h.tokens for h in heard]
     bare_said = [bare_words(rounds.audio_of(case, noisy)) for case in cases]
     typed, spoken, bare = (

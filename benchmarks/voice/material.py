@@ -34,7 +34,7 @@ class Case:
 
 
 def pentomino_cases(voices: tuple[str, ...] = VOICES, *, tuning: bool = False) -> list[Case]:
-    """Each is a new player's first round, and the voices take turns. Tuning has other texts."""
+    """Each case is a new player's first round. The voices take turns. Tuning uses other texts."""
     path, voices = (TUNING_DESCRIPTIONS, TUNING_VOICES) if tuning else (DESCRIPTIONS, voices)
     cases = []
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines()):

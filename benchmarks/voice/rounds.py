@@ -1,4 +1,4 @@
-"""Plays spoken rounds through the game's listener, resolver and turn-taking, on the audio clock."""
+"""Plays spoken rounds through the segmenter, resolver and turn-taking, on the audio clock."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -42,7 +42,8 @@ class Heard:
 
     @property
     def tokens(self) -> tuple[str, ...]:
-        transcript, tokens = Transcript(), list[Token]()
+        transcript = Transcript()
+        tokens = list[Token]()
         for hearing in self.hearings:
             tokens = apply_edits(tokens, transcript.edits_for(hearing))
         return without_outer_pauses([token.text for token in tokens])
@@ -67,7 +68,7 @@ def audio_of(case: Case, noisy: bool) -> Samples:
 def hear_in_turn(
     cases: Sequence[Case], noisy: bool, recogniser: Recogniser, vocabulary: Vocabulary
 ) -> list[Heard]:
-    """With the game's hints: the board, and what was heard in the speaker's earlier rounds."""
+    """Recognise the rounds with the game's hints: the board, and the speaker's earlier words."""
     heard = []
     for _, own in groupby(cases, lambda case: case.example.speaker):
         earlier: list[Example] = []
@@ -80,10 +81,10 @@ def hear_in_turn(
 
 
 def _hear(case: Case, noisy: bool, recogniser: Recogniser) -> Heard:
-    listener = Segmenter(recogniser)
-    hearings = listener.feed(audio_of(case, noisy)) + listener.finish()
+    segmenter = Segmenter(recogniser)
+    hearings = segmenter.feed(audio_of(case, noisy)) + segmenter.finish()
     ticks = range(1, round(_PATIENCE / _SILENCE_EVERY))
-    hearings += [Silence(listener.time + tick * _SILENCE_EVERY) for tick in ticks]
+    hearings += [Silence(segmenter.time + tick * _SILENCE_EVERY) for tick in ticks]
     return Heard(case, hearings, LEAD + case.clip.seconds)
 
 
@@ -122,7 +123,8 @@ def play(heard: Heard, resolver: Resolver[Any]) -> Played:
     for hearing in heard.hearings:
         clock[0] = hearing.time
         runner.listen(hearing)
-        current, early = journal.round, hearing.time < heard.speech_ends
+        current = journal.round
+        early = hearing.time < heard.speech_ends
         # A player who is still describing talks over a question.
         if current.picks or (current.question and not early):
             won = (current.picks[0] if current.picks else current.question) == target
@@ -133,7 +135,7 @@ def play(heard: Heard, resolver: Resolver[Any]) -> Played:
 
 
 def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, str | None]]]:
-    """When the highlight changed and to what: the game's, and that of plain arg max."""
+    """When the highlight changed and to what, both for the game and for plain arg max."""
     journal, clock = _journal(heard)
     intake = Intake(1, language_named("en"))
     tracker = BeliefTracker(journal, resolver)
@@ -154,7 +156,8 @@ def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, 
 
 
 def _journal(heard: Heard) -> tuple[Journal, list[float]]:
-    clock, example = [0.0], heard.case.example
+    clock = [0.0]
+    example = heard.case.example
     journal = Journal(None, lambda: clock[0])
     journal.emit(ev.SessionStarted(kind="play", language="en"))
     journal.emit(ev.RoundStarted(round=1, scene=example.scene, target=example.target))

@@ -24,7 +24,7 @@ _WORDS_PER_HESITATION = 10
 
 @dataclass(frozen=True)
 class Clip:
-    """It starts and ends with the voice. Times are seconds into it."""
+    """Speech with no silence before or after it. Times are seconds from its start."""
 
     samples: Samples
     words: tuple[str, ...]
@@ -37,7 +37,7 @@ class Clip:
 
 
 def spoken_clip(words: tuple[str, ...], voice: str, random: Random) -> Clip:
-    """Its pace varies, or a name said twice would be the very same sound twice."""
+    """Synthesise speech at a varying pace, so that a name said twice is not the same sound."""
     length = round(random.uniform(0.95, 1.25), 2)
     name = hashlib.sha256(f"{length} {' '.join(words)}".encode()).hexdigest()[:24]
     kept = voices.CACHE / "aligned" / voice / f"{name}.npz"
@@ -51,17 +51,18 @@ def spoken_clip(words: tuple[str, ...], voice: str, random: Random) -> Clip:
 
 
 def hesitant(clip: Clip, random: Random) -> Clip:
-    """With a silence after one word in ten, wherever in the phrase that falls."""
+    """Add a silence after one word in ten, wherever in the phrase that falls."""
     for index in range(len(clip.words) - 1):
         if random.random() < 1 / _WORDS_PER_HESITATION:
-            start, seconds = clip.ends[index], round(random.uniform(*_HESITATION_SECONDS), 2)
+            start = clip.ends[index]
+            seconds = round(random.uniform(*_HESITATION_SECONDS), 2)
             before, after = np.split(clip.samples.copy(), [round(start * RATE)])
             before[-_FADE:] *= np.linspace(1, 0, len(before[-_FADE:]))
             after[:_FADE] *= np.linspace(0, 1, len(after[:_FADE]))
             clip = replace(
                 clip,
                 samples=np.concatenate([before, voices.silence(seconds), after]),
-                ends=tuple(end + seconds * (i > index) for i, end in enumerate(clip.ends)),
+                ends=tuple(end + seconds if i > index else end for i, end in enumerate(clip.ends)),
                 hesitations=(*clip.hesitations, (start, start + seconds)),
             )
     return clip

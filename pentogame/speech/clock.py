@@ -17,7 +17,7 @@ class SessionClock:
         self._origin = time.perf_counter()
 
     def restart(self) -> None:
-        """Read 0 from now on. Only for a session that has logged nothing yet."""
+        """Set the clock back to 0. This is only for a session that has logged nothing yet."""
         with self._lock:
             self._origin = time.perf_counter()
 

@@ -13,12 +13,11 @@ from typing import Any, Literal
 
 from pentogame.errors import InputError
 
-_WINDOWS_NAME_LENGTH = 31
-_PLACE_AMONG_TWINS = re.compile(r" \(\d+ of \d+\)$")
-
 Direction = Literal["input", "output"]
 Device = dict[str, Any]
 
+_WINDOWS_NAME_LENGTH = 31
+_PLACE_AMONG_TWINS = re.compile(r" \(\d+ of \d+\)$")
 _BLOCK_SECONDS = 0.032
 _CLOSING_SECONDS = 3.0
 _NOUNS = {"input": "microphone", "output": "loudspeaker"}
@@ -29,19 +28,22 @@ _open_streams: set["DeviceStream"] = set()
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Equal names get their place and count, so that none still fits once a twin has gone."""
-    return [
-        f"{name} ({names[:index].count(name) + 1} of {names.count(name)})"
-        if names.count(name) > 1
-        else name
-        for index, name in enumerate(names)
-    ]
+    """Add "(1 of 2)" and so on to equal names.
+
+    The count makes sure that no such name still matches once a twin has been unplugged.
+    """
+    distinct = []
+    for index, name in enumerate(names):
+        count = names.count(name)
+        place = names[:index].count(name) + 1
+        distinct.append(f"{name} ({place} of {count})" if count > 1 else name)
+    return distinct
 
 
 @dataclass(eq=False)
 class _Device:
     name: str
-    """As it was last seen."""
+    """The name under which the device was last seen."""
     present: bool = True
     mixed_up: bool = False
 
@@ -54,7 +56,7 @@ class DeviceTracker:
         self._meant_by: dict[str, _Device] = {}
 
     def see(self, names: Sequence[str]) -> None:
-        """Takes the distinct names of all that is plugged in."""
+        """Take in a scan: the distinct names of all devices that are plugged in."""
         known = {device.name for device in self._devices if device.present}
         for device in self._devices:
             device.present = device.present and device.name in names
@@ -62,7 +64,8 @@ class DeviceTracker:
         arrivals = [name for name in names if name not in known]
         for name in arrivals:
             could_be = [device for device in missing if _same_model(device.name, name)]
-            if len(could_be) == 1 == sum(_same_model(name, other) for other in arrivals):
+            alike_arrivals = sum(_same_model(name, other) for other in arrivals)
+            if len(could_be) == 1 and alike_arrivals == 1:
                 arrived = could_be[0]
                 arrived.name = name
                 arrived.present = True
@@ -89,7 +92,7 @@ class DeviceTracker:
         return device.name if device and device.present else None
 
     def is_mixed_up(self, chosen: str) -> bool:
-        """It can no longer be told from a twin, so plugging it in does not help."""
+        """Whether the device can no longer be told from a twin, even if it is plugged in."""
         return chosen in self._meant_by and self._meant_by[chosen].mixed_up
 
 
@@ -103,7 +106,7 @@ def _same_model(one: str, other: str) -> bool:
 
 
 def _model(name: str) -> str:
-    """Without ALSA's card number, as in "(hw:2,0)", or Windows' count, as in "(2- USB Audio)"."""
+    """The name without ALSA's card number ("(hw:2,0)") or Windows' count ("(2- USB Audio)")."""
     return re.sub(r"(?<=\(hw:)\d+|(?<=\()\d+- ", "", name)
 
 
@@ -119,7 +122,10 @@ def portaudio_version() -> str:
 
 
 def list_devices(direction: Direction) -> list[str]:
-    """The names of what is plugged in, the default first. It is fresh if no stream is open."""
+    """The names of the devices, the default first.
+
+    The list is up to date only if no stream is open.
+    """
     with _lock:
         devices = _devices(direction)
         _trackers[direction].offer()
@@ -127,7 +133,7 @@ def list_devices(direction: Direction) -> list[str]:
 
 
 class DeviceStream:
-    """A running stream. While any is open, nothing that is plugged in anew can be found."""
+    """A running stream. While any stream is open, newly plugged-in devices cannot be found."""
 
     def __init__(
         self,
@@ -163,7 +169,10 @@ class DeviceStream:
 
 
 def _close(stream: Any) -> None:
-    """With ALSA, it never returns if the device died before its first block (PortAudio #1037)."""
+    """Close the stream, but do not wait for ever.
+
+    With ALSA, closing never returns if the device died before its first block (PortAudio #1037).
+    """
     closing = threading.Thread(target=stream.close, name="closing a device", daemon=True)
     closing.start()
     closing.join(_CLOSING_SECONDS)
@@ -183,7 +192,7 @@ def _sounddevice() -> Any:
 
 
 def _devices(direction: Direction) -> list[Device]:
-    """With distinct names, the default first."""
+    """Scan for devices, and return them with distinct names and the default first."""
     sounddevice = _sounddevice()
     try:
         # PortAudio lists devices only as it starts, and restarting it kills open streams.
@@ -198,7 +207,7 @@ def _devices(direction: Direction) -> list[Device]:
         raise InputError(
             f"The sound system does not answer ({error}). Restart it, or log in again."
         ) from error
-    # Both directions, since a search for a headset's microphone also sees its output come and go.
+    # Track both directions: a search for a headset's microphone also sees its output come and go.
     found = {each: _named(everything, each, usual_api) for each in _trackers}
     for each, tracker in _trackers.items():
         tracker.see([device["name"] for device in found[each]])

@@ -44,9 +44,12 @@ class Ear:
         self.recogniser = recogniser
         self.speaker = speaker
         self.level = 0.0
-        """From 0 to 1, on a decibel scale."""
+        """The current loudness, from 0 to 1 on a decibel scale."""
         self.tap: Callable[[Samples], None] | None = None
-        """Gets all sound on the capture thread, so it must not wait."""
+        """A function that is given all sound.
+
+        It runs on the capture thread, so it must not wait.
+        """
         self._deaf_until = -math.inf
         self._clipping_until = -math.inf
         self._clock = clock
@@ -64,7 +67,7 @@ class Ear:
         self._capture.start()
 
     def record_to(self, path: Path | None) -> float:
-        """Start a new WAV file, or with None stop. Gives the clock time of the first sample.
+        """Start a new WAV file, or with None stop. Returns the clock time of the first sample.
 
         Raises InputError, and goes on as before, if the file exists or cannot be made.
         """
@@ -80,9 +83,9 @@ class Ear:
         self._recorder.private = private
 
     def deafen(self, prompt: Path | None) -> None:
-        """While a prompt plays, and for an echo's time after, sound is recorded but not recognised.
+        """Stop recognising while `prompt` plays. None says that the prompt has stopped.
 
-        None says that the prompt has stopped.
+        Recognition resumes once the echo has died away. The sound is recorded throughout.
         """
         now = self._clock.now()
         if self._deaf_until == math.inf:
@@ -94,7 +97,7 @@ class Ear:
 
     @property
     def clipping(self) -> bool:
-        """The sound reached full scale within the last second."""
+        """Whether the sound reached full scale within the last second."""
         return self._clock.now() < self._clipping_until
 
     @property
@@ -103,7 +106,7 @@ class Ear:
         return self._recognition.lag
 
     def close(self) -> None:
-        """Stop the source, then finish the recording, then give the open stretch its final."""
+        """Stop the source, finish the recording, and report the final words of any open stretch."""
         self._closing.set()
         if self._capture is None:
             self._recorder.close()
@@ -140,7 +143,7 @@ class Ear:
             if tap := self.tap:
                 try:
                     tap(block.samples)
-                except Exception:  # nor must a fault in the tap end the recording
+                except Exception:  # a fault in the tap must not end the recording
                     self.tap = None
                     _log.exception("The tap failed")
 

@@ -17,9 +17,9 @@ from pentogame.words.hearing import ECHO_SECONDS
 _HOP = FRAME // 2
 _ROOM_HOPS = 8  # the room's response is modelled for 128 ms
 _LONGEST_DELAY = RATE  # from the call that plays a sound to the microphone
-_PART = 320 * FRAME  # a long prompt is taken ten seconds at a time
+_PART_SAMPLES = 320 * FRAME  # a long prompt is taken ten seconds at a time
 _RINGING_FRAMES = 12
-# What the model of the room may leave of the loudest recent echo without being taken for a voice.
+# Unexplained sound counts as a voice only above this share of the loudest recent echo.
 _LEFTOVER_SHARE = 0.15
 _FEWEST_VOICED_FRAMES = 6
 
@@ -34,9 +34,9 @@ class PlayedSound:
 def voice_under(
     prompts: list[PlayedSound], heard: Samples, start: float
 ) -> tuple[float, float] | None:
-    """From when to when `heard` holds a voice that the prompts' echo does not explain.
+    """The start and end of any voice in `heard` that the prompts' echo does not explain.
 
-    `start` is the time of its first sample. A voice much quieter than the echo is not found.
+    `start` is the time of the first sample. A voice much quieter than the echo is not found.
     """
     voiced: list[float] = []
     ringing_until = -math.inf
@@ -45,8 +45,8 @@ def voice_under(
         cut_off = prompt.stop - prompt.start < len(sound) / RATE
         end = min(prompt.stop + (0 if cut_off else ECHO_SECONDS), start + len(heard) / RATE)
         first = max(round((prompt.start - start) * RATE), 0)
-        under_it = heard[first : max(round((end - start) * RATE), 0)]
-        times = (start + (first + sample) / RATE for sample in _voiced_frames(sound, under_it))
+        under_prompt = heard[first : max(round((end - start) * RATE), 0)]
+        times = (start + (first + sample) / RATE for sample in _voiced_frames(sound, under_prompt))
         voiced += [time for time in times if time >= ringing_until]
         ringing_until = prompt.stop + ECHO_SECONDS
     if len(voiced) < _FEWEST_VOICED_FRAMES:
@@ -57,9 +57,9 @@ def voice_under(
 def _voiced_frames(prompt: Samples, heard: Samples) -> Iterator[int]:
     """The first sample of each frame with another voice. Both sounds begin at the same moment."""
     detector = VoiceDetector()
-    for first in range(0, len(heard) - FRAME, _PART):
-        part = heard[first : first + _PART]
-        unexplained = _unexplained_frames(prompt[first : first + _PART], part)
+    for first in range(0, len(heard) - FRAME, _PART_SAMPLES):
+        part = heard[first : first + _PART_SAMPLES]
+        unexplained = _unexplained_frames(prompt[first : first + _PART_SAMPLES], part)
         for index, is_unexplained in enumerate(unexplained):
             probability = detector.probability(part[index * FRAME : (index + 1) * FRAME])
             if is_unexplained and probability >= 0.5:
@@ -67,7 +67,10 @@ def _voiced_frames(prompt: Samples, heard: Samples) -> Iterator[int]:
 
 
 def _unexplained_frames(prompt: Samples, heard: Samples) -> NDArray[np.bool_]:
-    """Predict each frequency of `heard` from the prompt by least squares, and weigh the rest."""
+    """Whether each frame holds more sound than the prompt's echo explains.
+
+    The echo is predicted from the prompt for each frequency, by least squares.
+    """
     shift = max(_delay(prompt, heard) - _HOP, 0)
     delayed = np.pad(prompt, (shift, len(heard)))[: len(heard)]
     spectrum = _spectrogram(heard)
@@ -86,7 +89,7 @@ def _unexplained_frames(prompt: Samples, heard: Samples) -> NDArray[np.bool_]:
 
 
 def _delay(prompt: Samples, heard: Samples) -> int:
-    """In samples, from the peak of the whitened cross-correlation."""
+    """The echo's delay in samples, found as the peak of the whitened cross-correlation."""
     size = 2 * len(heard)
     cross = np.fft.rfft(heard, size) * np.fft.rfft(prompt, size).conj()
     correlation = np.fft.irfft(cross / np.sqrt(np.abs(cross) + 1e-9))
@@ -94,7 +97,7 @@ def _delay(prompt: Samples, heard: Samples) -> int:
 
 
 def _spectrogram(samples: Samples) -> NDArray[np.complex128]:
-    """A row for each frequency, and a column for each hop."""
+    """The spectrogram, with a row for each frequency and a column for each hop."""
     windows = sliding_window_view(samples, FRAME)[::_HOP]
     return np.asarray(np.fft.rfft(windows * np.hanning(FRAME)).T, np.complex128)
 

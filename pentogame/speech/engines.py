@@ -27,16 +27,19 @@ _EngineName = Literal["vosk", "moonshine"]
 class EngineChoice:
     engine: str
     label: str
-    """Engine, version and model, for the log and the window."""
+    """The engine, its version and its model, for the log and the window."""
     model_folder: Path | None = None
 
     def load(self) -> "Recogniser":
-        """Takes a second or more, so not for the window's thread. Raises InputError."""
+        """Load the recogniser, or raise InputError.
+
+        This takes a second or more, so keep it off the window's thread.
+        """
         return _ENGINES[self.engine].load(self)
 
 
 def choose_engine(engine: str, language: str, model_folder: Path | None = None) -> EngineChoice:
-    """The engine of this name. Raises InputError if it cannot serve.
+    """Choose the engine of this name. Raises InputError if that engine cannot be used.
 
     For `auto`, it is the engine whose model the folder holds. With no folder, it is the one last
     chosen or installed, else Moonshine for English, else Vosk.
@@ -62,12 +65,12 @@ def _engine_for_folder(language: str, model_folder: Path) -> EngineChoice:
 def _usual_engine(language: str) -> EngineChoice:
     has_moonshine = language == "en" and _moonshine_version()
     if has_moonshine and _last_choices().engines.get(language) != "vosk":
-        return _moonshine(language, None)
+        return _choose_moonshine(language, None)
     try:
-        return _vosk(language, None)
+        return _choose_vosk(language, None)
     except InputError as error:
         if has_moonshine:
-            return _moonshine(language, None)
+            return _choose_moonshine(language, None)
         if language == "en" and has_vosk():
             raise InputError(f"{_why_no_moonshine()} {error}") from error
         raise
@@ -90,7 +93,7 @@ def has_vosk() -> bool:
 
 
 def require_vosk() -> None:
-    """Raises InputError where Vosk is not installed, since no model would help there."""
+    """Raise InputError if Vosk is not installed, since no model would help then."""
     if has_vosk():
         return
     fix = "Install pentogame again."
@@ -101,7 +104,7 @@ def require_vosk() -> None:
     raise InputError(f"No speech recogniser is installed, but you can type. {fix}")
 
 
-def _moonshine(language: str, model_folder: Path | None) -> EngineChoice:
+def _choose_moonshine(language: str, model_folder: Path | None) -> EngineChoice:
     if model_folder:
         raise InputError(f"{model_folder}: only Vosk takes a model folder, Moonshine does not.")
     version = _moonshine_version()
@@ -122,7 +125,7 @@ def _why_no_moonshine() -> str:
     return "The built-in recogniser, Moonshine, is not available on this kind of computer."
 
 
-def _vosk(language: str, model_folder: Path | None) -> EngineChoice:
+def _choose_vosk(language: str, model_folder: Path | None) -> EngineChoice:
     require_vosk()
     folder = model_inside(model_folder) if model_folder else find_vosk_model(language)
     label = _label("Vosk", packages.version("vosk"), folder.resolve().name)
@@ -145,16 +148,19 @@ def _load_vosk(choice: EngineChoice) -> "Recogniser":
 @dataclass(frozen=True)
 class _Engine:
     choose: Callable[[str, Path | None], EngineChoice]
-    """For a language and perhaps a model folder. Raises InputError if it cannot serve them."""
+    """Chooses a model for a language and an optional folder, or raises InputError."""
     load: Callable[[EngineChoice], "Recogniser"]
 
 
-_ENGINES = {"vosk": _Engine(_vosk, _load_vosk), "moonshine": _Engine(_moonshine, _load_moonshine)}
+_ENGINES = {
+    "vosk": _Engine(_choose_vosk, _load_vosk),
+    "moonshine": _Engine(_choose_moonshine, _load_moonshine),
+}
 ENGINES = ("auto", *_ENGINES)
 
 
 def _label(engine: str, version: str | None, model: str) -> str:
-    """Pauses are data, so the log must tell when they come from the rougher detector."""
+    """The engine's label. Pauses are data, so it says if the rougher detector finds them."""
     pauses = "" if packages.has_silero() else ", pauses by loudness"
     return f"{engine} {version} ({model}){pauses}"
 

@@ -19,68 +19,74 @@ from pentogame.speech.devices import Device, DeviceStream, list_devices
 from pentogame.speech.samples import RATE, Converter, Samples
 from pentogame.speech.sound_files import check_sound_file, read_blocks
 
-POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.01
 _STALLED_SECONDS = 4.0  # a Bluetooth headset takes a while to wake
-
 _READ_AHEAD_SECONDS = 0.5
 _FILE_BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter
 
-_log = logging.getLogger(__name__)
+_MONITOR_BUFFER_SECONDS = 0.06
+_MONITOR_BACKLOG_SECONDS = 0.13
+_MONITOR_IDLE_SECONDS = 0.5
+_MONITOR_REOPEN_SECONDS = 1.0
 
-_BUFFER_SECONDS = 0.06
-_BACKLOG_SECONDS = 0.13
-_IDLE_SECONDS = 0.5
-_REOPEN_SECONDS = 1.0
+_log = logging.getLogger(__name__)
 
 
 def list_outputs() -> list[str]:
-    """The default comes first. Raises InputError if there is none."""
+    """The names of the outputs, the default first. Raises InputError if there is none."""
     return list_devices("output")
 
 
-class Output:
+class _Output:
     """An open output, which plays what it is given and silence otherwise."""
 
     def __init__(self, name: str | None, buffer_seconds: float) -> None:
         self._waiting: deque[Samples] = deque()
-        self._given = self._taken = self._silent = 0
-        self._called = time.monotonic()
+        self._samples_given = 0
+        self._samples_taken = 0
+        self._samples_of_silence = 0
+        self._last_callback = time.monotonic()
         self.muted = False
         self.stream = DeviceStream("output", name, _formats, self._fill, buffer_seconds)
 
     @property
     def backlog(self) -> float:
-        return (self._given - self._taken) / self.stream.rate
+        """Seconds of sound that the device has yet to take."""
+        return (self._samples_given - self._samples_taken) / self.stream.rate
 
     @property
     def played(self) -> float:
-        return max(self._taken / self.stream.rate - self.stream.latency, 0.0)
+        return max(self._samples_taken / self.stream.rate - self.stream.latency, 0.0)
 
     @property
     def drained(self) -> bool:
-        """Silence has pushed the last sample through the device's buffer."""
-        return not self.backlog and self._silent / self.stream.rate > self.stream.latency
+        """Whether silence has pushed the last sample through the device's buffer."""
+        return (
+            not self.backlog and self._samples_of_silence / self.stream.rate > self.stream.latency
+        )
 
     @property
     def alive(self) -> bool:
-        return self.stream.active and time.monotonic() - self._called < _STALLED_SECONDS
+        return self.stream.active and time.monotonic() - self._last_callback < _STALLED_SECONDS
 
     def give(self, samples: Samples) -> None:
-        self._given += len(samples)
+        self._samples_given += len(samples)
         self._waiting.append(samples)
 
     def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
-        self._called, filled = time.monotonic(), 0
+        self._last_callback = time.monotonic()
+        filled = 0
         while self._waiting and filled < count and not self.muted:
-            samples, room = self._waiting.popleft(), count - filled
+            samples = self._waiting.popleft()
+            room = count - filled
             if len(samples) > room:
                 self._waiting.appendleft(samples[room:])
             part = samples[:room]
             frames[filled : filled + len(part)] = part[:, None]
             filled += len(part)
         frames[filled:] = 0
-        self._silent = 0 if filled else self._silent + count
-        self._taken += filled
+        self._samples_of_silence = 0 if filled else self._samples_of_silence + count
+        self._samples_taken += filled
 
 
 def _formats(device: Device) -> list[tuple[float, int]]:
@@ -94,7 +100,7 @@ class Loudspeaker:
 
     def __init__(self, output: str | None) -> None:
         self._name = output
-        self._playback: tuple[Output, threading.Thread] | None = None
+        self._playback: tuple[_Output, threading.Thread] | None = None
 
     def play(self, path: Path, start: float = 0.0) -> None:
         """Play from `start` seconds on, in place of what is playing. Returns as the sound begins.
@@ -108,7 +114,7 @@ class Loudspeaker:
     def stream(self, blocks_at: Callable[[float], Generator[Samples, None, None]]) -> None:
         """Like `play`, for sound that is made as it goes, at the rate that the output asks for."""
         self.close()  # some devices take only one stream
-        output = Output(self._name, _FILE_BUFFER_SECONDS)
+        output = _Output(self._name, _FILE_BUFFER_SECONDS)
         blocks = blocks_at(output.stream.rate)
         thread = threading.Thread(target=_play, args=[blocks, output], name="playback", daemon=True)
         self._playback = output, thread
@@ -124,7 +130,7 @@ class Loudspeaker:
 
     @property
     def position(self) -> float:
-        """How many seconds of it have left the device."""
+        """How many seconds of the sound have left the device."""
         return self._playback[0].played if self._playback else 0.0
 
     def stop(self) -> None:
@@ -138,9 +144,9 @@ class Loudspeaker:
             self._playback[1].join()
 
 
-def _play(blocks: Generator[Samples, None, None], output: Output) -> None:
+def _play(blocks: Generator[Samples, None, None], output: _Output) -> None:
     def wait() -> bool:
-        time.sleep(POLL_SECONDS)
+        time.sleep(_POLL_SECONDS)
         return not output.muted and output.alive
 
     with closing(output.stream), closing(blocks):
@@ -163,12 +169,12 @@ class Monitor:
         self._name = output
         self._fed: queue.Queue[Samples] = queue.Queue(maxsize=4)
         self._closing = threading.Event()
-        first = Output(output, _BUFFER_SECONDS)
+        first = _Output(output, _MONITOR_BUFFER_SECONDS)
         self._thread = threading.Thread(target=self._run, args=[first], name="monitor", daemon=True)
         self._thread.start()
 
     def feed(self, samples: Samples) -> None:
-        """Never waits: what the output cannot keep up with is dropped."""
+        """Queue samples without waiting. What the output cannot keep up with is dropped."""
         with suppress(queue.Full):
             self._fed.put_nowait(samples)
 
@@ -176,26 +182,26 @@ class Monitor:
         self._closing.set()
         self._thread.join()
 
-    def _run(self, first: Output) -> None:
+    def _run(self, first: _Output) -> None:
         self._relay(first)
-        while not self._closing.wait(5 * POLL_SECONDS):
+        while not self._closing.wait(5 * _POLL_SECONDS):
             if self._fed.empty():
                 continue
             try:
-                self._relay(Output(self._name, _BUFFER_SECONDS))
+                self._relay(_Output(self._name, _MONITOR_BUFFER_SECONDS))
             except InputError:
-                self._closing.wait(_REOPEN_SECONDS)
+                self._closing.wait(_MONITOR_REOPEN_SECONDS)
             while not self._fed.empty():
                 self._fed.get()
 
-    def _relay(self, output: Output) -> None:
-        """Until the output or the microphone has gone."""
+    def _relay(self, output: _Output) -> None:
+        """Play the queued samples until the output or the microphone has gone."""
         converter = Converter(RATE, output.stream.rate, quick=True)
-        idle_at = time.monotonic() + _IDLE_SECONDS
+        idle_at = time.monotonic() + _MONITOR_IDLE_SECONDS
         with closing(output.stream):
             while not self._closing.is_set() and output.alive and time.monotonic() < idle_at:
                 with suppress(queue.Empty):
-                    samples = self._fed.get(timeout=5 * POLL_SECONDS)
-                    idle_at = time.monotonic() + _IDLE_SECONDS
-                    if output.backlog < _BACKLOG_SECONDS:
+                    samples = self._fed.get(timeout=5 * _POLL_SECONDS)
+                    idle_at = time.monotonic() + _MONITOR_IDLE_SECONDS
+                    if output.backlog < _MONITOR_BACKLOG_SECONDS:
                         output.give(converter.convert(samples[:, None]))

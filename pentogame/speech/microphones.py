@@ -20,7 +20,10 @@ def list_microphones() -> list[str]:
 
 
 def real_name(name: str) -> str:
-    """On Linux, PortAudio's default is only a way to the sound server, which knows the device."""
+    """The name of the device behind `name`.
+
+    On Linux, PortAudio's default only leads to the sound server, which knows the device.
+    """
     if name not in _SOUND_SERVER_NAMES:
         return name
     try:
@@ -50,7 +53,7 @@ class LevelMeter:
 
     @property
     def level(self) -> float:
-        """From 0 to 1, on a decibel scale."""
+        """The current loudness, from 0 to 1 on a decibel scale."""
         level, measured = self._latest
         return level if time.monotonic() - measured < _STALE_SECONDS else 0.0
 
@@ -69,4 +72,5 @@ def _formats(device: Device) -> list[tuple[float, int]]:
     # Asked for mono, macOS and a bare ALSA card give the first channel. Other systems average
     # the channels, which cancels two in opposite phase, so we mix those ourselves.
     gives_first_channel = sys.platform == "darwin" or "(hw:" in device["name"]
-    return [*(mono + stereo if gives_first_channel else stereo + mono), (own_rate, most)]
+    preferred = mono + stereo if gives_first_channel else stereo + mono
+    return [*preferred, (own_rate, most)]

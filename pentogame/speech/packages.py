@@ -6,7 +6,7 @@ from importlib import metadata
 
 
 def version(package: str) -> str | None:
-    """None if it is not installed. The package is not imported."""
+    """The package's version, or None if it is not installed. The package is not imported."""
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
@@ -20,14 +20,14 @@ def has_silero() -> bool:
 def find_windows_runtime() -> None:
     """Let onnxruntime and Silero load MSVCP140.dll and its kin from the copies that Qt brings.
 
-    Neither they nor Python nor a new Windows has them.
+    Those DLLs come neither with the two packages, nor with Python, nor with a new Windows.
     """
     if sys.platform == "win32":
         os.add_dll_directory(str(metadata.distribution("shiboken6").locate_file("shiboken6")))
 
 
 def repair_advice() -> str:
-    """For onnxruntime or Silero, when it is installed and does not load."""
+    """What to tell the user when onnxruntime or Silero is installed but does not load."""
     if sys.platform == "win32":
         return "Install the latest Microsoft Visual C++ Redistributable for x64."
     return "Install pentogame again."

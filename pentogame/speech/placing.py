@@ -16,7 +16,7 @@ class AudioBlock:
     first: int
     samples: Samples
     withheld: bool = False
-    """It is recorded, but not for the recogniser to hear."""
+    """Whether the block is only recorded, and kept from the recogniser."""
 
     @property
     def end(self) -> int:
@@ -24,7 +24,7 @@ class AudioBlock:
 
 
 class SamplePlacer:
-    """Sample `n` belongs at `n / RATE` on the clock.
+    """Places arriving audio so that sample `n` lies at `n / RATE` on the clock.
 
     Late audio is either lost or only held up, to come in a burst. So late blocks wait a moment,
     and a gap is left before them only if the count of samples still falls short.
@@ -39,11 +39,16 @@ class SamplePlacer:
         self._broken = True
 
     def place(self, samples: Samples, arrived: float, after_loss: bool = False) -> list[AudioBlock]:
-        """`arrived` is when the last sample came in; `after_loss`, that some are surely missing."""
+        """Take in samples, and return the blocks whose place is now known.
+
+        `arrived` is when the last sample came in. `after_loss` says that samples are surely missing
+        before these.
+        """
         self._waiting.append(samples)
         late = round(arrived * RATE) - self._position - sum(map(len, self._waiting))
         if len(self._waiting) == 1:
-            self._waiting_since, self._shortfall = arrived, late
+            self._waiting_since = arrived
+            self._shortfall = late
         self._shortfall = min(self._shortfall, late)
         if after_loss or self._broken:
             self._position += max(late, 0)
@@ -55,7 +60,7 @@ class SamplePlacer:
         return self._release()
 
     def break_off(self) -> list[AudioBlock]:
-        """The source has stopped: let go of what waits. What comes next is placed afresh."""
+        """Return the waiting blocks, since the source has stopped. Later audio is placed afresh."""
         self._broken = True
         return self._release()
 

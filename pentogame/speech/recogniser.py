@@ -1,4 +1,4 @@
-"""What the listener needs of a speech recogniser."""
+"""What the segmenter needs of a speech recogniser."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,28 +23,28 @@ class Decoding(Protocol):
         """The present guess, in the form that `split_words` gives."""
 
     def final(self, audio: Samples) -> list[Token]:
-        """The last word on `audio`, which after a cut is shorter than what `partial` has seen.
+        """The final words of `audio`, which after a cut is shorter than what `partial` has seen.
 
         Times count from the first sample, and are None where the engine measures none.
         """
 
 
 class Recogniser(Protocol):
-    """A loaded model. It serves one listener at a time, and any number in turn."""
+    """A loaded model. It serves one segmenter at a time, and any number in turn."""
 
     label: str
-    """Engine, version and model, for the log."""
+    """The engine, its version and its model, for the log."""
     takes_hints: bool
 
     @property
     def longest_stretch(self) -> float:
-        """Seconds of unbroken talk after which the listener cuts."""
+        """Seconds of unbroken talk after which the segmenter cuts."""
 
     def interval(self, seconds: float) -> float:
         """How long to wait for the next guess, after `seconds` of unbroken talk."""
 
     def expect(self, hints: Hints) -> None:
-        """In place of the last hints. Any thread may call it."""
+        """Replace the earlier hints with these. Any thread may call this."""
 
     def begin(self) -> Decoding:
         """Start on a stretch, with nothing left over from the last one."""

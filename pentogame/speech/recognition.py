@@ -1,4 +1,4 @@
-"""Runs the listener on a thread of its own, and keeps it going when it lags or raises."""
+"""Runs the segmenter on a thread of its own, and keeps it going when it lags or raises."""
 
 import logging
 import math
@@ -27,13 +27,14 @@ _log = logging.getLogger(__name__)
 
 
 class Recognition:
-    """All hearings come from this thread, in order. With no recogniser, they are only the gaps."""
+    """Reports all hearings from one thread, in order. With no recogniser, it reports only gaps."""
 
     def __init__(
         self, recogniser: Recogniser | None, report: Callable[[Hearing | EarStatus], None]
     ) -> None:
-        self._recogniser, self._report = recogniser, report
-        self._listener = Segmenter(recogniser) if recogniser else None
+        self._recogniser = recogniser
+        self._report = report
+        self._segmenter = Segmenter(recogniser) if recogniser else None
         self._queue: queue.SimpleQueue[AudioBlock | Literal["break", "stop"]] = queue.SimpleQueue()
         self._queued_to = 0
         self._done_to = 0
@@ -41,7 +42,7 @@ class Recognition:
         self._deaf_since: int | None = None
         self._withheld: list[Samples] = []
         self.prompts: list[PlayedSound] = []
-        """What was played while blocks were withheld. Other threads append to it."""
+        """The prompts that played while blocks were withheld. Other threads append to the list."""
         self._skipping = False
         self._reloaded_at = -math.inf
         self._thread = threading.Thread(target=self._run, name="recognition", daemon=True)
@@ -54,13 +55,13 @@ class Recognition:
         self._thread.start()
 
     def put(self, block: AudioBlock) -> None:
-        # A gap takes no time to hear.
+        # A gap in the audio needs no recognition, so it must not count as lag.
         self._done_to = max(self._done_to, block.first if not self.lag else 0)
         self._queued_to = block.end
         self._queue.put(block)
 
     def break_off(self) -> None:
-        """No audio will come for a while, so the open stretch must not wait for it."""
+        """End the open stretch now, since no audio will come for a while."""
         self._queue.put("break")
 
     def close(self) -> None:
@@ -74,8 +75,8 @@ class Recognition:
                 self._take(item)
                 self._done_to = item.end
             else:
-                self._listen(Segmenter.finish)
-        self._listen(Segmenter.finish)
+                self._run_segmenter(Segmenter.finish)
+        self._run_segmenter(Segmenter.finish)
 
     def _take(self, block: AudioBlock) -> None:
         behind = self._queue.qsize() * len(block.samples) / RATE
@@ -94,38 +95,40 @@ class Recognition:
         if block.withheld:
             self._withheld.append(block.samples)
         else:
-            self._listen(lambda listener: listener.feed(block.samples, behind > _HURRY_LAG_SECONDS))
+            self._run_segmenter(
+                lambda segmenter: segmenter.feed(block.samples, behind > _HURRY_LAG_SECONDS)
+            )
 
     def _begin_anew(self, block: AudioBlock) -> None:
-        self._listen(Segmenter.finish)
+        self._run_segmenter(Segmenter.finish)
         if self._heard_to is not None:
             if self._deaf_since is not None:
                 self._report_deafness(self._deaf_since / RATE, self._heard_to / RATE)
             if block.first != self._heard_to:
                 self._report(Gap(round(block.first / RATE, 3), round(self._heard_to / RATE, 3)))
         self._deaf_since = block.first if block.withheld else None
-        if self._listener:
-            self._listener.resume_at(block.first / RATE)
+        if self._segmenter:
+            self._segmenter.resume_at(block.first / RATE)
 
     def _report_deafness(self, start: float, end: float) -> None:
         heard = np.concatenate(self._withheld)
         self._withheld = []
         prompts = [prompt for prompt in self.prompts if prompt.start < end and prompt.stop > start]
         voice = None
-        if self._listener:
+        if self._segmenter:
             with suppress(InputError):  # a prompt's file has gone, which playing it reports
                 voice = voice_under(prompts, heard, start)
         self._report(Gap(round(end, 3), round(start, 3), lost=False, voice=voice))
 
-    def _listen(self, step: Callable[[Segmenter], list[Hearing]]) -> None:
-        if not self._listener:
+    def _run_segmenter(self, step: Callable[[Segmenter], list[Hearing]]) -> None:
+        if not self._segmenter:
             return
         try:
-            hearings = step(self._listener)
+            hearings = step(self._segmenter)
         except Exception as error:
-            for hearing in self._listener.abandon():
+            for hearing in self._segmenter.abandon():
                 self._report(hearing)
-            self._listener.resume_at((self._heard_to or 0) / RATE)
+            self._segmenter.resume_at((self._heard_to or 0) / RATE)
             self._recover(error)
         else:
             for hearing in hearings:

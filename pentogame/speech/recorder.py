@@ -20,7 +20,8 @@ class _Take:
 
     def __init__(self, path: Path, first: int) -> None:
         self.path = path
-        self.first = self.position = first
+        self.first = first
+        self.position = first
         self.end = _NEVER
         self._file = path.open("xb")
         self._wave = wave.open(self._file, "wb")  # noqa: SIM115
@@ -55,10 +56,14 @@ class _Take:
 
 
 class Recorder:
-    """Requests take effect at their time on the clock, however late that audio comes."""
+    """Records blocks of audio to WAV files.
+
+    A request takes effect at its time on the clock, however late the audio of that time arrives.
+    """
 
     def __init__(self, clock: SessionClock, failed: Callable[[str], None]) -> None:
-        self._clock, self._failed = clock, failed
+        self._clock = clock
+        self._failed = failed
         self._lock = threading.Lock()
         self._takes: list[_Take] = []
         self._private_spans: list[tuple[int, int]] = []
@@ -89,7 +94,7 @@ class Recorder:
             self._private_spans = [*spans, (now, _NEVER)] if private else spans
 
     def write(self, block: AudioBlock) -> None:
-        """Zeros fill any gap before the block, so that the file keeps to the clock."""
+        """Write the block. Zeros fill any gap before it, so that the file keeps to the clock."""
         with self._lock:
             block = self._blanked(block)
             takes = list(self._takes)
@@ -116,6 +121,7 @@ class Recorder:
         return round(self._clock.now() * RATE)
 
     def _blanked(self, block: AudioBlock) -> AudioBlock:
+        """A copy of the block with zeros in its private spans."""
         self._private_spans = [span for span in self._private_spans if span[1] > block.first]
         samples = block.samples.copy()
         for first, end in self._private_spans:

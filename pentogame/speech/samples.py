@@ -1,4 +1,4 @@
-"""The one form that audio takes in the program: 16 kHz mono float32."""
+"""The one form that audio takes in the program, 16 kHz mono float32, and conversion to it."""
 
 import math
 from typing import Protocol
@@ -6,12 +6,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+RATE = 16000
+Samples = NDArray[np.float32]
+
 _ZERO_CROSSINGS = 24  # on each side of the filter's centre
 _PASSED_SHARE = 0.9  # of the frequencies that the lower rate can hold
 _SAMPLES_AT_ONCE = 1024  # bounds the memory that a long block takes
-
-RATE = 16000
-Samples = NDArray[np.float32]
 
 _METER_RANGE_DB = 60
 _PHASE_MEMORY_SECONDS = 0.2
@@ -25,7 +25,10 @@ class Resampler(Protocol):
 
 
 def make_resampler(rate: float, to: float, quick: bool = False) -> Resampler:
-    """A `quick` one holds fewer samples back, and sounds a little worse."""
+    """Use soxr if it is installed.
+
+    A `quick` resampler has less delay, and sounds a little worse.
+    """
     try:
         import soxr
     except ImportError:
@@ -71,10 +74,10 @@ class SincResampler:
 
 
 class Converter:
-    """Brings a stream of blocks of any rate and channels into that form, or to another rate."""
+    """Converts a stream of blocks, of any rate and number of channels, to mono at one rate."""
 
     def __init__(self, rate: float, to: float = RATE, quick: bool = False) -> None:
-        """A `quick` one holds fewer samples back, and sounds a little worse."""
+        """A `quick` converter holds fewer samples back, and sounds a little worse."""
         self._mixer = _Mixer(rate)
         self._resampler = None if rate == to else make_resampler(rate, to, quick)
 

@@ -17,14 +17,15 @@ from pentogame.words.tokens import Token, spread_over
 
 FRAME_SECONDS = FRAME / RATE
 
+# Probabilities of speech, from the voice detector.
+_ONSET = 0.5
 _STILL_SPEECH = 0.35
 _SURELY_SPEECH = 0.6
+
 _FEWEST_SURE_FRAMES = 3
 _CUT_MARGIN_FRAMES = 8
-
-_ONSET = 0.5
 _FIRST_GUESS_SECONDS = 0.28  # less than a syllable or two gives only invented words
-# The rest count frames of 32 ms.
+# The following are counts of frames, each of 32 ms.
 _PRE_ROLL = 8  # the detector is late for a soft first sound
 _TAIL = 3  # silence after which the stretch is decoded, while waiting to see if it has ended
 _ENDED = 7  # silence that ends a stretch: soon enough for the first pause token to be on time
@@ -32,14 +33,16 @@ _SILENCE_EVERY = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class _Frame:
     time: float
     samples: Samples
     probability: float
 
 
-class Stretch:
-    def __init__(self, pre_roll: list[Frame], frames: list[Frame], earlier: float = 0.0) -> None:
+class _Stretch:
+    """A run of speech with no pause in it, which the recogniser decodes as one piece."""
+
+    def __init__(self, pre_roll: list[_Frame], frames: list[_Frame], earlier: float = 0.0) -> None:
         """`earlier` is how long the voice had gone on before, if this is the rest after a cut."""
         self.earlier = earlier
         self.pre_roll = pre_roll
@@ -62,7 +65,7 @@ class Stretch:
 
     @property
     def is_speech(self) -> bool:
-        """A click or a breath is not decoded, since recognisers find words in anything."""
+        """Whether to decode it. Recognisers find words in anything, even a click or a breath."""
         sure = sum(frame.probability >= _SURELY_SPEECH for frame in self.frames)
         return sure >= _FEWEST_SURE_FRAMES
 
@@ -91,17 +94,22 @@ class Stretch:
         def placed(time: float | None) -> float:
             return round(min(max(origin + (time or 0), self.start), end), 3)
 
-        return tuple(replace(w, start=placed(w.start), end=placed(w.end)) for w in words)
+        return tuple(
+            replace(word, start=placed(word.start), end=placed(word.end)) for word in words
+        )
 
 
 class Segmenter:
-    """The same audio gives the same reports, in whatever blocks it comes."""
+    """Cuts audio into stretches of speech, and has a recogniser decode them.
+
+    The same audio gives the same reports, however it is divided into blocks.
+    """
 
     def __init__(self, recogniser: Recogniser, start: float = 0.0) -> None:
         self._recogniser = recogniser
         self._detector = VoiceDetector()
         self._reports: list[Hearing] = []
-        self._stretch: Stretch | None = None
+        self._stretch: _Stretch | None = None
         self._decoding: Decoding | None = None
         self._next_guess = 0.0
         self._rest: Samples
@@ -112,26 +120,27 @@ class Segmenter:
         return round(self._origin + self._frames_heard * FRAME_SECONDS, 3)
 
     def feed(self, samples: Samples, hurry: bool = False) -> list[Hearing]:
-        """Hear more audio. In a `hurry` only finals are decoded, which is how to catch up."""
+        """Take in more audio. In a `hurry` only final words are decoded, so as to catch up."""
         audio = np.concatenate([self._rest, samples], dtype=np.float32)
         whole = len(audio) - len(audio) % FRAME
         self._rest = audio[whole:]
         for offset in range(0, whole, FRAME):
-            self._hear(audio[offset : offset + FRAME], hurry)
+            self._take_frame(audio[offset : offset + FRAME], hurry)
         return self._take_reports()
 
     def finish(self) -> list[Hearing]:
-        """The audio has ended or broken off: give the open stretch its final."""
+        """Report the final words of the open stretch, since the audio has ended or broken off."""
         if self._stretch:
             self._end(self._stretch)
         return self._take_reports()
 
     def abandon(self) -> list[Hearing]:
-        """Like `finish`, after the recogniser has raised: its last guess stands as the final."""
+        """Like `finish`, for when the recogniser has raised. Its last guess becomes final."""
         if stretch := self._stretch:
             end = stretch.time_after(stretch.voiced_frames)
             self._reports.append(Speech(self.time, stretch.start, stretch.tokens, True, end))
-            self._stretch = self._decoding = None
+            self._stretch = None
+            self._decoding = None
         return self._take_reports()
 
     def resume_at(self, time: float) -> None:
@@ -139,32 +148,33 @@ class Segmenter:
         self._origin = time
         self._frames_heard = 0
         self._rest = zeros(0)
-        self._pre_roll: deque[Frame] = deque(maxlen=_PRE_ROLL)
+        self._pre_roll: deque[_Frame] = deque(maxlen=_PRE_ROLL)
 
     def _take_reports(self) -> list[Hearing]:
-        reports, self._reports = self._reports, []
+        reports = self._reports
+        self._reports = []
         return reports
 
-    def _hear(self, samples: Samples, hurry: bool) -> None:
-        frame = Frame(self.time, samples, self._detector.probability(samples))
+    def _take_frame(self, samples: Samples, hurry: bool) -> None:
+        frame = _Frame(self.time, samples, self._detector.probability(samples))
         self._frames_heard += 1
         if self._stretch:
             self._stretch.frames.append(frame)
             self._follow(self._stretch, hurry)
         elif frame.probability >= _ONSET:
-            self._open(Stretch(list(self._pre_roll), [frame]))
+            self._open(_Stretch(list(self._pre_roll), [frame]))
             self._pre_roll.clear()
         else:
             self._pre_roll.append(frame)
             if self._frames_heard % _SILENCE_EVERY == 0:
                 self._reports.append(Silence(self.time))
 
-    def _open(self, stretch: Stretch) -> None:
+    def _open(self, stretch: _Stretch) -> None:
         self._stretch = stretch
         self._next_guess = _FIRST_GUESS_SECONDS
         self._reports.append(Speech(self.time, stretch.start, ()))
 
-    def _follow(self, stretch: Stretch, hurry: bool) -> None:
+    def _follow(self, stretch: _Stretch, hurry: bool) -> None:
         quiet = len(stretch.frames) - stretch.voiced_frames
         if quiet >= _ENDED:
             self._end(stretch)
@@ -173,15 +183,14 @@ class Segmenter:
         elif not quiet and stretch.seconds >= self._recogniser.longest_stretch:
             cut = stretch.quietest_frame()
             self._close(stretch, cut, cut)
-            self._open(
-                rest := Stretch([], stretch.frames[cut:], stretch.earlier + cut * FRAME_SECONDS)
-            )
+            rest = _Stretch([], stretch.frames[cut:], stretch.earlier + cut * FRAME_SECONDS)
+            self._open(rest)
             if not hurry:
                 self._guess(rest)
         elif not hurry and (quiet == _TAIL or (not quiet and stretch.seconds >= self._next_guess)):
             self._guess(stretch)
 
-    def _guess(self, stretch: Stretch) -> None:
+    def _guess(self, stretch: _Stretch) -> None:
         if not stretch.is_speech:
             return
         talk = stretch.earlier + stretch.seconds
@@ -189,18 +198,20 @@ class Segmenter:
         words = self._decoder().partial(stretch.audio(len(stretch.frames)))
         if words != stretch.words:
             end = stretch.time_after(stretch.voiced_frames)
-            stretch.words, stretch.tokens = words, tuple(spread_over(words, stretch.start, end))
+            stretch.words = words
+            stretch.tokens = tuple(spread_over(words, stretch.start, end))
             self._reports.append(Speech(self.time, stretch.start, stretch.tokens))
 
-    def _end(self, stretch: Stretch) -> None:
+    def _end(self, stretch: _Stretch) -> None:
         self._close(stretch, stretch.voiced_frames, stretch.voiced_frames + _TAIL)
 
-    def _close(self, stretch: Stretch, voiced: int, decoded: int) -> None:
+    def _close(self, stretch: _Stretch, voiced: int, decoded: int) -> None:
         words = self._decoder().final(stretch.audio(decoded)) if stretch.is_speech else []
         end = stretch.time_after(voiced)
         tokens = stretch.on_the_clock(words, end)
         self._reports.append(Speech(self.time, stretch.start, tokens, True, end))
-        self._stretch = self._decoding = None
+        self._stretch = None
+        self._decoding = None
 
     def _decoder(self) -> Decoding:
         self._decoding = self._decoding or self._recogniser.begin()
@@ -217,7 +228,7 @@ def hear_file(
 
     The `deaf` spans are passed over as a live ear would: each ends a stretch, and gives a gap.
     """
-    listener = Segmenter(recogniser, start)
+    segmenter = Segmenter(recogniser, start)
     deaf_since = None
     first = 0
     for block in read_blocks(path, seconds=0.25):
@@ -233,10 +244,10 @@ def hear_file(
             if not unheard[begin]:
                 if deaf_since is not None:
                     yield Gap(time, deaf_since, lost=False)
-                    listener.resume_at(time)
+                    segmenter.resume_at(time)
                     deaf_since = None
-                yield from listener.feed(block[begin:end])
+                yield from segmenter.feed(block[begin:end])
             elif deaf_since is None:
-                yield from listener.finish()
+                yield from segmenter.finish()
                 deaf_since = time
-    yield from listener.finish()
+    yield from segmenter.finish()

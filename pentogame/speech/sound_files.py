@@ -20,7 +20,7 @@ def check_sound_file(path: Path) -> None:
 def read_blocks(
     path: Path, seconds: float, rate: float = RATE, start: float = 0.0
 ) -> Generator[Samples, None, None]:
-    """The file from `start` seconds on, as mono at `rate`, in blocks of about `seconds`."""
+    """Read the file from `start` seconds on, as mono at `rate`, in blocks of about `seconds`."""
     try:
         with Path(path).open("rb") as file, soundfile.SoundFile(file) as sound:
             if sound.samplerate not in _RATES:

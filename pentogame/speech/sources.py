@@ -31,12 +31,12 @@ class SoundSource(Protocol):
 
     kind: Literal["mic", "file"]
     name: str
-    """Once open: the file, or the device that was opened, also if that is the default."""
+    """The name of the file or device, once it is open. A default device has its real name."""
     lost: bool
-    """No sound comes at present."""
+    """Whether the source has stopped giving sound for now."""
 
     def open(self, clock: SessionClock, tell: Tell) -> None:
-        """`tell` takes news of its troubles. Raises InputError."""
+        """Start the sound, or raise InputError. Later troubles are reported through `tell`."""
 
     def read(self) -> list[AudioBlock]:
         """The next audio, or nothing after a short wait."""
@@ -49,7 +49,7 @@ class MicrophoneSource:
     kind: Literal["mic", "file"] = "mic"
 
     def __init__(self, name: str | None) -> None:
-        """With no name, it is the system's default."""
+        """With no name, the system's default microphone is used."""
         self.name = name or ""
         self.lost = False
         self._lost_name = ""
@@ -60,7 +60,7 @@ class MicrophoneSource:
     def open(self, clock: SessionClock, tell: Tell) -> None:
         self._clock = clock
         self._tell = tell
-        self._timeline = SamplePlacer(clock)
+        self._placer = SamplePlacer(clock)
         self._open_stream()
 
     def read(self) -> list[AudioBlock]:
@@ -83,7 +83,7 @@ class MicrophoneSource:
         blocks = []
         while not self._arrivals.empty():
             blocks += self._place(*self._arrivals.get())
-        return blocks + self._timeline.break_off()
+        return blocks + self._placer.break_off()
 
     def _open_stream(self) -> None:
         self._stream = Stream(self._wanted, self._queue)
@@ -98,10 +98,13 @@ class MicrophoneSource:
     def _place(self, frames: Samples, arrived: float, overflow: bool) -> list[AudioBlock]:
         samples = self._converter.convert(frames)
         self._notice_digital_silence(samples)
-        return self._timeline.place(samples, arrived, overflow) if len(samples) else []
+        return self._placer.place(samples, arrived, overflow) if len(samples) else []
 
     def _notice_digital_silence(self, samples: Samples) -> None:
-        """Only before the first sound: a headset's noise gate sends zeros in every pause."""
+        """Warn of a microphone that has sent only zeros since it opened.
+
+        Later zeros are no fault: a headset's noise gate sends them in every pause.
+        """
         if self._zeros_to_go is None or samples.any():
             self._zeros_to_go = None
             return
@@ -132,7 +135,7 @@ class MicrophoneSource:
 
 
 class FileSource:
-    """Silence follows the file, as it follows a player's last word."""
+    """Plays a file at its own speed. Silence follows, as it follows a player's last word."""
 
     kind: Literal["mic", "file"] = "file"
     lost = False

@@ -25,7 +25,7 @@ _UNSURE_DECIBELS = (4.0, 8.0)
 
 
 class VoiceDetector:
-    """Silero where it is installed, and otherwise loudness."""
+    """Gives the probability that a frame is speech: by Silero if installed, else by loudness."""
 
     def __init__(self) -> None:
         self._detector = _SileroDetector() if packages.has_silero() else _LoudnessDetector()
@@ -35,7 +35,7 @@ class VoiceDetector:
 
 
 class _LoudnessDetector:
-    """Takes for speech whatever stands out from the background, so also a knock or music."""
+    """Counts whatever stands out from the background as speech, even a knock or music."""
 
     def __init__(self) -> None:
         self._window = np.hanning(FRAME)
@@ -83,9 +83,10 @@ class _SileroDetector:
 
 
 def _silero_on_one_thread() -> Any:
-    """Its four threads cost ten times as much, and hold the interpreter while they wait for a core.
+    """Load Silero so that it uses one thread.
 
-    It has no setting for that, but its own copy of OpenMP reads the environment as it loads.
+    Its usual four cost ten times as much, and hold the interpreter while they wait for a core.
+    Silero has no setting for this, but its own copy of OpenMP reads the environment as it loads.
     """
     packages.find_windows_runtime()
     added = "OMP_THREAD_LIMIT" not in os.environ

@@ -44,7 +44,7 @@ def install_vosk_model(language: str, progress: Progress) -> Path:
         )
     address = f"{SITE}{DOWNLOADS[language]}.zip"
     download = pooch.HTTPDownloader(
-        progressbar=_Bar(progress), chunk_size=2**16, timeout=_PATIENCE_SECONDS
+        progressbar=_ProgressBar(progress), chunk_size=2**16, timeout=_PATIENCE_SECONDS
     )
     with _workspace() as workspace:
         archive = workspace / f"{DOWNLOADS[language]}.zip"
@@ -76,17 +76,18 @@ def install_own_model(language: str | None, source: Path) -> Path:
         else:
             original = model_inside(source).resolve()
             model = shutil.copytree(original, workspace / "unpacked" / original.name)
-        if not (language := language or language_named(model.name)):
+        language = language or language_named(model.name)
+        if not language:
             raise InputError(
                 f"{source}: its name does not tell its language. Give that first, as in "
                 f"`{COMMAND} models install en --from ...`."
             )
-        with _blaming(source, model):
+        with _errors_naming(source, model):
             Vosk(model)
         return _put_in_place(model, language, workspace)
 
 
-class _Bar:
+class _ProgressBar:
     """The progress bar that pooch expects."""
 
     def __init__(self, progress: Progress) -> None:
@@ -107,7 +108,7 @@ class _Bar:
 
 @contextmanager
 def _workspace() -> Iterator[Path]:
-    """Beside the installed models, so that moving the result in is one step."""
+    """A temporary folder beside the installed models, so that one rename installs the result."""
     try:
         models_folder().mkdir(parents=True, exist_ok=True)
         with draft_folder(models_folder(), ".") as folder:
@@ -119,8 +120,8 @@ def _workspace() -> Iterator[Path]:
 
 
 @contextmanager
-def _blaming(source: object, copy: Path) -> Iterator[None]:
-    """Complaints name what the user gave, and not our passing copy of it."""
+def _errors_naming(source: object, copy: Path) -> Iterator[None]:
+    """Make errors name the `source` that the user gave, and not our temporary `copy` of it."""
     try:
         yield
     except InputError as error:
@@ -143,12 +144,13 @@ def _unzip(archive: Path, workspace: Path, source: str) -> Path:
         raise InputError(
             f"{source}: cannot unzip it ({error}). It may be half downloaded: download it again."
         ) from error
-    with _blaming(source, folder):
+    with _errors_naming(source, folder):
         return model_inside(folder)
 
 
 def _put_in_place(model: Path, language: str, workspace: Path) -> Path:
-    ready, home = workspace / "ready", models_folder() / language
+    ready = workspace / "ready"
+    home = models_folder() / language
     ready.mkdir()
     name = model.name.lstrip(".") or "model"  # hidden folders are not searched
     model.rename(ready / name)

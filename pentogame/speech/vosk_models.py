@@ -14,7 +14,7 @@ DOWNLOADS = {"en": "vosk-model-small-en-us-0.15", "de": "vosk-model-small-de-0.1
 
 _DEEPEST = 3
 _USUAL_NAME = re.compile(r"vosk-model-(?:small-)?([a-z]{2,3})(?:-|$)", re.IGNORECASE)
-# Each part that Vosk needs, by the places where its two layouts keep it.
+# A row for each part that Vosk needs, with the places where its two layouts keep that part.
 _PARTS = (
     ("am/final.mdl", "final.mdl"),
     ("conf/mfcc.conf", "conf/fbank.conf", "mfcc.conf"),
@@ -32,12 +32,12 @@ class FoundModel:
 
 
 def models_folder() -> Path:
-    """Holds one folder for each language, with its model inside."""
+    """The folder of installed models. It has a subfolder for each language."""
     return data_folder() / "speech-models"
 
 
 def language_code(text: str) -> str:
-    """`en` for `en`, `EN` and `en-US`."""
+    """The bare language code: `en` for `en`, `EN` and `en-US`."""
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})?", text.strip().lower())
     if not match:
         raise InputError(f"{text!r} is not a language code such as en or de")
@@ -45,13 +45,13 @@ def language_code(text: str) -> str:
 
 
 def language_named(name: str) -> str | None:
-    """`de` for `vosk-model-small-de-0.15`; None for a name of another form."""
+    """The language in a model's name, such as `de` in `vosk-model-small-de-0.15`, or None."""
     match = _USUAL_NAME.match(name)
     return match[1].lower() if match else None
 
 
 def installed_models() -> list[FoundModel]:
-    """Our own models first, then those in the places where Vosk itself looks."""
+    """The models that pentogame installed, then those in the places where Vosk itself looks."""
     found = {}
     for language, folder in _candidates():
         try:
@@ -116,13 +116,14 @@ def _missing(folder: Path) -> list[str]:
     def filled(file: Path) -> bool:
         return file.is_file() and file.stat().st_size > 0
 
-    return [places[0] for places in _PARTS if not any(filled(folder / p) for p in places)]
+    return [places[0] for places in _PARTS if not any(filled(folder / place) for place in places)]
 
 
 def _subfolders(folder: Path) -> list[Path]:
     try:
         children = sorted(folder.iterdir())
-        return [c for c in children if not c.name.startswith((".", "__MACOSX")) and c.is_dir()]
+        visible = [child for child in children if not child.name.startswith((".", "__MACOSX"))]
+        return [child for child in visible if child.is_dir()]
     except OSError:
         return []
 

@@ -17,7 +17,10 @@ _LOCAL_NUMBER = re.compile(r'(" : -?[0-9]+)[^0-9\s]([0-9]+)')
 
 
 class Vosk:
-    """One model, and a fresh Kaldi recogniser for each stretch: a reset one leaks old audio."""
+    """Holds one Vosk model.
+
+    Each stretch gets a fresh Kaldi recogniser, since one that is only reset leaks old audio.
+    """
 
     longest_stretch = 15.0
     takes_hints = False
@@ -45,7 +48,7 @@ class Vosk:
         return 0.09
 
     def expect(self, hints: Hints) -> None:
-        """Vosk's own word list and grammar are fixed."""
+        """Ignore the hints, since Vosk's word list and grammar are fixed."""
 
     def begin(self) -> "_VoskDecoding":
         import vosk
@@ -71,6 +74,7 @@ class _VoskDecoding:
         self._feed(audio)
         self._settle(self._kaldi.FinalResult())
         seconds = len(audio) / RATE
+        # After a cut, keep only the words whose middle lies before it.
         return [word for word in self._settled if (word.start or 0) + (word.end or 0) < 2 * seconds]
 
     def _feed(self, audio: Samples) -> None:
@@ -92,7 +96,7 @@ class _VoskDecoding:
 
 
 def _words(text: str) -> list[str]:
-    """Models mark noise and unknown words as `[unk]` or `<UNK>`."""
+    """The words of `text`, without marks for noise and unknown words such as `[unk]` or `<UNK>`."""
     return split_words(" ".join(word for word in text.split() if word[0] not in "[<"))
 
 

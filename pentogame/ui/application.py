@@ -27,7 +27,9 @@ def run_window(make_window: Callable[[], QWidget]) -> int:
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     earlier_socket = signal.set_wakeup_fd(writer.fileno())
-    earlier = {n: signal.signal(n, lambda *_: None) for n in (signal.SIGINT, signal.SIGTERM)}
+    earlier_handlers = {
+        number: signal.signal(number, lambda *_: None) for number in (signal.SIGINT, signal.SIGTERM)
+    }
     notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
     try:
         window = make_window()
@@ -40,7 +42,7 @@ def run_window(make_window: Callable[[], QWidget]) -> int:
         gc.unfreeze()
         notifier.setEnabled(False)
         signal.set_wakeup_fd(earlier_socket)
-        for number, handler in earlier.items():
+        for number, handler in earlier_handlers.items():
             signal.signal(number, handler)
         reader.close()
         writer.close()

@@ -15,11 +15,11 @@ _PACKAGES = {
 _UNLOADABLE = r"(lib[\w.+-]+): cannot open shared"
 _PATIENCE_SECONDS = 30
 # Linux only: elsewhere Qt brings all that it needs. os._exit saves the time of tidying up.
-_TRIAL = "import os; from PySide6.QtGui import QGuiApplication as A; a = A([]); os._exit(0)"
+_PROBE = "import os; from PySide6.QtGui import QGuiApplication as A; a = A([]); os._exit(0)"
 
 
 def display_problem() -> str | None:
-    """Why no window can open, and the fix; None if one can."""
+    """Say why no window can open, and how to fix that. Returns None if one can."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
     if sys.platform != "linux":
         return None
@@ -29,8 +29,8 @@ def display_problem() -> str | None:
             "from a desktop, or connect with `ssh -X`."
         )
     try:
-        trial = subprocess.run(
-            [sys.executable, "-c", _TRIAL],
+        probe = subprocess.run(
+            [sys.executable, "-c", _PROBE],
             capture_output=True,
             text=True,
             errors="replace",
@@ -38,7 +38,7 @@ def display_problem() -> str | None:
         )
     except subprocess.TimeoutExpired:
         return "The display does not answer. Check DISPLAY, or log in to the desktop again."
-    return _explain(trial.stderr, platform) if trial.returncode else None
+    return _explain(probe.stderr, platform) if probe.returncode else None
 
 
 def debian_package(library: str) -> str:

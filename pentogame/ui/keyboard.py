@@ -27,14 +27,14 @@ _THIRD_LEVEL = Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.GroupSwitch
 
 
 def with_system_key_names(text: str) -> str:
-    """What Qt calls Ctrl is the Cmd key on macOS."""
+    """Name the keys in `text` as the system does: what Qt calls Ctrl is Cmd on macOS."""
     return text.replace("Ctrl+", "Cmd+") if ON_MACOS else text
 
 
 def support_non_latin_layouts() -> None:
     """From now on, in every window, a key of another script counts as the US key in its place.
 
-    What it types into a text field stays the same.
+    What the key types into a text field stays the same.
     """
     app = QGuiApplication.instance()
     assert isinstance(app, QGuiApplication)
@@ -43,7 +43,10 @@ def support_non_latin_layouts() -> None:
 
 
 class _LatinKeys(QObject):
-    """It filters windows, since a filter on the application would slow every event."""
+    """Replaces keys of other scripts with US keys.
+
+    It filters each window, since a filter on the application would slow every event.
+    """
 
     def watch(self, window: QWindow | None) -> None:
         if window is not None:
@@ -62,7 +65,7 @@ class _LatinKeys(QObject):
 
 
 def _latin_key(event: QKeyEvent) -> str | None:
-    """None for a key that counts as itself."""
+    """The US key that this key press counts as, or None if it counts as itself."""
     us_key = _us_key(event)
     if us_key is None or event.key() > sys.maxunicode or event.modifiers() & _THIRD_LEVEL:
         return None
@@ -79,7 +82,7 @@ def _latin_key(event: QKeyEvent) -> str | None:
 
 def _us_key(event: QKeyEvent) -> str | None:
     if ON_MACOS:
-        # Place 0 is the A key's, and also what the copy that the filter sends has.
+        # The filter's own copy of an event has place 0, which must not be taken for the A key.
         is_native = event.spontaneous()
         return _MACOS_VIRTUAL_KEYS.get(event.nativeVirtualKey()) if is_native else None
     places = _WINDOWS_SCAN_CODES if sys.platform == "win32" else _XKB_KEYCODES

@@ -33,7 +33,11 @@ class Worker(QObject):
         then: Callable[[T], object] = lambda result: None,
         failed: Callable[[str], object] = lambda message: None,
     ) -> None:
-        """`then` gets the result, or `failed` a message for the user, on the window's thread."""
+        """Queue `job` for the worker's thread.
+
+        Afterwards, on the window's thread, `then` gets its result or `failed` gets a message for
+        the user.
+        """
 
         def attempt() -> None:
             try:
@@ -47,7 +51,7 @@ class Worker(QObject):
         self._jobs.put(attempt)
 
     def post(self, call: Callable[[], object]) -> None:
-        """From any thread: make the call on the window's thread."""
+        """Make the call on the window's thread. Any thread may ask for this."""
         if not self._finished:
             self._posted.emit(call)
 

@@ -113,7 +113,7 @@ def test_a_recogniser_that_raises_costs_no_audio_and_is_owned_up_to(microphone, 
 
 def test_the_recognisers_process_is_killed_and_another_takes_over(microphone, start):
     game, clip = start(), say("the green one")
-    Moonshine()._worker._process.kill()
+    Moonshine()._network._process.kill()
     microphone.play(clip)
     game.until_told("Please say that again")
     microphone.play(say(0.5, "the red cross"), wait=False)

@@ -16,7 +16,8 @@ from pentogame.speech.samples import RATE, Samples
 
 MODEL = "tiny-en"
 SHORTEST = RATE // 8  # the encoder raises on much less
-START, END = 1, 2
+START = 1
+END = 2
 
 _EMPTY_CACHE = np.zeros((1, 8, 1, 36), np.float32)
 
@@ -63,7 +64,7 @@ class Network:
             "use_cache_branch": np.array([context.begun]),
         }
         logits, *caches = self._decoder.run(None, context.arrays | given)
-        # The caches of the sound are made by the first step alone.
+        # Only the first step makes the caches of the encoded sound. Later steps keep them.
         renewed = {
             name: cache
             for name, cache in zip(self._caches, caches, strict=True)
@@ -73,13 +74,18 @@ class Network:
 
     def text(self, tokens: Sequence[int]) -> str:
         pieces = (self._pieces[token] for token in tokens)
-        spelt = b"".join(b" " if p.startswith(b"<") and p.endswith(b">") else p for p in pieces)
+        spelt = b"".join(b" " if _is_marker(piece) else piece for piece in pieces)
         return spelt.decode(errors="ignore").replace("▁", " ")
 
 
+def _is_marker(piece: bytes) -> bool:
+    return piece.startswith(b"<") and piece.endswith(b">")
+
+
 def _read_pieces(table: bytes) -> list[bytes]:
-    """Each token's bytes follow their count, which in this model always fits in one byte."""
-    pieces, position = [], 0
+    """Read each token's bytes. They follow their count, which in this model fits in one byte."""
+    pieces = []
+    position = 0
     while position < len(table):
         end = position + 1 + table[position]
         pieces.append(table[position + 1 : end])

@@ -21,18 +21,22 @@ from pentogame.speech.moonshine.word_pairs import WordPairs
 from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import Samples
 
-_START = f"import {__name__} as worker; worker.serve()"
+_START = f"import {__name__} as process; process.serve()"
 
 
 @dataclass(frozen=True)
 class Expectation:
     hints: Hints
     general: WordPairs | None = None
-    """In place of the shipped counts."""
+    """Word pairs to use in place of the shipped ones."""
 
 
 class NetworkProcess:
-    """Any thread may call it. The process ends when its input closes, so also after a crash."""
+    """The child process that runs the network.
+
+    Any thread may call it. The child ends when its input closes, so it also ends if the game
+    crashes.
+    """
 
     def __init__(self) -> None:
         path = [str(Path(__file__).parents[3]), *sys.path]
@@ -52,11 +56,11 @@ class NetworkProcess:
         return self._process.poll() is None
 
     def text(self, audio: Samples, expectation: Expectation | None) -> str:
-        """With no `expectation` it is a quick guess, by the sound alone."""
+        """Transcribe `audio`. With no `expectation`, make a quick guess from the sound alone."""
         with self._lock:
-            news = None if expectation is self._sent else expectation
+            new_expectation = None if expectation is self._sent else expectation
             self._sent = expectation or self._sent
-            return self._exchange((audio, expectation is None, news))
+            return self._exchange((audio, expectation is None, new_expectation))
 
     def stop(self) -> None:
         self._process.kill()
@@ -72,7 +76,8 @@ class NetworkProcess:
                 self._process.stdin.flush()
             text, fault = pickle.load(self._process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            text, fault = "", "its process has ended"
+            text = ""
+            fault = "its process has ended"
         if fault:
             self.stop()
             raise RuntimeError(fault)
@@ -80,18 +85,20 @@ class NetworkProcess:
 
 
 def serve() -> None:
+    """Answer requests from standard input until it closes. This runs in the child process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which then ends this
 
     def answer(text: str, fault: str = "") -> None:
         os.write(sys.stdout.fileno(), pickle.dumps((text, fault)))
 
     try:
-        network, shipped = Network(), cache(WordPairs.shipped)
+        network = Network()
+        shipped = cache(WordPairs.shipped)
         answer("")
         while True:
-            audio, quickly, news = pickle.load(sys.stdin.buffer)
-            if news:
-                expected = Expected(news.general or shipped(), news.hints)
+            audio, quickly, new_expectation = pickle.load(sys.stdin.buffer)
+            if new_expectation:
+                expected = Expected(new_expectation.general or shipped(), new_expectation.hints)
             answer(likeliest(network, audio) if quickly else search(network, expected, audio))
     except Exception as error:
         with suppress(OSError):  # as a rule the fault is that the game has gone

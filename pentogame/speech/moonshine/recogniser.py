@@ -15,9 +15,11 @@ from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
 
-# A guess at more than the longest tail hears only a tail, which begins at the quietest step.
+# To guess at long audio, only its tail is decoded. The tail begins at the quietest step between
+# these two lengths from the end.
 _STEP = 512
-_LONGEST_TAIL, _SHORTEST_TAIL = 52 * _STEP, 36 * _STEP
+_LONGEST_TAIL = 52 * _STEP
+_SHORTEST_TAIL = 36 * _STEP
 _WORTH_SAVING = RATE // 4
 _FEWEST_SHARED_LETTERS = 4  # "the" or "a" could be any of several
 # What the model says to sound that holds no words, learnt from the ends of videos.
@@ -27,7 +29,10 @@ _MOST_WORDS_PER_SECOND = 7
 
 
 class Moonshine:
-    """It cannot carry on from its last guess, and a decoding costs in proportion to its words."""
+    """The built-in English recogniser.
+
+    It cannot carry on from its last guess, and each decoding takes time in proportion to its words.
+    """
 
     longest_stretch = 5.0
     takes_hints = True
@@ -35,14 +40,14 @@ class Moonshine:
     def __init__(self, general: WordPairs | None = None, label: str = "Moonshine") -> None:
         self.label = label
         self._general = general
-        self._worker = _shared_worker()
+        self._network = _shared_process()
         self.expect(Hints())
 
     def expect(self, hints: Hints) -> None:
         self._expectation = Expectation(hints, self._general)
 
     def reload(self) -> None:
-        self._worker = _shared_worker()
+        self._network = _shared_process()
 
     def interval(self, seconds: float) -> float:
         return min(max(0.17, 0.15 * seconds), 0.33)
@@ -53,21 +58,21 @@ class Moonshine:
     def transcribe(self, audio: Samples, *, quickly: bool = False) -> list[str]:
         if len(audio) < SHORTEST or not audio.any():
             return []
-        text = self._worker.text(
+        text = self._network.text(
             audio * (0.5 / peak(audio)), None if quickly else self._expectation
         )
         return plausible(split_words(text), len(audio) / RATE)
 
 
-def _shared_worker() -> NetworkProcess:
-    """One for all games, since each takes 150 MB."""
-    if not _started_worker().alive:
-        _started_worker.cache_clear()
-    return _started_worker()
+def _shared_process() -> NetworkProcess:
+    """The network's process. All games share one, since each would take 150 MB."""
+    if not _started_process().alive:
+        _started_process.cache_clear()
+    return _started_process()
 
 
 @cache
-def _started_worker() -> NetworkProcess:
+def _started_process() -> NetworkProcess:
     try:
         return NetworkProcess()
     except Exception as error:
@@ -119,7 +124,8 @@ def plausible(words: list[str], seconds: float) -> list[str]:
 def _without_loops(words: list[str]) -> list[str]:
     for start in range(len(words)):
         for size in range(1, (len(words) - start) // 3 + 1):
-            phrase, end = words[start : start + size], start + size
+            phrase = words[start : start + size]
+            end = start + size
             while words[end : end + size] == phrase:
                 end += size
             # People do say "no no no", but hardly a whole phrase three times.

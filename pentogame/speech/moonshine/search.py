@@ -14,29 +14,39 @@ from pentogame.speech.moonshine.word_pairs import WordPairs
 from pentogame.speech.recogniser import Hints
 from pentogame.speech.samples import RATE, Samples
 
-# The share of each source: this player's earlier words once there are some, and the board's.
-_OWN_SHARE, _OWN_WORDS_FOR_HALF_OF_IT = 0.4, 30
+# The chance of a word mixes three sources: general word pairs, this player's earlier words, and
+# phrases that fit the board. The player's share grows with the number of their words.
+_OWN_SHARE = 0.4
+_OWN_WORDS_FOR_HALF_OF_IT = 30
 _BOARD_SHARE = 0.5
-_DOUBT_OF_GENERAL, _DOUBT_OF_OWN, _DOUBT_OF_BOARD = 5.0, 2.0, 0.01
+# The `doubt` of `WordPairs.chance` for each source.
+_DOUBT_OF_GENERAL = 5.0
+_DOUBT_OF_OWN = 2.0
+_DOUBT_OF_BOARD = 0.01
 # Any word at all keeps this chance, so that a nickname which is said clearly is still heard.
 _UNEXPECTED = 1e-5
-# What a typical word scores. It is given back, or the search would save by leaving words out.
+# The log probability of a typical word. It is subtracted for each word, or the search would gain by
+# leaving words out.
 _TYPICAL = math.log(0.02)
-# People hesitate after any word, and an unknown one is mostly a name.
-_END_ANYWHERE, _END_AFTER_UNKNOWN = 0.1, 0.4
+# The chance that speech ends. People hesitate after any word, and an unknown word is mostly a name.
+_END_ANYWHERE = 0.1
+_END_AFTER_UNKNOWN = 0.4
 
 _TOKENS_PER_SECOND = 6.5  # the makers' limit, against loops
 _WEIGHT_OF_EXPECTED = 0.6
 # The pause detector has heard speech, and in noise the model too readily hears none.
 _COST_OF_NO_WORDS = 5.0
-_WIDTH = 4
-# In natural logarithms: how far behind the best a token, and then a whole reading, may lie.
-_TOKEN_MARGIN, _READING_MARGIN = 10.0, 5.0
+_BEAM_WIDTH = 4
+# How far behind the best a token, and a whole reading, may lie, in natural logarithms.
+_TOKEN_MARGIN = 10.0
+_READING_MARGIN = 5.0
 _MOST_TOKENS_TRIED = 24
 _BETWEEN_WORDS = re.compile(r"[^\w']+")
 
 
 class Expected:
+    """A language model of what the player is likely to say on this board."""
+
     def __init__(self, general: WordPairs, hints: Hints) -> None:
         self._general = general
         self._own = WordPairs.counted((words, 1) for words in hints.said)
@@ -45,9 +55,14 @@ class Expected:
         self._own_share = _OWN_SHARE * words / (words + _OWN_WORDS_FOR_HALF_OF_IT)
 
     def score(self, text: str, *, ended: bool = False) -> float:
-        """How much likelier than typical words, as a logarithm. A space ends a word."""
-        *whole, begun = text.split(" ")
-        words = [f"{word} " for word in whole if word] + [begun] * bool(begun)
+        """The log of how much likelier `text` is than as many typical words.
+
+        The last word counts as only begun, unless a space follows it.
+        """
+        *whole, prefix = text.split(" ")
+        words = [f"{word} " for word in whole if word]
+        if prefix:
+            words.append(prefix)
         total = sum(
             math.log(self._chance(previous.strip(), word) + _UNEXPECTED) - _TYPICAL
             for previous, word in pairwise([word_pairs.START, *words])
@@ -58,11 +73,13 @@ class Expected:
             total += math.log(ending if self._general.uses(last) else _END_AFTER_UNKNOWN)
         return total
 
-    def _chance(self, previous: str, begun: str) -> float:
-        chance = self._general.chance(previous, begun, _DOUBT_OF_GENERAL)
-        chance += self._own_share * (self._own.chance(previous, begun, _DOUBT_OF_OWN) - chance)
+    def _chance(self, previous: str, prefix: str) -> float:
+        chance = self._general.chance(previous, prefix, _DOUBT_OF_GENERAL)
+        chance += self._own_share * (self._own.chance(previous, prefix, _DOUBT_OF_OWN) - chance)
         if self._board.uses(previous):
-            chance += _BOARD_SHARE * (self._board.chance(previous, begun, _DOUBT_OF_BOARD) - chance)
+            chance += _BOARD_SHARE * (
+                self._board.chance(previous, prefix, _DOUBT_OF_BOARD) - chance
+            )
         return chance
 
 
@@ -72,13 +89,15 @@ class _Reading:
     context: Context
     letters: str = ""
     fit: float = 0.0
-    """To the sound alone."""
+    """The log probability of the tokens, given the sound alone."""
     score: float = 0.0
+    """The fit, plus a weighted score for how well the words match what the game expects."""
 
 
 def likeliest(network: Network, audio: Samples) -> str:
-    """The likeliest token at each step, by the sound alone."""
-    tokens, context = [START], network.encode(audio)
+    """Decode greedily: take the likeliest token at each step, by the sound alone."""
+    tokens = [START]
+    context = network.encode(audio)
     while tokens[-1] != END and len(tokens) <= _most_tokens(audio):
         logits, context = network.step(context, tokens[-1])
         tokens.append(int(logits.argmax()))
@@ -87,27 +106,28 @@ def likeliest(network: Network, audio: Samples) -> str:
 
 def search(network: Network, expected: Expected, audio: Samples) -> str:
     """A beam search for the words that best fit both the sound and what the game expects."""
-    open_, best = [_Reading((START,), network.encode(audio))], None
+    beam = [_Reading((START,), network.encode(audio))]
+    best: _Reading | None = None
     for _ in range(_most_tokens(audio) + 2):
-        longer = [more for reading in open_ for more in _continued(reading, network, expected)]
+        longer = [more for reading in beam for more in _continued(reading, network, expected)]
         longer.sort(key=lambda reading: -reading.score)
         # Readings that differ only in case or punctuation would crowd out the real rivals.
         distinct: dict[tuple[str, bool], _Reading] = {}
         for reading in longer:
             distinct.setdefault((reading.letters, reading.tokens[-1] == END), reading)
-        open_ = []
+        beam = []
         for reading in distinct.values():
-            if len(open_) == _WIDTH or reading.score < longer[0].score - _READING_MARGIN:
+            if len(beam) == _BEAM_WIDTH or reading.score < longer[0].score - _READING_MARGIN:
                 break
             if best and reading.score < best.score:
                 break
             if reading.tokens[-1] == END:
                 best = reading
             else:
-                open_.append(reading)
-        if not open_:
+                beam.append(reading)
+        if not beam:
             break
-    return network.text((best or open_[0]).tokens)
+    return network.text((best or beam[0]).tokens)
 
 
 def _most_tokens(audio: Samples) -> int:

@@ -11,7 +11,8 @@ from pentogame.locations import ASSETS
 from pentogame.storage import replace_file
 
 SHIPPED_COUNTS = ASSETS / "models" / "expected-en.json"
-START, END = "^", "$"
+START = "^"
+END = "$"
 
 _ANY = ""
 _MOST_TRUST_IN_PAIRS = 0.85
@@ -20,12 +21,12 @@ _MOST_TRUST_IN_PAIRS = 0.85
 class WordPairs:
     def __init__(self, after: Mapping[str, Mapping[str, float]]) -> None:
         self._after = after
-        self._beginnings: dict[str, Mapping[str, float]] = {}
+        self._prefix_shares: dict[str, Mapping[str, float]] = {}
         self.words = sum(after.get(_ANY, {}).values())
 
     @classmethod
     def counted(cls, texts: Iterable[tuple[Sequence[str], float]], least: float = 0) -> Self:
-        """From texts with their weights. What weighs less than `least` in all is left out."""
+        """Count the pairs in weighted texts. A pair that weighs less than `least` is left out."""
         counts: dict[tuple[str, str], float] = defaultdict(int)
         for words, weight in texts:
             for previous, word in pairwise([START, *words, END]):
@@ -48,22 +49,29 @@ class WordPairs:
     def uses(self, word: str) -> float:
         return self._after.get(_ANY, {}).get(END if word == START else word, 0)
 
-    def chance(self, previous: str, begun: str, doubt: float) -> float:
-        """Of a word that begins so; a space ends it. `doubt` is of pairs, in uses of `previous`."""
+    def chance(self, previous: str, prefix: str, doubt: float) -> float:
+        """The probability that the word after `previous` begins with `prefix`.
+
+        A trailing space in `prefix` means the whole word. The result mixes the counts of pairs with
+        those of single words. `doubt` is the number of uses of `previous` at which both weigh the
+        same.
+        """
         uses = self.uses(previous)
         trust = min(uses / (uses + doubt), _MOST_TRUST_IN_PAIRS)
-        paired, alone = (self._shares(before).get(begun, 0.0) for before in (previous, _ANY))
+        paired = self._shares(previous).get(prefix, 0.0)
+        alone = self._shares(_ANY).get(prefix, 0.0)
         return trust * paired + (1 - trust) * alone
 
     def _shares(self, previous: str) -> Mapping[str, float]:
-        """For each beginning of a word, its share of the words after `previous`."""
+        """For each prefix, the share of the words after `previous` that begin with it."""
         if previous not in self._after:
             return {}
-        if previous not in self._beginnings:
-            total, shares = self.uses(previous) or self.words, dict[str, float]()
+        if previous not in self._prefix_shares:
+            total = self.uses(previous) or self.words
+            shares = dict[str, float]()
             for word, uses in self._after[previous].items():
                 for length in range(1, len(word) + 2):
-                    beginning = f"{word} "[:length]
-                    shares[beginning] = shares.get(beginning, 0.0) + uses / total
-            self._beginnings[previous] = shares
-        return self._beginnings[previous]
+                    prefix = f"{word} "[:length]
+                    shares[prefix] = shares.get(prefix, 0.0) + uses / total
+            self._prefix_shares[previous] = shares
+        return self._prefix_shares[previous]

@@ -1,4 +1,4 @@
-"""How the game went."""
+"""The screen after a game: its results, learning curves and learnt words."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,12 +25,13 @@ from pentogame.ui.widgets.theme import GAP, MARGIN
 _ROLES: dict[Partner, str] = {"player": "You described", "computer": "The computer described"}
 
 
-class Figure(Card):
+class _ResultCard(Card):
     def __init__(self, name: str) -> None:
-        self.value, self.note = Label(role="display"), ElidedLabel(role="small")
+        self.value = Label(role="display")
+        self.note = ElidedLabel(role="small")
         super().__init__(column(Label(name, "heading"), self.value, self.note, gap=2))
 
-    def state(self, value: float | None, form: str, note: str) -> None:
+    def show_value(self, value: float | None, form: str, note: str) -> None:
         self.value.setText("–" if value is None else form.format(value).replace("-", "−"))
         self.note.setText(note)
 
@@ -50,8 +51,10 @@ class EndScreen(QWidget):
         self.title = ElidedLabel(role="title")
         self.play_again = Button("Play again", self.again.emit, "primary", "Enter")
         self.to_start = Button("Back to start", self.back.emit, tip="Esc")
-        self.accuracy, self.time = Figure("Accuracy"), Figure("Time to pick")
-        self.words, self.score = Figure("Words needed"), Figure("Score")
+        self.accuracy = _ResultCard("Accuracy")
+        self.time = _ResultCard("Time to pick")
+        self.words = _ResultCard("Words needed")
+        self.score = _ResultCard("Score")
         self.accuracy_curve = RoundsPlot(
             f"Right first time, over the last {CURVE_WINDOW} rounds", shares=True
         )
@@ -77,8 +80,8 @@ class EndScreen(QWidget):
         middle = row()
         middle.addWidget(Card(curves), 2)
         middle.addWidget(self.learnt, 1)
-        ways_on = row(self.to_start, self.replay, self.play_again, gap=8)
-        top = row(Logo(30), self.title, ways_on, grow=1)
+        buttons = row(self.to_start, self.replay, self.play_again, gap=8)
+        top = row(Logo(30), self.title, buttons, grow=1)
         below = row(self.saved, self._open, STRETCH)
         results = Scroller(column(row(self.roles, STRETCH), figures, middle, grow=2), "Results")
         page = column(top, results, below, grow=1)
@@ -90,7 +93,8 @@ class EndScreen(QWidget):
     ) -> None:
         self._summaries = {role: GameSummary.of(state, role) for role in _ROLES}
         both = self._summaries.values()
-        found, played = sum(each.found for each in both), sum(len(each.rounds) for each in both)
+        found = sum(each.found for each in both)
+        played = sum(len(each.rounds) for each in both)
         self.title.setText(f"Together you found {found} of {played}")
         for role, title in _ROLES.items():
             summary = self._summaries[role]
@@ -106,17 +110,18 @@ class EndScreen(QWidget):
         self._open.setVisible(folder is not None)
 
     def _show_role(self) -> None:
-        """The figures and curves are of one partner's descriptions at a time."""
-        summary, swapped = self._summaries[self.roles.key], not self.roles.isHidden()
+        """Show the figures and curves for the descriptions of the chosen partner."""
+        summary = self._summaries[self.roles.key]
+        swapped = not self.roles.isHidden()
         played = len(summary.rounds)
         whose = "your" if self.roles.key == "player" else "the computer’s"
         self._by_round.setText(f"By {whose} turns" if swapped else "By round")
         right = f"{summary.first_tries} of {played} right first time"
-        self.accuracy.state(summary.accuracy, "{:.0%}", right)
-        self.time.state(summary.median_seconds, "{:.1f} s", "Median of the rounds found")
-        self.words.state(summary.median_words, "{:g}", "Median of the rounds found")
+        self.accuracy.show_value(summary.accuracy, "{:.0%}", right)
+        self.time.show_value(summary.median_seconds, "{:.1f} s", "Median of the rounds found")
+        self.words.show_value(summary.median_words, "{:g}", "Median of the rounds found")
         rule = f"{signed(RIGHT_PICK)} a right pick, {signed(WRONG_PICK)} a wrong one"
-        self.score.state(summary.score, "{}", "Of both roles together" if swapped else rule)
+        self.score.show_value(summary.score, "{}", "Of both roles together" if swapped else rule)
         self.accuracy_curve.show_values(summary.accuracy_curve)
         self.time_curve.show_values(summary.seconds_curve)
         self.words_curve.show_values(summary.words_curve)

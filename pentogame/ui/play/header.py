@@ -1,6 +1,7 @@
 """The top of the play screen: round, score, and the buttons that steer the game."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -14,17 +15,30 @@ from pentogame.ui.widgets.parts import Button, Label
 from pentogame.ui.widgets.theme import theme_of
 
 _MOST_MARKS = 50
-# Each differs from the next in height as well as colour: (the theme's colour, height).
-_FIRST_TRY, _FOUND, _NOT_FOUND = ("good", 14), ("warn", 9), ("muted", 4)
-_CURRENT, _TO_COME = ("accent", 6), ("edge", 2)
 
 Action = Callable[[], object]
 
 
+class _RoundMark(NamedTuple):
+    colour: str
+    """The name of one of the theme's colours."""
+    height: int
+
+
+# The marks differ in height as well as in colour.
+_FIRST_TRY = _RoundMark("good", height=14)
+_FOUND = _RoundMark("warn", height=9)
+_NOT_FOUND = _RoundMark("muted", height=4)
+_CURRENT = _RoundMark("accent", height=6)
+_TO_COME = _RoundMark("edge", height=2)
+
+
 class RoundMarks(QWidget):
+    """A row of small bars, one for each round, that show how the rounds went."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._marks: list[tuple[str, int]] = []
+        self._marks: list[_RoundMark] = []
         self.setMinimumWidth(60)
         self.setMaximumWidth(260)
         self.setToolTip("Tall: right first time. Medium: found later. Short: skipped.")
@@ -40,7 +54,8 @@ class RoundMarks(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, step = theme_of(self), min(self.width() / max(len(self._marks), 1), 16)
+        theme = theme_of(self)
+        step = min(self.width() / max(len(self._marks), 1), 16)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -50,7 +65,7 @@ class RoundMarks(QWidget):
                 painter.drawRoundedRect(mark, 2.5, 2.5)
 
 
-def _mark(round: Round) -> tuple[str, int]:
+def _mark(round: Round) -> _RoundMark:
     if round.outcome == "found":
         return _FIRST_TRY if round.first_try else _FOUND
     return _NOT_FOUND if round.outcome else _CURRENT
@@ -59,7 +74,9 @@ def _mark(round: Round) -> tuple[str, int]:
 class Header(QWidget):
     def __init__(self, *, skip: Action, pause: Action, end: Action) -> None:
         super().__init__()
-        self.round, self.score, self._marks = Label(role="title"), Label(role="title"), RoundMarks()
+        self.round = Label(role="title")
+        self.score = Label(role="title")
+        self._marks = RoundMarks()
         self.skip = Button("Skip", skip, tip="Give up on this round (Ctrl+S)")
         self.pause = Button("Pause", pause, tip="Ctrl+P")
         self.end = Button("End game", end, tip="Stop here and see the results (Ctrl+W)")
@@ -70,7 +87,8 @@ class Header(QWidget):
         self.setLayout(row(Logo(30), self.round, self._marks, STRETCH, self.score, buttons))
 
     def show_state(self, state: GameState) -> None:
-        round, planned = state.round, state.session.rounds if state.session else None
+        round = state.round
+        planned = state.session.rounds if state.session else None
         self.round.setText(f"Round {round.number} of {planned}" if round else "pentogame")
         self.score.setText(f"Score {state.score}".replace("-", "−") if round else "")
         self._marks.show_rounds(state.rounds, planned or 0)

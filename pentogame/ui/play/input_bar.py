@@ -1,4 +1,4 @@
-"""Says who listens, how loud it is, and what is being recorded."""
+"""Shows the recogniser and microphone in use, the sound level, and what is being recorded."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -20,13 +20,13 @@ class InputBar(QWidget):
         super().__init__()
         self.meter = MeterView()
         self.meter.setFixedWidth(110)
-        self.listener = ElidedLabel(role="small")
+        self.source = ElidedLabel(role="small")
         self.recording = Label(role="small")
         self.audio = Switch("Audio")
         self.audio.setToolTip("Keep the sound with this session. pentogame sends it nowhere.")
         self.audio.clicked.connect(self.audio_switched)
         self._hears_sound = False
-        self.setLayout(row(self.meter, self.listener, self.recording, self.audio, gap=10, grow=1))
+        self.setLayout(row(self.meter, self.source, self.recording, self.audio, gap=10, grow=1))
         self.setFixedHeight(self.audio.sizeHint().height())
 
     def show_input(self, chosen: InputChosen | None) -> None:
@@ -34,18 +34,21 @@ class InputBar(QWidget):
         self.meter.setVisible(self._hears_sound)
         self.audio.setVisible(self._hears_sound)
         if chosen is None:
-            self.listener.setText("")
+            self.source.setText("")
             self.recording.setText("")
         elif chosen.source == "typed":
-            self.listener.setText("Typing: no microphone is in use")
+            self.source.setText("Typing: no microphone is in use")
         else:
-            self.listener.setText(" · ".join(filter(None, (chosen.recogniser, chosen.name))))
+            self.source.setText(" · ".join(filter(None, (chosen.recogniser, chosen.name))))
 
     def show_capture(self, audio: bool, folder: Path | None, level: Callable[[], float]) -> None:
         self.meter.watch(level if self._hears_sound else None)
         self.audio.setChecked(audio)
-        self.recording.setText(
-            "" if folder is None else "● Recording" if audio else "● Recording words only"
-        )
+        if folder is None:
+            self.recording.setText("")
+        elif audio:
+            self.recording.setText("● Recording")
+        else:
+            self.recording.setText("● Recording words only")
         self.recording.setToolTip(plain_tooltip(f"Saved in {folder}" if folder else ""))
         set_tone(self.recording, "bad" if audio else "")

@@ -18,12 +18,12 @@ _THUMBNAIL = 36
 
 class LearntPanel(Card):
     forgot = Signal(object)
-    """With a word, or None for all of them."""
+    """Carries the word to forget, or None for all words."""
 
     def __init__(self) -> None:
         super().__init__()
         self._learnt: Sequence[LearntWord] | None = None
-        self._forgetting = True
+        self._may_forget = True
         self.words = QListWidget()
         self.words.setAccessibleName("Learnt words")
         self.words.setFlow(QListView.Flow.LeftToRight)
@@ -52,11 +52,15 @@ class LearntPanel(Card):
     def show_words(self, learnt: Sequence[LearntWord]) -> None:
         if learnt == self._learnt:
             return
-        self._learnt, chosen = learnt, self._chosen_word()
+        self._learnt = learnt
+        chosen = self._chosen_word()
         self.words.clear()
         # The names of one piece stand together.
         pieces = list(dict.fromkeys((entry.piece.shape, entry.piece.color) for entry in learnt))
-        for entry in sorted(learnt, key=lambda e: pieces.index((e.piece.shape, e.piece.color))):
+        by_piece = sorted(
+            learnt, key=lambda entry: pieces.index((entry.piece.shape, entry.piece.color))
+        )
+        for entry in by_piece:
             icon = _thumbnail(entry.family, entry.piece, self.devicePixelRatioF())
             item = QListWidgetItem(icon, entry.word, self.words)
             rounds = "1 round" if entry.uses == 1 else f"{entry.uses} rounds"
@@ -68,18 +72,18 @@ class LearntPanel(Card):
         self._offer_forgetting()
 
     def allow_forgetting(self, allowed: bool) -> None:
-        self._forgetting = allowed
+        self._may_forget = allowed
         self._offer_forgetting()
 
     def _chosen_word(self) -> str | None:
         return next((item.text() for item in self.words.selectedItems()), None)
 
     def _offer_forgetting(self) -> None:
-        self.forget_word.setVisible(self._forgetting and self._chosen_word() is not None)
-        self.forget_all.setVisible(self._forgetting and bool(self._learnt))
+        self.forget_word.setVisible(self._may_forget and self._chosen_word() is not None)
+        self.forget_all.setVisible(self._may_forget and bool(self._learnt))
 
     def _forget_word(self) -> None:
-        if self._forgetting and (word := self._chosen_word()):
+        if self._may_forget and (word := self._chosen_word()):
             self.forgot.emit(word)
 
 

@@ -36,11 +36,18 @@ class PlayScreen(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._state, self._phrases = GameState(), spoken_commands_in("en")
+        self._state = GameState()
+        self._spoken_commands = spoken_commands_in("en")
         self.header = Header(skip=self._skip, pause=self._toggle_pause, end=self.ended.emit)
-        self.board, self.banner, self.prompt = PickingBoard(), Banner(), PromptBar()
-        self.transcript, self.text_box, self.input_bar = TranscriptView(), QLineEdit(), InputBar()
-        self.plot, self.learnt, self.description = BeliefPlot(), LearntPanel(), DescriptionView()
+        self.board = PickingBoard()
+        self.banner = Banner()
+        self.prompt = PromptBar()
+        self.transcript = TranscriptView()
+        self.text_box = QLineEdit()
+        self.input_bar = InputBar()
+        self.plot = BeliefPlot()
+        self.learnt = LearntPanel()
+        self.description = DescriptionView()
         self.text_box.setAccessibleName("Your description")
         self.text_box.setPlaceholderText("Its colour, shape or place, or a name of your own")
         self.text_box.setMaxLength(MAX_TYPED_CHARACTERS)
@@ -75,7 +82,8 @@ class PlayScreen(QWidget):
         self._more = Label("It says more if you wait", "small")
         said = titled("The computer describes", self._more, self.description)
         said.hide()
-        self._players_cards, self._computers_card = (heard, belief, self.learnt), said
+        self._players_cards = (heard, belief, self.learnt)
+        self._computers_card = said
         cards = column(heard, belief, said, self.learnt)
         for card, share in ((heard, 5), (belief, 5), (said, 9), (self.learnt, 4)):
             cards.setStretchFactor(card, share)
@@ -86,7 +94,7 @@ class PlayScreen(QWidget):
         self.setLayout(page)
 
     def prepare(self, setup: GameSetup) -> None:
-        self._phrases = spoken_commands_in(setup.language)
+        self._spoken_commands = spoken_commands_in(setup.language)
         self.banner.hide()
         self.text_box.clear()
         self.learnt.hint.setText(
@@ -98,18 +106,20 @@ class PlayScreen(QWidget):
         self.setFocus()
 
     def show_state(self, state: GameState, learnt: Sequence[LearntWord] = ()) -> None:
-        before, self._state, round = self._state, state, state.round
+        before = self._state
+        self._state = state
+        round = state.round
         if round and not state.paused:
             self.board.show_round(round)
         else:
-            prompt = message_for(state, self._phrases)
-            self.board.cover(prompt.title, prompt.detail)
+            message = message_for(state, self._spoken_commands)
+            self.board.cover(message.title, message.detail)
         self.board.offer(None if state.paused else round)
         if state.notice and state.notice != before.notice:
             self.banner.announce(state.notice.message)
         withdraw_silence_warning(self.banner, before, state)
         self.header.show_state(state)
-        self.prompt.show_state(state, self._phrases)
+        self.prompt.show_state(state, self._spoken_commands)
         self._show_words(round)
         self.learnt.show_words(learnt)
         self.input_bar.show_input(state.input)
@@ -119,7 +129,7 @@ class PlayScreen(QWidget):
             self.text_box.clear()
             if state.notice and state.time - state.notice.t > _NOTICE_SECONDS:
                 self.banner.hide()
-        if _moment(state) != _moment(before):
+        if _focus_cues(state) != _focus_cues(before):
             self._take_keyboard()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -130,8 +140,9 @@ class PlayScreen(QWidget):
         self.board.updateGeometry()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """The keys that no focused control has taken."""
-        key, keys = event.key(), Qt.Key
+        """Handle the keys that no focused control has taken."""
+        key = event.key()
+        keys = Qt.Key
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return
         if self.board.take_key(event) or event.isAutoRepeat():
@@ -164,7 +175,11 @@ class PlayScreen(QWidget):
         return self._state.round is not None and self._state.round.seats.player_picks
 
     def _show_words(self, round: Round | None) -> None:
-        """The belief's plot would give the computer's target away, and so would a learnt word."""
+        """Show the cards for whoever describes.
+
+        In the computer's turn, the belief plot and the learnt words are hidden, since they would
+        give the target away.
+        """
         if round and self._picking:
             self.description.show_round(round)
             self._more.setVisible(not (round.outcome or round.said_all))
@@ -178,7 +193,10 @@ class PlayScreen(QWidget):
 
     def _take_keyboard(self) -> None:
         typing = self._typed and not self._state.paused and not self._picking
-        (self.text_box if typing else self).setFocus()
+        if typing:
+            self.text_box.setFocus()
+        else:
+            self.setFocus()
 
     def _type(self, final: bool) -> None:
         if self._state.round and self._playing:
@@ -207,6 +225,6 @@ class PlayScreen(QWidget):
         self._take_keyboard()
 
 
-def _moment(state: GameState) -> object:
-    """When this changes, the keyboard belongs to the game again."""
+def _focus_cues(state: GameState) -> object:
+    """The parts of the state whose change returns the keyboard focus to the game."""
     return len(state.rounds), state.paused, state.input, state.round and state.round.question

@@ -12,6 +12,8 @@ from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, set_tone
 
 @dataclass(frozen=True)
 class SpokenCommands:
+    """The game's question and the words that steer it, in one language."""
+
     question: str
     yes: str
     no: str
@@ -22,14 +24,14 @@ class SpokenCommands:
     """False in a language whose words for these the game does not know."""
 
 
-_PHRASES = {
+_SPOKEN_COMMANDS = {
     "en": SpokenCommands("This one?", "yes", "no", "skip", "pause", "continue"),
     "de": SpokenCommands("Dieses hier?", "ja", "nein", "überspringen", "Pause", "weiter"),
 }
 
 
 def spoken_commands_in(language: str) -> SpokenCommands:
-    return _PHRASES.get(language, replace(_PHRASES["en"], understood=False))
+    return _SPOKEN_COMMANDS.get(language, replace(_SPOKEN_COMMANDS["en"], understood=False))
 
 
 @dataclass(frozen=True)
@@ -43,23 +45,23 @@ def signed(points: int) -> str:
     return f"{points:+}".replace("-", "−")
 
 
-def message_for(state: GameState, phrases: SpokenCommands) -> Message:
+def message_for(state: GameState, commands: SpokenCommands) -> Message:
     source = state.input.source if state.input else "mic"
     if state.round is None:
         return Message("Getting ready…", "Loading the models.")
     if state.paused and state.paused.reason == "microphone":
         return Message("The microphone is gone", "The game goes on as soon as it is back.", "warn")
     if state.paused:
-        spoken = source == "mic" and phrases.understood
-        how = f"Say “{phrases.resume}”, or press Space." if spoken else "Press Space."
+        spoken = source == "mic" and commands.understood
+        how = f"Say “{commands.resume}”, or press Space." if spoken else "Press Space."
         return Message("Paused", f"The clock has stopped. {how}")
     if state.round.seats.player_picks and state.round.outcome != "found":
-        return _picking_prompt(state.round)
+        return _picking_message(state.round)
     swapping = bool(state.session and state.session.swap_roles)
-    return _round_prompt(state.round, phrases, source, swapping)
+    return _describing_message(state.round, commands, source, swapping)
 
 
-def _picking_prompt(round: Round) -> Message:
+def _picking_message(round: Round) -> Message:
     if round.outcome:
         title = "Skipped" if round.outcome == "skipped" else "Round over"
         return Message(title, "The computer meant the marked piece.")
@@ -75,16 +77,18 @@ def _picking_prompt(round: Round) -> Message:
     )
 
 
-def _round_prompt(round: Round, phrases: SpokenCommands, source: str, swapping: bool) -> Message:
+def _describing_message(
+    round: Round, commands: SpokenCommands, source: str, swapping: bool
+) -> Message:
     typed = source == "typed"
     if round.outcome == "found":
         return Message("Found it", f"{signed(RIGHT_PICK)} point, in {round.seconds:.1f} s", "good")
     if round.outcome:
         return Message("Skipped" if round.outcome == "skipped" else "Round over")
     if round.question:
-        how = f"Say “{phrases.yes}” or “{phrases.no}”, or go on."
-        keys = typed or not phrases.understood
-        return Message(phrases.question, "Enter for yes, Esc for no." if keys else how, "accent")
+        how = f"Say “{commands.yes}” or “{commands.no}”, or go on."
+        keys = typed or not commands.understood
+        return Message(commands.question, "Enter for yes, Esc for no." if keys else how, "accent")
     if round.ruled_out:
         points = signed(WRONG_PICK * len(round.ruled_out))
         return Message("That was the wrong piece", f"{points} points. Go on describing.", "bad")
@@ -93,8 +97,8 @@ def _round_prompt(round: Round, phrases: SpokenCommands, source: str, swapping: 
     if source == "file":
         return Message("Listening to the sound file")
     how = "Just talk."
-    if phrases.understood:
-        how += f" You can also say “{phrases.skip}” or “{phrases.pause}”."
+    if commands.understood:
+        how += f" You can also say “{commands.skip}” or “{commands.pause}”."
     title = "Your turn: describe the target" if swapping else "Describe the target"
     return Message(title, "Type, then press Enter." if typed else how)
 
@@ -105,7 +109,8 @@ class PromptBar(Card):
 
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.detail = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self.title = ElidedLabel(role="title")
+        self.detail = ElidedLabel(role="muted")
         self.yes = Button("", lambda: self.answered.emit(True), "primary", "Enter")
         self.no = Button("", lambda: self.answered.emit(False), tip="Esc")
         self.use_typing = Button("Type instead", self.typing_wanted.emit, "primary")
@@ -114,13 +119,13 @@ class PromptBar(Card):
         words = column(self.title, self.detail, gap=2)
         self.fill(row(words, self.yes, self.no, self.use_typing, gap=8, grow=0))
 
-    def show_state(self, state: GameState, phrases: SpokenCommands) -> None:
-        prompt = message_for(state, phrases)
-        self.title.setText(prompt.title)
-        self.detail.setText(prompt.detail)
-        set_tone(self, prompt.tone)
+    def show_state(self, state: GameState, commands: SpokenCommands) -> None:
+        message = message_for(state, commands)
+        self.title.setText(message.title)
+        self.detail.setText(message.detail)
+        set_tone(self, message.tone)
         asking = bool(state.round and state.round.question and not state.paused)
-        for button, word in ((self.yes, phrases.yes), (self.no, phrases.no)):
+        for button, word in ((self.yes, commands.yes), (self.no, commands.no)):
             button.setText(word.capitalize())
             button.setVisible(asking)
         self.use_typing.setVisible(bool(state.paused and state.paused.reason == "microphone"))

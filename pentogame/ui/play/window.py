@@ -33,7 +33,7 @@ class GameWindow(QStackedWidget):
         self.setup = setup
         self.host: Host | None = None
         self.mirror: Mirror | None = None
-        """Of the game under way, or the last one."""
+        """The window's copy of the running game, or of the last one."""
         self._game_is_open = False
         self._refresh_is_due = False
         self._worker = Worker(self)
@@ -41,7 +41,7 @@ class GameWindow(QStackedWidget):
         self.play_screen = PlayScreen()
         self.end_screen = EndScreen()
         self.study_screen = StudyScreen(self._worker)
-        self.detour = WindowSwitcher(self, self._worker)
+        self.switcher = WindowSwitcher(self, self._worker)
         for screen in (self.start_screen, self.play_screen, self.end_screen, self.study_screen):
             self.addWidget(screen)
         self.start_screen.started.connect(self.start_game)
@@ -49,8 +49,8 @@ class GameWindow(QStackedWidget):
         self.start_screen.replay_wanted.connect(lambda: self._replay(None))
         self.study_screen.card.started.connect(self._run_study)
         self.study_screen.back.connect(self._back_to_start)
-        self.detour.returning.connect(self._back_to_start)
-        self.currentChanged.connect(self.detour.cancel)
+        self.switcher.returning.connect(self._back_to_start)
+        self.currentChanged.connect(self.switcher.cancel)
         self.play_screen.commanded.connect(self._send)
         self.play_screen.ended.connect(self.end_game)
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
@@ -78,9 +78,9 @@ class GameWindow(QStackedWidget):
         self._close_game(then=self._show_outcome)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Out of sight first, then the game, then the threads: nothing outlives the window."""
+        """Hide the window, close the game, then end the threads, so that nothing outlives it."""
         self.hide()
-        self.detour.shut_down()
+        self.switcher.shut_down()
         self._close_game()
         self.start_screen.voice.shut_down()
         self._worker.finish()
@@ -88,10 +88,10 @@ class GameWindow(QStackedWidget):
         self.closed.emit()
 
     def _run_study(self, path: Path) -> None:
-        self.detour.take(partial(load_study, path), self.study_screen.card.show_fault)
+        self.switcher.switch(partial(load_study, path), self.study_screen.card.show_fault)
 
     def _replay(self, path: Path | None) -> None:
-        self.detour.take(partial(load_replay, path, self.setup.out), self._show_failure)
+        self.switcher.switch(partial(load_replay, path, self.setup.out), self._show_failure)
 
     def _replay_last_game(self) -> None:
         assert self.host
@@ -117,7 +117,7 @@ class GameWindow(QStackedWidget):
             self.mirror.send(command)
 
     def _wake(self) -> None:
-        """Called from the game's thread. A burst of changes leads to one refresh."""
+        """Ask for a refresh, from the game's thread. A burst of changes leads to only one."""
         if not self._refresh_is_due:
             self._refresh_is_due = True
             self._worker.post(self._refresh)
@@ -163,7 +163,8 @@ def run_game(setup: GameSetup, start: bool) -> int:
 
     def make_window() -> GameWindow:
         window = GameWindow(setup, start)
-        # It is hidden during a study or replay, and Qt neither closes nor misses a hidden window.
+        # The window is hidden during a study or replay. Qt neither closes a hidden window nor
+        # notices when one closes.
         window.closed.connect(QCoreApplication.exit)
         return window
 

@@ -14,7 +14,7 @@ from pentogame.ui.widgets.painting import round_pen, sized_font
 from pentogame.ui.widgets.theme import GAP, theme_of
 
 _PREVIEW_SEED = 3
-_CAPTION = 50
+_CAPTION_HEIGHT = 50
 
 
 class _Tile(QAbstractButton):
@@ -35,14 +35,24 @@ class _Tile(QAbstractButton):
         return QSize(280, 280)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, chosen = theme_of(self), self.isChecked()
+        theme = theme_of(self)
+        chosen = self.isChecked()
         frame = QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5)
-        edge = theme.accent if chosen else theme.muted if self.underMouse() else theme.line
-        side = int(min(frame.width(), frame.height() - _CAPTION + 8) - 24)
-        top = frame.top() + (frame.height() - _CAPTION + 8 - side) / 2
+        if chosen:
+            edge = theme.accent
+        elif self.underMouse():
+            edge = theme.muted
+        else:
+            edge = theme.line
+        edge_width = 1.5 if chosen else 1
+        if self.hasFocus():
+            edge_width = 3
+        title = f"✓ {self.text()}" if chosen else self.text()
+        side = int(min(frame.width(), frame.height() - _CAPTION_HEIGHT + 8) - 24)
+        top = frame.top() + (frame.height() - _CAPTION_HEIGHT + 8 - side) / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(round_pen(QColor(edge), 3 if self.hasFocus() else 1.5 if chosen else 1))
+            painter.setPen(round_pen(QColor(edge), edge_width))
             painter.setBrush(QColor(theme.accent_wash if chosen else theme.card))
             painter.drawRoundedRect(frame, 12, 12)
             square = QRectF(round(frame.center().x() - side / 2), round(top), side, side)
@@ -50,7 +60,7 @@ class _Tile(QAbstractButton):
             line = QRectF(0, top + side + 6, self.width(), 20)
             painter.setFont(sized_font(self.font(), 14, bold=True))
             painter.setPen(QColor(theme.accent if chosen else theme.text))
-            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, "✓ " * chosen + self.text())
+            painter.drawText(line, Qt.AlignmentFlag.AlignCenter, title)
             painter.setFont(sized_font(self.font(), 12))
             painter.setPen(QColor(theme.muted))
             summary = self.accessibleDescription()
@@ -62,7 +72,8 @@ class BoardChooser(QWidget):
         super().__init__()
         self._given = chosen
         self.tiles = {name: _Tile(name, board) for name, board in boards.items()}
-        group, grid = QButtonGroup(self), QGridLayout(self)
+        group = QButtonGroup(self)
+        grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP - 2)
         for index, (name, tile) in enumerate(self.tiles.items()):

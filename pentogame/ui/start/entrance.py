@@ -9,7 +9,7 @@ from pentogame.ui.widgets.parts import Button, ElidedLabel, Label
 
 
 class Entrance(Button):
-    """Shows its name, what lies behind it, and its key."""
+    """A large button that shows its name, a summary of where it leads, and its shortcut."""
 
     def __init__(self, name: str, summary: str, keys: str, action: Callable[[], object]) -> None:
         super().__init__("", action)

@@ -1,4 +1,4 @@
-"""Who plays: a new name, a known one, or none."""
+"""The field for the player's name, which may be new, known or empty."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -21,7 +21,7 @@ class PlayerField(QWidget):
         self.names.setEditable(True)
         self.names.setInsertPolicy(Dropdown.InsertPolicy.NoInsert)
         self.names.setCompleter(None)  # type: ignore[arg-type]  # or Ann would play as Anna
-        self._invite()
+        self._show_placeholder()
         self.names.setEditText(name or "")
         self.forget = ConfirmButton("Forget this player’s words", "Really forget?", self._forget)
         self.setLayout(field("Player", self.names, self.forget))
@@ -37,16 +37,20 @@ class PlayerField(QWidget):
 
     def _offer(self, players: list[str]) -> None:
         if players != self.known:
-            self.known, typed = players, self.names.currentText()
+            self.known = players
+            typed = self.names.currentText()
             self.names.clear()
             self.names.addItems(players)
             self.names.setCurrentIndex(self.names.findText(typed))
             self.names.setEditText(typed)
-            self._invite()
+            self._show_placeholder()
             self._offer_forgetting()
 
-    def _invite(self) -> None:
-        """No name is filled in, or the next person would teach their words to the last."""
+    def _show_placeholder(self) -> None:
+        """Only hint at giving a name.
+
+        If the last name were filled in, the next person would teach their words to that profile.
+        """
         if box := self.names.lineEdit():
             box.setPlaceholderText(
                 "Guest. Played before? Choose your name"

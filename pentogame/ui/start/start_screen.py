@@ -46,7 +46,7 @@ def _language_name(code: str) -> str:
 
 class StartScreen(QWidget):
     started = Signal(object)
-    """With the GameSetup."""
+    """Carries the chosen GameSetup."""
     study_wanted = Signal()
     replay_wanted = Signal()
 
@@ -57,7 +57,8 @@ class StartScreen(QWidget):
         try:
             boards, figures = model_boards(setup.model)
         except InputError:  # starting the game names the cause
-            boards, figures = BOARDS, None
+            boards = BOARDS
+            figures = None
         if figures:
             register_figures(figures)
         self.boards = BoardChooser(boards, setup.board)
@@ -68,10 +69,12 @@ class StartScreen(QWidget):
         chosen = "file" if isinstance(setup.input, Path) else setup.input
         self.input = Options({"mic": "Voice", "typed": "Typing", **file}, chosen)
         self.voice = VoiceSetup(setup, worker)
-        self.rounds, self.resolver = Dropdown("Rounds"), Dropdown("Resolver")
+        self.rounds = Dropdown("Rounds")
+        self.resolver = Dropdown("Resolver")
         counts = map(str, sorted(_ROUNDS | {setup.rounds}))
         self.rounds.offer({count: count for count in counts}, str(setup.rounds))
-        self.resolver.offer({n: _RESOLVERS.get(n, n) for n in RESOLVER_NAMES}, setup.resolver)
+        resolvers = {name: _RESOLVERS.get(name, name) for name in RESOLVER_NAMES}
+        self.resolver.offer(resolvers, setup.resolver)
         self.adapt = Switch("Learn my words", setup.adapt)
         self.record_audio = Switch("Record audio", setup.record_audio)
         self.swap_roles = Switch("Take turns with the computer", setup.swap_roles)
@@ -116,15 +119,19 @@ class StartScreen(QWidget):
 
     @property
     def setup(self) -> GameSetup:
-        """What is chosen here, and the rest as it was given."""
-        key = self.input.key
+        """The setup that was given, changed by the choices on this screen."""
+        source = self._given.input
+        if self.input.key == "mic":
+            source = "mic"
+        elif self.input.key == "typed":
+            source = "typed"
         return replace(
             self._given,
             board=self.boards.key,
             language=self.language.key,
             player=self.player.name,
             rounds=int(self.rounds.key),
-            input="mic" if key == "mic" else "typed" if key == "typed" else self._given.input,
+            input=source,
             microphone=self.voice.microphone.name,
             engine=self.voice.recogniser.engine,
             speech_model=self.voice.recogniser.model_folder,

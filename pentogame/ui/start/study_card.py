@@ -41,16 +41,18 @@ def _examine(path: Path) -> _Findings:
 
 class StudyCard(Card):
     started = Signal(object)
-    """With the path of a valid study file."""
+    """Carries the path of a valid study file."""
     failed = Signal(str)
 
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self.path: Path | None = None
         self._worker = worker
-        self.name, self.place = ElidedLabel("No study is open", "title"), ElidedLabel(role="muted")
+        self.name = ElidedLabel("No study is open", "title")
+        self.place = ElidedLabel(role="muted")
         self.data = ElidedLabel(role="muted")
-        self.verdict, self.details = Label(role="heading", wrap=True), Label(_NONE_YET, wrap=True)
+        self.verdict = Label(role="heading", wrap=True)
+        self.details = Label(_NONE_YET, wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.details.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.details.setMinimumWidth(120)
@@ -71,10 +73,10 @@ class StudyCard(Card):
     def open(self, path: Path) -> None:
         self.path = path
         self.place.setText(str(path))
-        self._state(path.name, "Checking…", "", "")
+        self._show_verdict(path.name, "Checking…", "", "")
         for part in self._with_file:
             part.show()
-        self.run.setEnabled(True)  # also with a fault, as it checks first
+        self.run.setEnabled(True)  # even for a faulty file, since running checks it first
         self.run.setFocus()
         self.check()
 
@@ -96,16 +98,16 @@ class StudyCard(Card):
 
     def show_fault(self, fault: str) -> None:
         assert self.path
-        self._state(self.path.name, "It cannot run until this is mended", fault, "bad")
+        self._show_verdict(self.path.name, "It cannot run until this is mended", fault, "bad")
 
     def _show_findings(self, findings: _Findings) -> None:
         cautions = "\n\n".join(f"Caution: {caution}" for caution in findings.cautions)
         verdict = "It can run, but read this first" if cautions else "It is ready to run"
-        self._state(findings.name, verdict, cautions, "warn" if cautions else "")
+        self._show_verdict(findings.name, verdict, cautions, "warn" if cautions else "")
         self.data.setText(f"Saves to {findings.data}")
         self.data.show()
 
-    def _state(self, name: str, verdict: str, details: str, tone: str) -> None:
+    def _show_verdict(self, name: str, verdict: str, details: str, tone: str) -> None:
         self.name.setText(name)
         self.verdict.setText(verdict)
         self.details.setText(details)

@@ -1,4 +1,4 @@
-"""Before a study's own windows: open a study file or make one, and have it checked."""
+"""The screen that opens or makes a study file, and checks it before the study runs."""
 
 from collections.abc import Callable
 from functools import partial
@@ -37,7 +37,8 @@ class StudyScreen(QWidget):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
-        self.banner, self.card = Banner(), StudyCard(worker)
+        self.banner = Banner()
+        self.card = StudyCard(worker)
         self.to_start = Button("Back to start", self.back.emit, tip="Esc")
         self.open = Entrance("Open a study…", "Choose its .toml file", "Ctrl+O", self._ask_for_file)
         self.new = Entrance("New study…", "Choose a folder for it", "Ctrl+N", self._ask_for_folder)
@@ -60,7 +61,8 @@ class StudyScreen(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.banner.hide()
-            (self.card.run if self.card.path else self.open).setFocus()
+            button = self.card.run if self.card.path else self.open
+            button.setFocus()
             self.card.check()
 
     def event(self, event: QEvent) -> bool:

@@ -1,4 +1,4 @@
-"""The start screen's part on speech: microphone, recogniser, and why they cannot listen."""
+"""The start screen's speech settings: microphone, recogniser and model download."""
 
 import threading
 from functools import partial
@@ -17,10 +17,10 @@ from pentogame.ui.widgets.microphone_field import MicrophoneField
 from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label, field, set_tone
 from pentogame.ui.worker import Worker
 
-_OFFER = "Download the Vosk model"
+_DOWNLOAD_TITLE = "Download the Vosk model"
 
 _ENGINES = {"auto": "Automatic", "moonshine": "Moonshine (built in)", "vosk": "Vosk"}
-_OWN = "own"
+_OWN_MODEL = "own"
 
 
 class ModelDownload(QWidget):
@@ -31,12 +31,12 @@ class ModelDownload(QWidget):
         self.language = "en"
         self.running = False
         self._cancelled = threading.Event()
-        self._worker = Worker(self)  # its own, so that a game can start meanwhile
-        self.button = Button(_OFFER, self._press)
+        self._worker = Worker(self)  # a separate worker, so that a game can start meanwhile
+        self.button = Button(_DOWNLOAD_TITLE, self._press)
         self.bar = QProgressBar(textVisible=False)
         self.status = Label(role="small", wrap=True)
         self.setLayout(column(row(self.button, self.bar, grow=1), self.status, gap=6))
-        self._rest("")
+        self._show_idle("")
 
     def shut_down(self) -> None:
         self._cancelled.set()
@@ -55,7 +55,7 @@ class ModelDownload(QWidget):
         self.status.setText("Connecting…")
         self.status.show()
         set_tone(self.status, "")
-        self._worker.run(partial(self._download, self.language), self._done, self._rest)
+        self._worker.run(partial(self._download, self.language), self._done, self._show_idle)
 
     def _download(self, language: str) -> None:
         from pentogame.speech.vosk_install import install_vosk_model
@@ -74,12 +74,12 @@ class ModelDownload(QWidget):
         self.status.setText("Unpacking…" if done == total else f"{amount} MB")
 
     def _done(self, _: None) -> None:
-        self._rest("")
+        self._show_idle("")
         self.installed.emit()
 
-    def _rest(self, problem: str) -> None:
+    def _show_idle(self, problem: str) -> None:
         self.running = False
-        self.button.setText(_OFFER)
+        self.button.setText(_DOWNLOAD_TITLE)
         self.bar.hide()
         self.status.setText(problem)
         self.status.setVisible(bool(problem))
@@ -92,9 +92,12 @@ class RecogniserField(QWidget):
     def __init__(self, engine: str, model_folder: Path | None, worker: Worker) -> None:
         super().__init__()
         self.problem: str | None = None
-        self._worker, self._language, self._own_folder = worker, "en", model_folder
-        self.engines, self.label = Dropdown("Recogniser"), ElidedLabel(role="small")
-        self._offer(_OWN if model_folder else engine)
+        self._worker = worker
+        self._language = "en"
+        self._own_folder = model_folder
+        self.engines = Dropdown("Recogniser")
+        self.label = ElidedLabel(role="small")
+        self._offer(_OWN_MODEL if model_folder else engine)
         self.engines.activated.connect(self._chosen)
         browse = Button("Use my own model…", self._browse, "quiet", "Choose a Vosk model’s folder")
         line = row()
@@ -104,11 +107,11 @@ class RecogniserField(QWidget):
 
     @property
     def engine(self) -> str:
-        return "vosk" if self.engines.key == _OWN else self.engines.key
+        return "vosk" if self.engines.key == _OWN_MODEL else self.engines.key
 
     @property
     def model_folder(self) -> Path | None:
-        return self._own_folder if self.engines.key == _OWN else None
+        return self._own_folder if self.engines.key == _OWN_MODEL else None
 
     @property
     def download_would_help(self) -> bool:
@@ -117,12 +120,14 @@ class RecogniserField(QWidget):
         return self._language in DOWNLOADS and has_vosk()
 
     def check(self, language: str) -> None:
-        self._language, engine, folder = language, self.engine, self.model_folder
+        self._language = language
+        engine = self.engine
+        folder = self.model_folder
         self._worker.run(lambda: choose_engine(engine, language, folder), self._found, self._failed)
 
     def use_folder(self, folder: str) -> None:
         self._own_folder = Path(folder)
-        self._offer(_OWN)
+        self._offer(_OWN_MODEL)
         self.check(self._language)
 
     def use_download(self) -> None:
@@ -130,11 +135,12 @@ class RecogniserField(QWidget):
         self.check(self._language)
 
     def _offer(self, chosen: str) -> None:
-        own = {_OWN: f"Own model: {self._own_folder.name}"} if self._own_folder else {}
+        own = {_OWN_MODEL: f"Own model: {self._own_folder.name}"} if self._own_folder else {}
         self.engines.offer(_ENGINES | own, chosen)
 
     def _chosen(self) -> None:
-        language, engine = self._language, self.engine
+        language = self._language
+        engine = self.engine
 
         def remember_if_usable() -> None:
             choose_engine(engine, language)
@@ -168,7 +174,8 @@ class VoiceSetup(QWidget):
         self._source = "typed"
         self.microphone = MicrophoneField(setup.microphone, worker)
         self.recogniser = RecogniserField(setup.engine, setup.speech_model, worker)
-        self.reasons, self.download = Label(wrap=True), ModelDownload()
+        self.reasons = Label(wrap=True)
+        self.download = ModelDownload()
         heading = Label("Voice is not available, so you will type", "heading", wrap=True)
         self.trouble = Card(column(heading, self.reasons, self.download, gap=6))
         set_tone(self.trouble, "warn")
@@ -178,7 +185,8 @@ class VoiceSetup(QWidget):
         self.download.installed.connect(self.recogniser.use_download)
 
     def use(self, language: str, source: str) -> None:
-        self._source, self.download.language = source, language
+        self._source = source
+        self.download.language = language
         self.microphone.setHidden(source != "mic")
         self.setHidden(source == "typed")
         self.recogniser.check(language)
@@ -189,8 +197,8 @@ class VoiceSetup(QWidget):
         self.download.shut_down()
 
     def _explain(self) -> None:
-        problems = [self.microphone.problem if self._source == "mic" else None]
-        reasons = "\n".join(filter(None, [*problems, self.recogniser.problem]))
+        microphone_problem = self.microphone.problem if self._source == "mic" else None
+        reasons = "\n".join(filter(None, [microphone_problem, self.recogniser.problem]))
         self.reasons.setText(reasons)
         self.download.setVisible(self.recogniser.download_would_help or self.download.running)
         self.trouble.setVisible(bool(reasons) or self.download.running)

@@ -29,7 +29,10 @@ def load_study(path: Path) -> MakeWindow:
 
 
 class WindowSwitcher(QObject):
-    """Home is hidden meanwhile, which frees its microphone and keeps it from a participant."""
+    """Shows another window in place of `home`, the game's window.
+
+    Hiding `home` frees its microphone, and keeps it out of a participant's sight.
+    """
 
     returning = Signal()
     """The other window has closed, and home is about to show."""
@@ -37,13 +40,14 @@ class WindowSwitcher(QObject):
     def __init__(self, home: QWidget, worker: Worker) -> None:
         super().__init__(home)
         self.window: QWidget | None = None
-        self._home, self._worker = home, worker
+        self._home = home
+        self._worker = worker
         self._wanted: Callable[[], MakeWindow] | None = None
         self._last_place: QPoint | None = None  # no QScreen: PySide voids it with the window
         self._frozen = False
 
-    def take(self, load: Callable[[], MakeWindow], failed: Callable[[str], object]) -> None:
-        """`load` does the slow imports on the worker, while home still answers."""
+    def switch(self, load: Callable[[], MakeWindow], failed: Callable[[str], object]) -> None:
+        """Open another window. `load` does its slow imports on the worker, while home responds."""
 
         def leave(make_window: MakeWindow) -> None:
             if self._wanted is load:
@@ -51,7 +55,7 @@ class WindowSwitcher(QObject):
                 # A study hides its console at times, and closes its participant's window.
                 QGuiApplication.setQuitOnLastWindowClosed(False)
                 self._home.hide()
-                # Through the worker's queue, so that the microphone is closed by then.
+                # Wait for the worker's queue, so that the microphone is closed by then.
                 self._worker.run(lambda: None, lambda _: self._open(make_window, failed))
 
         def fail(message: str) -> None:
@@ -68,7 +72,8 @@ class WindowSwitcher(QObject):
         self._home.unsetCursor()
 
     def shut_down(self) -> None:
-        window, self.window = self.window, None
+        window = self.window
+        self.window = None
         if window:
             # Not deleted, as a dialog of its own may be waiting further up the stack.
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
@@ -82,7 +87,8 @@ class WindowSwitcher(QObject):
 
     def _open(self, make_window: MakeWindow, failed: Callable[[str], object]) -> None:
         try:
-            self.window = window = make_window()
+            window = make_window()
+            self.window = window
         except InputError as error:
             failed(str(error))
             return
@@ -114,8 +120,9 @@ class WindowSwitcher(QObject):
         self._show_home()
 
     def _show_home(self) -> None:
-        # Where the console ended up: home's own display may have gone to the participant.
-        place, self._last_place = self._last_place, None
+        # Use the display of the window that closed, since the participant may have home's own.
+        place = self._last_place
+        self._last_place = None
         display = QGuiApplication.screenAt(place) if place else None
         _bring(self._home, display or self._home.screen())
         QGuiApplication.setQuitOnLastWindowClosed(True)

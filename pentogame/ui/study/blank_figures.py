@@ -1,4 +1,4 @@
-"""The one caution about a study that takes drawing its figures to find."""
+"""Warns of a study's figures that come out blank, which only drawing them can show."""
 
 from pentogame.scene.figures import read_figures
 from pentogame.study.design import Study

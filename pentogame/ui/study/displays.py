@@ -1,4 +1,4 @@
-"""Which display the participant gets, which is left for the console, and where the pointer goes."""
+"""Chooses the displays for the participant and the console, and moves the pointer between them."""
 
 import ctypes
 import sys
@@ -10,7 +10,7 @@ _CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics
 
 
 def displays() -> dict[str, QScreen]:
-    """By a title for the list of choices. Mirrored displays count as one."""
+    """The displays, keyed by their titles in the list of choices. Mirrored ones count as one."""
     distinct = {
         screen.geometry().topLeft().toTuple(): screen for screen in QGuiApplication.screens()
     }
@@ -21,7 +21,10 @@ def displays() -> dict[str, QScreen]:
 
 
 def participants_display(wish: str, console: QWidget) -> str | None:
-    """The one wished for, or else one that the console is not on. None with only one display."""
+    """The title of the participant's display, or None if there is only one display.
+
+    It is `wish` if that exists, and otherwise a display that the console is not on.
+    """
     choices = displays()
     if len(choices) < 2:
         return None

@@ -36,21 +36,27 @@ class SetupPage(QWidget):
 
     def __init__(self, file: StudyFile, worker: Worker) -> None:
         super().__init__()
-        self._file, self._worker = file, worker
+        self._file = file
+        self._worker = worker
         self._everyone: list[Participant] = []
-        self._unused = ""
+        self._unused_id = ""
         self.outputs: list[str] = []
-        self.id, self.about_id = QLineEdit(), Label(role="muted", wrap=True)
-        self.who, self.replaces = Dropdown("Session"), Dropdown("Replaces")
-        self.display, self.about_display = Dropdown("Display"), Label(ONE_DISPLAY, wrap=True)
-        self.microphone, self.about_sound = MicrophoneField(None, worker), Label(wrap=True)
+        self.id = QLineEdit()
+        self.about_id = Label(role="muted", wrap=True)
+        self.who = Dropdown("Session")
+        self.replaces = Dropdown("Replaces")
+        self.display = Dropdown("Display")
+        self.about_display = Label(ONE_DISPLAY, wrap=True)
+        self.microphone = MicrophoneField(None, worker)
+        self.about_sound = Label(wrap=True)
         self.output = Dropdown("Prompt output")
         self.start = Button("Start", self._start, "primary")
-        self.progress, self.banner = ReportCard("Progress"), Banner()
+        self.progress = ReportCard("Progress")
+        self.banner = Banner()
         self.id.setAccessibleName("Participant ID")
         self.id.textChanged.connect(self._explain_id)
         self.id.returnPressed.connect(self._start)
-        self.who.activated.connect(lambda: self.id.setText(self.who.key or self._unused))
+        self.who.activated.connect(lambda: self.id.setText(self.who.key or self._unused_id))
         self.replaces.activated.connect(self._explain_id)
         self.microphone.checked.connect(self._sound_checked)
         self.output.offer(_DEFAULT, "")
@@ -78,18 +84,19 @@ class SetupPage(QWidget):
         body = row(Card(column(Scroller(form), self.start, gap=6, grow=0)), self.progress)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        title, folder = ElidedLabel(self._file.study.name, "title"), str(self._file.data)
+        title = ElidedLabel(self._file.study.name, "title")
+        folder = str(self._file.data)
         header = row(Logo(30), title, STRETCH, ElidedLabel(f"Saves to {folder}", "muted"))
         layout = column(header, self.about_folder, self.banner, body, grow=3)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """No focus proxy, as Tab would then pass over the field before it."""
+        """Pass the focus to the ID field. A focus proxy would make Tab skip the field before it."""
         self.id.setFocus()
 
     def prepare(self, participant: str | None) -> None:
-        """Propose this ID, or with none an unused one."""
+        """Propose this participant's ID, or an unused ID if there is none."""
         file = self._file
         self.id.setText(participant or "")
         self._explain_id()
@@ -107,10 +114,14 @@ class SetupPage(QWidget):
         self.about_display.setVisible(chosen is None)
 
     def _offer_ids(self, everyone: Sequence[Participant], unused: str) -> None:
-        self._everyone, self._unused = list(everyone), unused
+        self._everyone = list(everyone)
+        self._unused_id = unused
         unfinished = [person.id for person in everyone if person.status == "unfinished"]
         self.who.offer({"": "A new participant"} | {id: f"Resume {id}" for id in unfinished}, "")
-        gone = {p.id: f"{p.id} ({p.status}, list {p.list})" for p in unreplaced(self._everyone)}
+        gone = {
+            person.id: f"{person.id} ({person.status}, list {person.list})"
+            for person in unreplaced(self._everyone)
+        }
         stalled = {id: f"{id} (unfinished, and will not come back)" for id in unfinished}
         self.replaces.offer((gone or {"": "Nobody"}) | stalled, next(iter(gone), ""))
         self.id.setText(self.id.text() or unused)

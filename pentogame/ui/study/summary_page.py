@@ -22,15 +22,15 @@ from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import MARGIN
 
 
-def table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayout:
-    """Without headings, the first column names the rows."""
+def _table(rows: Sequence[Sequence[str]], *, headings: bool = True) -> QGridLayout:
+    """A grid of labels. The first row holds the headings, or without them the first column does."""
     grid = QGridLayout()
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(4)
     for y, cells in enumerate(rows):
         for x, text in enumerate(cells):
-            names = (y if headings else x) == 0
-            label = Label(text, "muted" if names else "", wrap=not names)
+            is_heading = (y if headings else x) == 0
+            label = Label(text, "muted" if is_heading else "", wrap=not is_heading)
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.addWidget(label, y, x)
             grid.setColumnStretch(x, 1)
@@ -51,9 +51,9 @@ class ReportCard(Card):
 
     def show_progress(self, progress: Progress) -> None:
         line = progress_line(progress)
-        tables = [table(condition_rows(progress)), table(list_rows(progress))]
+        tables = [_table(condition_rows(progress)), _table(list_rows(progress))]
         if progress.participants:
-            tables.append(table(participant_rows(progress)))
+            tables.append(_table(participant_rows(progress)))
         heading = Label(line[:1].upper() + line[1:], "heading", wrap=True)
         self.show_parts(heading, *map(_warning, progress.warnings), *tables)
 
@@ -68,7 +68,8 @@ class SummaryPage(QWidget):
     def __init__(self, next_participant: Callable[[], object]) -> None:
         super().__init__()
         self.title = Label(role="title")
-        self.quality, self.progress = ReportCard("This session"), ReportCard("The study")
+        self.quality = ReportCard("This session")
+        self.progress = ReportCard("The study")
         self.next = Button("Next participant", next_participant, "primary")
         header = row(Logo(30), self.title, STRETCH, self.next)
         layout = column(header, row(self.quality, self.progress), grow=1)
@@ -91,4 +92,4 @@ class SummaryPage(QWidget):
         consent = state.study.consent
         if consent and consent.research:
             sharing = ("Audio may be shared", "yes" if consent.share_audio else "no")
-            self.quality.show_parts(table([sharing, *quality_lines(quality)], headings=False))
+            self.quality.show_parts(_table([sharing, *quality_lines(quality)], headings=False))

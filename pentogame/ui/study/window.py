@@ -21,9 +21,8 @@ from pentogame.study.texts import labels
 from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.study.blank_figures import blank_figures_caution
-from pentogame.ui.study.console.page import Console
+from pentogame.ui.study.console.page import Console, participant_needs_input
 from pentogame.ui.study.displays import displays, move_off, move_pointer_to, participants_display
-from pentogame.ui.study.following import participant_picks
 from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
@@ -41,7 +40,8 @@ class StudyWindow(QStackedWidget):
         file = _read(study)
         super().__init__()
         support_non_latin_layouts()
-        self._file, self._worker = file, Worker(self)
+        self._file = file
+        self._worker = Worker(self)
         self.host: Host | None = None
         self._setup: StudySetup | None = None
         self.console: Console | None = None
@@ -57,7 +57,7 @@ class StudyWindow(QStackedWidget):
             change.connect(self._displays_changed, Qt.ConnectionType.QueuedConnection)
         # A click on the locked console brings the keyboard here, and the chord must still work.
         self._unlock = QShortcut(QKeySequence(CHORD), self, autoRepeat=False, enabled=False)
-        self._unlock.activated.connect(self._chord)
+        self._unlock.activated.connect(self._chord_pressed)
         self.setWindowTitle("pentogame console")
         fit_to_display(self, 1340, 700)
         self._back_to_setup(participant)
@@ -89,20 +89,21 @@ class StudyWindow(QStackedWidget):
         except InputError as error:
             self.setup_page.banner.announce(str(error), "bad")
             return
-        study, earlier = self._file.study, self.participant
+        study = self._file.study
+        earlier = self.participant
         self._setup = setup
         self.host = Host(setup)
         self.console = Console(study.prompts, self.host.connect("wizard"))
         self.console.header.offer_outputs(self.setup_page.outputs)
         self.setup_page.outputs_listed.connect(self.console.header.offer_outputs)
-        self.console.changed.connect(self._follow)
+        self.console.changed.connect(self._follow_stage)
         self.console.hand_over_again.connect(self._hand_over)
         self.console.header.close_wanted.connect(self._break_off)
         self.addWidget(self.console)
         self.setCurrentWidget(self.console)  # first, as leaving the set-up frees the microphone
         self._worker.run(self.host.start)
         self.participant = ParticipantWindow(study, labels(study), self.host.connect("participant"))
-        self.participant.chord_pressed.connect(self._chord)
+        self.participant.chord_pressed.connect(self._chord_pressed)
         self.participant.quit_asked.connect(self.close)
         self._place_participant()
         if earlier:
@@ -110,7 +111,7 @@ class StudyWindow(QStackedWidget):
             earlier.deleteLater()
         self._take_back()
 
-    def _follow(self) -> None:
+    def _follow_stage(self) -> None:
         assert self.console
         mirror = self.console.mirror
         if mirror.failure:
@@ -124,19 +125,19 @@ class StudyWindow(QStackedWidget):
             self.summary_page.show_session(mirror.state)
             self.setCurrentWidget(self.summary_page)
             self._close_session()
-            # From the log, since the console was never told the targets that were not found.
+            # Read the log, since the console was never told the targets that were not found.
             quality = partial(self.summary_page.show_quality, mirror.state)
             problem = self.summary_page.quality.show_problem
             self._worker.run(lambda: quality_of(read_log(folder).events), quality, problem)
             self._count_progress()
             self._take_back()
-        elif participant_picks(mirror.state):
+        elif participant_needs_input(mirror.state):
             self._lend_input()
         elif self.isHidden() or not self.console.isEnabled():
             self._take_back()
 
     def _lend_input(self) -> None:
-        """The console stays in view, but locked against the participant's keys and clicks."""
+        """Give the participant the keyboard and pointer, with the console visible but locked."""
         assert self.participant and self.console
         self.console.remarks.put_away()
         self.console.setEnabled(False)
@@ -144,12 +145,14 @@ class StudyWindow(QStackedWidget):
         self.participant.give_input(True)
 
     def _hand_over(self) -> None:
+        """Give the participant the keyboard and pointer, and hide the console."""
         assert self.participant and self.console
         self.console.remarks.put_away()
         self.participant.give_input(True)
         self.hide()
 
     def _take_back(self) -> None:
+        """Return the keyboard and pointer to the experimenter."""
         lent = self._unlock.isEnabled()
         self._unlock.setEnabled(False)
         if self.console:
@@ -164,18 +167,18 @@ class StudyWindow(QStackedWidget):
         if page := self.currentWidget():
             page.setFocus()
 
-    def _chord(self) -> None:
+    def _chord_pressed(self) -> None:
         assert self.console
         stage = self.console.mirror.state.study.stage
         if stage in ("after-consent", "debrief"):
             self.console.mirror.send(Leave(stage=stage))
-        elif participant_picks(self.console.mirror.state):
+        elif participant_needs_input(self.console.mirror.state):
             self.console.mirror.send(Pause(on=True))
         else:
             self._take_back()
 
     def _break_off(self) -> None:
-        """The set-up then offers to resume this participant."""
+        """Close the session and return to the set-up page, which offers to resume it."""
         self._close_session()
         self._back_to_setup(self._setup.participant if self._setup else None)
         self._take_back()
@@ -194,7 +197,7 @@ class StudyWindow(QStackedWidget):
 
     def _back_to_setup(self, participant: str | None) -> None:
         if self.participant:
-            self.participant.rest()
+            self.participant.ask_to_wait()
         self.setup_page.prepare(participant)
         self.setup_page.offer_displays()
         self.setCurrentWidget(self.setup_page)
@@ -215,7 +218,10 @@ class StudyWindow(QStackedWidget):
         self.participant.place(screen)
 
     def _displays_changed(self) -> None:
-        """The system may have put the participant's window, with its target, over the console."""
+        """Place the windows again, and pause.
+
+        The system may have put the participant's window, with its target, over the console.
+        """
         self.setup_page.offer_displays()
         if self.participant and self.participant.isVisible():
             self._place_participant()

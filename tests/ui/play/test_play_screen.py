@@ -143,7 +143,7 @@ def test_it_says_what_is_recorded_and_audio_can_be_turned_off(screen, tmp_path):
     bar = screen.input_bar
     screen.show_state(Stream().state)
     bar.show_capture(True, tmp_path, lambda: 0.0)
-    assert (bar.listener.text(), bar.recording.text()) == (
+    assert (bar.source.text(), bar.recording.text()) == (
         "Vosk 0.3 · Desk microphone",
         "● Recording",
     )

@@ -29,8 +29,8 @@ def on_show():
 
 
 def other_window(home):
-    until(lambda: home.detour.window and home.detour.window.isActiveWindow())
-    return home.detour.window
+    until(lambda: home.switcher.window and home.switcher.window.isActiveWindow())
+    return home.switcher.window
 
 
 def choose(home, keys, path):
@@ -94,7 +94,7 @@ def test_replay_does_not_open_over_a_game_started_while_it_loads(home):
     home.start_screen.input.buttons["typed"].click()
     press("Ctrl+R", "Return")
     until(lambda: game_in(home).state.round)
-    assert (on_show(), home.detour.window) == ([home], None)
+    assert (on_show(), home.switcher.window) == ([home], None)
 
 
 def test_enter_on_run_a_study_starts_no_game_and_escape_leads_back(home):
@@ -173,21 +173,21 @@ from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import run_game
 
 def experimenter():
-    home = next(w for w in app.topLevelWidgets() if hasattr(w, "detour"))
+    home = next(w for w in app.topLevelWidgets() if hasattr(w, "switcher"))
     def wait_for(condition):
         while not condition():
             yield
     assert not {"pentogame.ui.replay.window", "pentogame.study.file.reading"} & set(sys.modules)
     for visit in (1, 2):
         home.start_screen.replay.click()
-        yield from wait_for(lambda: home.detour.window)
+        yield from wait_for(lambda: home.switcher.window)
         if visit == 1:
-            home.detour.window.move(2000, 0)
-            yield from wait_for(lambda: home.detour.window.screen().name() == "right")
-            home.detour.window.close()
+            home.switcher.window.move(2000, 0)
+            yield from wait_for(lambda: home.switcher.window.screen().name() == "right")
+            home.switcher.window.close()
             yield from wait_for(home.isVisible)
             assert home.x() >= 2000, "it comes back on the display that was last in use"
-    home.closed.connect(lambda: print("closed", home.detour.window))
+    home.closed.connect(lambda: print("closed", home.switcher.window))
     signal.raise_signal(signal.SIGTERM)
 
 app = QApplication(["test", "-platform", "offscreen:configfile=displays.json"])

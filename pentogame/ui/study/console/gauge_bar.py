@@ -1,10 +1,10 @@
-"""What the wizard must always have in view."""
+"""The gauges that the wizard always has in view: sound, lag, disk space and what is left."""
 
 from statistics import mean
 
 from pentogame.game.state import GameState
 from pentogame.session.protocol import Gauges
-from pentogame.ui.study.console.status_text import clock
+from pentogame.ui.study.console.status_text import minutes_and_seconds
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.meter import MeterView
 from pentogame.ui.widgets.parts import Card, Label, set_tone
@@ -18,8 +18,10 @@ _NAMES = ("Clipping", "Dropouts", "Recogniser lag", "Disk", "Trials left", "Time
 class GaugeBar(Card):
     def __init__(self) -> None:
         super().__init__()
-        self._level, self._clipped_until = 0.0, -1.0
-        self.meter, self.recording = MeterView(), Label(role="small")
+        self._level = 0.0
+        self._clipped_until = -1.0
+        self.meter = MeterView()
+        self.recording = Label(role="small")
         self.meter.watch(lambda: self._level)
         self.values = {name: Label("–", "heading") for name in _NAMES}
         cells = [column(Label(name, "small"), value, gap=0) for name, value in self.values.items()]
@@ -35,7 +37,9 @@ class GaugeBar(Card):
         self.recording.setText("Level · recording" if on_record else "Level · not recording")
         if gauges.clipping:
             self._clipped_until = gauges.now + _CLIPPING_SHOWS_SECONDS
-        clipping, lag, disk = gauges.now < self._clipped_until, gauges.lag, gauges.disk_bytes
+        clipping = gauges.now < self._clipped_until
+        lag = gauges.lag
+        disk = gauges.disk_bytes
         self._show("Clipping", "Too loud" if clipping else "None", clipping)
         self._show("Dropouts", str(gauges.dropouts), gauges.dropouts > 0)
         behind = "No recogniser" if lag is None else f"{lag:.1f} s"
@@ -47,7 +51,8 @@ class GaugeBar(Card):
         done = [each for each in state.rounds if each.outcome not in (None, "interrupted")]
         left = 0 if state.study.abandoned else planned - len(done)
         self._show("Trials left", f"{left} of {planned}")
-        self._show("Time left", _time_left(state, gauges.now, left, [r.seconds or 0 for r in done]))
+        durations = [each.seconds or 0 for each in done]
+        self._show("Time left", _time_left(state, gauges.now, left, durations))
 
     def _show(self, name: str, text: str, alarming: bool = False) -> None:
         self.values[name].setText(text)
@@ -55,11 +60,12 @@ class GaugeBar(Card):
 
 
 def _time_left(state: GameState, now: float, trials: int, durations: list[float]) -> str:
-    """Under the trial's limit, and for the rest of the session at the pace so far."""
-    parts, round = [], state.round
+    """The time left in this trial if it has a limit, and in the session at the pace so far."""
+    parts = []
+    round = state.round
     if round and round.trial and round.trial.time_limit and not round.outcome:
         spent = (state.paused.t if state.paused else now) - round.started - round.paused_for
-        parts.append(f"{clock(round.trial.time_limit - spent)} in trial")
+        parts.append(f"{minutes_and_seconds(round.trial.time_limit - spent)} in trial")
     if trials and durations:
         parts.append(f"about {max(int(trials * mean(durations) / 60 + 0.5), 1)} min")
     return " · ".join(parts) or "–"

@@ -1,6 +1,6 @@
 """The top of the console: who and which trial, the monitor output, and the ways out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from pentogame.game.events import RECORDED_STAGES
 from pentogame.game.state import GameState
 from pentogame.session import commands
-from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import row
 from pentogame.ui.widgets.logo import Logo
@@ -18,9 +17,10 @@ from pentogame.ui.widgets.parts import ConfirmButton, ElidedLabel, Label
 class ConsoleHeader(QWidget):
     close_wanted = Signal()
 
-    def __init__(self, send: Send) -> None:
+    def __init__(self, send: Callable[[commands.Command], object]) -> None:
         super().__init__()
-        self.title, self.detail = Label(role="title"), ElidedLabel(role="muted")
+        self.title = Label(role="title")
+        self.detail = ElidedLabel(role="muted")
         self.monitor = Dropdown("Monitor output")
         self.monitor.setFixedWidth(200)
         self.monitor.activated.connect(
@@ -43,17 +43,21 @@ class ConsoleHeader(QWidget):
             self.monitor.setCurrentIndex(self.monitor.findData(output or ""))
 
     def show_state(self, state: GameState) -> None:
-        session, round = state.session, state.round
+        session = state.session
+        round = state.round
         self.end_early.setEnabled(state.study.stage in RECORDED_STAGES)
         if not (session and session.study):
             return
-        title, details = str(session.speaker), [f"list {session.study.list}"]
+        title = str(session.speaker)
+        details = [f"list {session.study.list}"]
         if session.study.replaces:
             details.append(f"replaces {session.study.replaces}")
-        if state.study.stage == "trials" and round and (trial := round.trial):
+        if state.study.stage == "trials" and round and round.trial:
+            trial = round.trial
             title += f" · Trial {trial.number} of {session.rounds}"
             details.append("practice" if trial.practice else trial.condition)
-            details += ["begun again"] * trial.resumed
+            if trial.resumed:
+                details.append("begun again")
             details += [f"flagged: {reason}" for reason in state.study.reasons(round.number)]
         self.title.setText(title)
         self.detail.setText(" · ".join(details))

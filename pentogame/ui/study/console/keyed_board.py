@@ -17,7 +17,7 @@ PIECE_KEYS = _LETTERS + [f"⇧{key}" for key in _LETTERS if key.isalpha()]
 
 
 def piece_keys(scene: Scene) -> dict[str, str]:
-    """From key to piece, in reading order, which says nothing about the target."""
+    """The piece for each key. Keys go in reading order, which says nothing about the target."""
     pieces = sorted(scene.pieces, key=lambda piece: (piece.y, piece.x))
     return {key: piece.id for key, piece in zip(PIECE_KEYS, pieces, strict=False)}
 
@@ -32,15 +32,19 @@ class KeyedBoard(BoardView):
 
     def mark(self, keys: dict[str, str], held: str | None) -> None:
         if (keys, held) != (self.keys, self.held):
-            self.keys, self.held = keys, held
+            self.keys = keys
+            self.held = held
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.picture is None:
             return
-        scene, area = self.picture.scene, playing_area(self.square())
-        boxes = {p.id: piece_path(scene.family, p, area).boundingRect() for p in scene.pieces}
+        scene = self.picture.scene
+        area = playing_area(self.square())
+        boxes = {
+            piece.id: piece_path(scene.family, piece, area).boundingRect() for piece in scene.pieces
+        }
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.held:

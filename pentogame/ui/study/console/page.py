@@ -17,9 +17,9 @@ from pentogame.ui.study.console.header import ConsoleHeader
 from pentogame.ui.study.console.keyed_board import KeyedBoard, piece_keys
 from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.study.console.stage_card import StageCard
-from pentogame.ui.study.console.status_text import recent, situation
+from pentogame.ui.study.console.status_text import recent_actions, situation
 from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
-from pentogame.ui.study.following import REFRESH_MS, participant_picks
+from pentogame.ui.study.participant.window import REFRESH_MS
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.notices import withdraw_silence_warning
@@ -33,31 +33,49 @@ _LEAST_BOARD = 280
 _NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full": "bad"}
 
 
+def participant_needs_input(state: GameState) -> bool:
+    """Whether trials with swapped roles are running, in which the participant picks pieces.
+
+    The participant keeps the keyboard and pointer while describing too, so that no late key or
+    click reaches the console.
+    """
+    round = state.round
+    running = state.study.stage == "trials" and not state.paused
+    return bool(running and round and round.trial and round.trial.swap_roles)
+
+
 class Console(QWidget):
+    """The wizard's view. Its mirror holds only what the wizard may know."""
+
     changed = Signal()
-    """The stage has changed, or who needs the keyboard, or the session has failed."""
+    """Emitted when the stage changes, the keyboard must change hands, or the session fails."""
     hand_over_again = Signal()
 
     def __init__(self, prompts: Sequence[Prompt], exchange: Exchange) -> None:
         super().__init__()
-        self.mirror = mirror = Mirror(exchange)
+        mirror = Mirror(exchange)
+        self.mirror = mirror
         self._shown: GameState | None = None
         self._announced: tuple[ev.Stage | None, str | None, bool] = (None, None, False)
         self._notice: ev.Notice | None = None
         self.header = ConsoleHeader(mirror.send)
-        self.board, self.gauges, self.banner = KeyedBoard(), GaugeBar(), Banner()
+        self.board = KeyedBoard()
+        self.gauges = GaugeBar()
+        self.banner = Banner()
         self.stage = StageCard(self._go_on, lambda: self._leave("questionnaire"))
         self.remarks = RemarkBox(mirror.send)
         self.controls = WizardControls(mirror, prompts, self.remarks)
-        self.status, self.advice = Label(role="title", wrap=True), Label(wrap=True)
-        self.heard, self.recent = _running_text(wrap=True), _running_text(wrap=False)
+        self.status = Label(role="title", wrap=True)
+        self.advice = Label(wrap=True)
+        self.heard = _running_text(wrap=True)
+        self.recent = _running_text(wrap=False)
         self._lay_out()
         self.board.piece_clicked.connect(self.controls.click)
         self.remarks.closed.connect(self.setFocus)
-        self.board.piece_clicked.connect(self._keys_to_trial)
-        self.header.monitor.activated.connect(self._keys_to_trial)
+        self.board.piece_clicked.connect(self._restore_focus)
+        self.header.monitor.activated.connect(self._restore_focus)
         for button in (*self.controls.actions, *self.controls.prompts):
-            button.clicked.connect(self._keys_to_trial)
+            button.clicked.connect(self._restore_focus)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard with a note
         self.timer = QTimer(self, interval=REFRESH_MS)
         self.timer.timeout.connect(self.refresh)
@@ -75,7 +93,8 @@ class Console(QWidget):
             Card(column(Label("Recent actions", "heading"), self.recent, gap=4, grow=1)),
             gap=8,
         )
-        actions, prompts = button_grid(self.controls.actions), button_grid(self.controls.prompts)
+        actions = button_grid(self.controls.actions)
+        prompts = button_grid(self.controls.prompts)
         texts.setStretch(0, 1)
         texts.setStretch(1, 1)
         tools = Scroller(column(actions, prompts, texts, grow=2), "Actions and words")
@@ -95,7 +114,7 @@ class Console(QWidget):
         self.controls.show_undo(mirror.gauges.undo)
         self.header.show_monitor(mirror.gauges.monitor)
         stage = mirror.state.study.stage if is_open else None
-        news = (stage, mirror.failure, is_open and participant_picks(mirror.state))
+        news = (stage, mirror.failure, is_open and participant_needs_input(mirror.state))
         if news != self._announced:
             self._announced = news
             self.changed.emit()
@@ -119,8 +138,11 @@ class Console(QWidget):
         elif not self.controls.press(key) and in_trials and key in self.board.keys:
             self.controls.select(self.board.keys[key])
 
-    def _keys_to_trial(self) -> None:
-        (self if self.remarks.isHidden() else self.remarks.text).setFocus()
+    def _restore_focus(self) -> None:
+        if self.remarks.isHidden():
+            self.setFocus()
+        else:
+            self.remarks.text.setFocus()
 
     def _go_on(self) -> None:
         stage = self.mirror.state.study.stage
@@ -131,10 +153,12 @@ class Console(QWidget):
 
     def _leave(self, stage: ev.Stage) -> None:
         self.mirror.send(commands.Leave(stage=stage))
-        self._keys_to_trial()
+        self._restore_focus()
 
     def _show(self, state: GameState) -> None:
-        before, self._shown, round = self._shown or state, state, state.round
+        before = self._shown or state
+        self._shown = state
+        round = state.round
         in_trials = state.study.stage == "trials"
         self.header.show_state(state)
         self.controls.show_state()
@@ -152,12 +176,13 @@ class Console(QWidget):
             self.advice.setText(with_system_key_names(advice))
             set_tone(self._situation, tone)
         words = spoken(round.tokens) if round and in_trials else []
-        computers = bool(in_trials and round and not round.seats.player_describes)
-        self._whose_words.setText("The computer says" if computers else "Heard")
+        computer_describes = bool(in_trials and round and not round.seats.player_describes)
+        self._whose_words.setText("The computer says" if computer_describes else "Heard")
         self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
-        self.recent.setText("\n".join(recent(state, self.mirror.history, _RECENT_LINES)))
+        self.recent.setText("\n".join(recent_actions(state, self.mirror.history, _RECENT_LINES)))
         if state.notice and state.notice is not self._notice:
-            self._notice = notice = state.notice
+            notice = state.notice
+            self._notice = notice
             if not self._from_earlier_run(notice):
                 self.banner.announce(notice.message, _NOTICE_TONES.get(notice.kind, "warn"))
         withdraw_silence_warning(self.banner, before, state)
@@ -168,7 +193,7 @@ class Console(QWidget):
 
 
 def _running_text(wrap: bool) -> Label:
-    """It takes the room that there is, and never asks for more."""
+    """A label that fills the room it is given, and never asks for more."""
     label = Label(wrap=wrap)
     label.setAlignment(Qt.AlignmentFlag.AlignTop)
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

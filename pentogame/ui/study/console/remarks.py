@@ -1,5 +1,6 @@
-"""Where the wizard types a note, or the reason for a flag, while the trial goes on."""
+"""The box in which the wizard types a note, or the reason for a flag, while the trial goes on."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +9,6 @@ from PySide6.QtWidgets import QLineEdit
 
 from pentogame.game.state import GameState
 from pentogame.session import commands
-from pentogame.ui.study.following import Send
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, Label
 
@@ -18,12 +18,13 @@ STOCK_REASONS = ("Wizard error", "Noise", "Off task", "Technical fault")
 class RemarkBox(Card):
     closed = Signal()
 
-    def __init__(self, send: Send) -> None:
+    def __init__(self, send: Callable[[commands.Command], object]) -> None:
         super().__init__()
         self._send = send
         self._trials: list[tuple[int, int]] = []
-        """Round and trial number of what can be flagged, as it was when the box opened."""
-        self.title, self.text = Label(role="heading"), QLineEdit(maxLength=commands.MAX_TEXT)
+        """The round and trial numbers of the trials that could be flagged when the box opened."""
+        self.title = Label(role="heading")
+        self.text = QLineEdit(maxLength=commands.MAX_TEXT)
         self.text.setAccessibleName("Note or reason")
         self.text.textEdited.connect(self._take_stock_reason)
         self.other = Button("", self._other_trial, "quiet")
@@ -39,18 +40,22 @@ class RemarkBox(Card):
         self._open([], "Enter saves, Esc cancels")
 
     def ask_for_reason(self, state: GameState) -> None:
-        latest = [(r.number, r.trial.number) for r in reversed(state.rounds[-2:]) if r.trial]
+        latest = [
+            (round.number, round.trial.number)
+            for round in reversed(state.rounds[-2:])
+            if round.trial
+        ]
         if latest:
             self._open(latest, "Press a number, or type a reason and Enter. Esc cancels")
 
     def put_away(self) -> None:
-        """What was typed when the console had to give way is kept."""
+        """Hide the box, and save whatever has been typed so far."""
         if not self.isHidden() and self.text.text().strip():
             self._save(self.text.text())
         self.hide()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Every key ends here, so none of them reaches the trial."""
+        """Take every key, so that none reaches the trial."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._save(self.text.text())
         elif event.key() == Qt.Key.Key_Escape:

@@ -26,7 +26,7 @@ _SWAPPING = (
     "\n\nWhere the roles are swapped, the participant needs the keyboard and the pointer within "
     f"reach. {CHORD} pauses and takes them back."
 )
-_STEPS = {
+_STAGE_TEXTS = {
     "before-consent": StageText(
         "Hand over for consent",
         _HANDOVER.format("Nothing is recorded until they have agreed."),
@@ -73,7 +73,8 @@ _WAITING = StageText("Opening the session…", "The recogniser takes a few secon
 class StageCard(Card):
     def __init__(self, go_on: Callable[[], object], skip_questions: Callable[[], object]) -> None:
         super().__init__()
-        self.title, self.text = Label(role="display", wrap=True), Label(wrap=True)
+        self.title = Label(role="display", wrap=True)
+        self.text = Label(wrap=True)
         self.text.setStyleSheet("font-size: 17px")
         self.consent = Label(role="muted", wrap=True)
         self.go_on = Button("", go_on, "primary")
@@ -84,13 +85,17 @@ class StageCard(Card):
         self.fill(column(Scroller(layout, "This stage")))
 
     def show_state(self, state: GameState) -> None:
-        stage, consent = state.study.stage, state.study.consent
-        step = _STEPS.get(stage or "", _WAITING)
-        self.title.setText(step.title)
+        stage = state.study.stage
+        consent = state.study.consent
+        wording = _STAGE_TEXTS.get(stage or "", _WAITING)
+        self.title.setText(wording.title)
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
-        self.text.setText(with_system_key_names(step.text + _SWAPPING * swaps))
-        self.go_on.setText(f"{step.button} · Enter")
-        self.go_on.setVisible(bool(step.button))
+        text = wording.text
+        if swaps:
+            text += _SWAPPING
+        self.text.setText(with_system_key_names(text))
+        self.go_on.setText(f"{wording.button} · Enter")
+        self.go_on.setVisible(bool(wording.button))
         self.skip.setVisible(stage == "questionnaire")
         self.consent.setVisible(stage == "sound-check")
         sharing = "and to" if consent and consent.share_audio else "but not to"

@@ -18,7 +18,7 @@ _PAUSES = {
 
 
 def situation(state: GameState) -> tuple[str, str, str]:
-    """A title, what to do next, and a tone."""
+    """The trial's situation as a title, advice on what to do next, and a tone."""
     round = state.round
     if state.paused:
         return *_PAUSES.get(state.paused.reason, ("Paused", "Space goes on.")), "warn"
@@ -47,19 +47,20 @@ def situation(state: GameState) -> tuple[str, str, str]:
     return "You listen", "Click the piece, or press its key.", "accent"
 
 
-def recent(state: GameState, events: Sequence[ev.Event], count: int) -> list[str]:
-    """The latest first."""
+def recent_actions(state: GameState, events: Sequence[ev.Event], count: int) -> list[str]:
+    """A line for each of the last `count` actions, the latest first."""
     lines: list[str] = []
     for event in reversed(events):
         if len(lines) == count:
             break
         if line := _describe(state, event):
-            lines.append(f"{clock(event.t)}   {line}")
+            lines.append(f"{minutes_and_seconds(event.t)}   {line}")
     return lines
 
 
-def clock(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(max(round(seconds), 0), 60))
+def minutes_and_seconds(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 0), 60)
+    return f"{minutes}:{rest:02}"
 
 
 def _describe(state: GameState, event: ev.Event) -> str | None:

@@ -23,14 +23,17 @@ _PADDING = 8
 class KeyButton(Button):
     def __init__(self, key: str, title: str, action: Callable[[], object]) -> None:
         super().__init__("", action, tip=title)
-        self.key, self.action = key, action
+        self.key = key
+        self.action = action
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setStyleSheet("padding-left: 2px; padding-right: 2px")
         self.retitle(title)
 
     def retitle(self, title: str) -> None:
-        """A long title gives way, so that the key always shows."""
-        self._title, key, metrics = title, f" · {self.key}", self.fontMetrics()
+        """Set the title, shortened if need be so that the key always shows."""
+        self._title = title
+        key = f" · {self.key}"
+        metrics = self.fontMetrics()
         room = self.width() - metrics.horizontalAdvance(key) - _PADDING
         self.setText(metrics.elidedText(title, Qt.TextElideMode.ElideRight, room) + key)
 
@@ -39,7 +42,10 @@ class KeyButton(Button):
 
 
 class WizardControls:
-    """A key acts even while its button is greyed: the session, not the view, knows what counts."""
+    """The wizard's buttons and their keys.
+
+    A key is sent even while its button is greyed, since the session decides what counts.
+    """
 
     def __init__(self, mirror: Mirror, prompts: Sequence[Prompt], remarks: RemarkBox) -> None:
         self._mirror = mirror
@@ -73,12 +79,17 @@ class WizardControls:
         self._act("select", piece)
 
     def click(self, piece: str) -> None:
-        """The second click of a double click comes before the session has answered the first."""
-        round, (last, when) = self._mirror.state.round, self._just_selected or (None, 0.0)
+        """Select the piece, or confirm it if it is selected.
+
+        The last click is remembered here, since a double click is over before the session has
+        answered its first half.
+        """
+        round = self._mirror.state.round
+        last_piece, clicked_at = self._just_selected or (None, 0.0)
         if round is None or piece in round.ruled_out:
             return
-        fresh = time.monotonic() - when < _DOUBLE_CLICK_SECONDS
-        if piece == (last if fresh else self.selected()):
+        fresh = time.monotonic() - clicked_at < _DOUBLE_CLICK_SECONDS
+        if piece == (last_piece if fresh else self.selected()):
             self._act("confirm")
         else:
             self.select(piece)
@@ -89,11 +100,14 @@ class WizardControls:
 
     def show_state(self) -> None:
         state = self._mirror.state
-        in_trials, round = state.study.stage == "trials", state.round
+        in_trials = state.study.stage == "trials"
+        round = state.round
         open_trial = bool(in_trials and round and not round.outcome and not state.paused)
-        wizards = bool(open_trial and round and round.trial and round.trial.listener == "wizard")
+        wizard_picks = bool(
+            open_trial and round and round.trial and round.trial.listener == "wizard"
+        )
         for button in (self.confirm, self.retry):
-            button.setEnabled(wizards and self.selected() is not None)
+            button.setEnabled(wizard_picks and self.selected() is not None)
         for button in self.prompts:
             button.setEnabled(state.study.stage in RECORDED_STAGES)
         swapped = bool(in_trials and round and round.trial and round.trial.swap_roles)
@@ -120,7 +134,8 @@ class WizardControls:
 
 
 def button_grid(buttons: Sequence[KeyButton]) -> QGridLayout:
-    grid, columns = QGridLayout(), 4 if len(buttons) > 6 else 3
+    grid = QGridLayout()
+    columns = 4 if len(buttons) > 6 else 3
     grid.setSpacing(6)
     grid.setAlignment(Qt.AlignmentFlag.AlignTop)
     for index, button in enumerate(buttons):

@@ -1,6 +1,6 @@
 """The two pages on which the participant has the keyboard: consent and the questionnaire."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QTextCursor
@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QStackedWidget, Q
 
 from pentogame.session import commands
 from pentogame.study.design import Question, Texts
-from pentogame.ui.study.following import Send
 from pentogame.ui.study.participant.reading import reading_column
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.painting import round_pen
@@ -16,7 +15,7 @@ from pentogame.ui.widgets.parts import Button, Label
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import LIGHT
 
-_TYPING_REST_MS = 500
+_TYPING_PAUSE_MS = 500
 
 
 class ChoiceButton(QAbstractButton):
@@ -34,8 +33,14 @@ class ChoiceButton(QAbstractButton):
         self.setLayout(layout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        on, centre = self.isChecked(), QPointF(32, self.height() / 2)
-        edge = LIGHT.text if self.hasFocus() else LIGHT.accent if on else LIGHT.edge
+        on = self.isChecked()
+        centre = QPointF(32, self.height() / 2)
+        if self.hasFocus():
+            edge = LIGHT.text
+        elif on:
+            edge = LIGHT.accent
+        else:
+            edge = LIGHT.edge
         radius = 13 if self.autoExclusive() else 5
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -51,14 +56,15 @@ class ChoiceButton(QAbstractButton):
 
 
 class ConsentForm(QWidget):
-    def __init__(self, texts: Texts, labels: Mapping[str, str], send: Send) -> None:
+    def __init__(
+        self, texts: Texts, labels: Mapping[str, str], send: Callable[[commands.Command], object]
+    ) -> None:
         super().__init__()
-        self.research, self.audio = (
-            ChoiceButton(texts.consent_research),
-            ChoiceButton(texts.consent_audio),
-        )
+        self.research = ChoiceButton(texts.consent_research)
+        self.audio = ChoiceButton(texts.consent_audio)
         self.go_on = Button("", self._submit, "primary")
-        self._labels, self._send = labels, send
+        self._labels = labels
+        self._send = send
         self.research.toggled.connect(self._name_the_button)
         self._name_the_button()
         text = Scroller(
@@ -74,18 +80,23 @@ class ConsentForm(QWidget):
         self.go_on.setText(self._labels["next" if self.research.isChecked() else "decline"])
 
     def _submit(self) -> None:
-        agreed, shared = self.research.isChecked(), self.audio.isChecked()
+        agreed = self.research.isChecked()
+        shared = self.audio.isChecked()
         self._send(commands.Consent(research=agreed, share_audio=shared))
 
 
 class QuestionPage(QWidget):
-    def __init__(self, question: Question, given: str, send: Send) -> None:
+    def __init__(
+        self, question: Question, given: str, send: Callable[[commands.Command], object]
+    ) -> None:
         super().__init__()
-        self._id, self._sent, self._send = question.id, given, send
+        self._id = question.id
+        self._sent = given
+        self._send = send
         self.choices = {text: ChoiceButton(text, exclusive=True) for text in question.choices}
         self.typed: QPlainTextEdit | None = None
-        self._rest = QTimer(self, singleShot=True, interval=_TYPING_REST_MS)
-        self._rest.timeout.connect(self.send_answer)
+        self._typing_pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._typing_pause.timeout.connect(self.send_answer)
         for text, choice in self.choices.items():
             choice.setChecked(text == given)
             choice.toggled.connect(self.send_answer)
@@ -113,26 +124,29 @@ class QuestionPage(QWidget):
 
     def _edited(self) -> None:
         assert self.typed
-        if len(text := self.typed.toPlainText()) > commands.MAX_TEXT:
+        text = self.typed.toPlainText()
+        if len(text) > commands.MAX_TEXT:
             self.typed.setPlainText(text[: commands.MAX_TEXT])
             self.typed.moveCursor(QTextCursor.MoveOperation.End)
-        self._rest.start()
+        self._typing_pause.start()
 
 
 class Questionnaire(QWidget):
-    """One question at a time. Any may be left unanswered."""
+    """Shows one question at a time. Any may be left unanswered."""
 
     def __init__(
         self,
         questions: Sequence[Question],
         given: Mapping[str, str],
         labels: Mapping[str, str],
-        send: Send,
+        send: Callable[[commands.Command], object],
     ) -> None:
         super().__init__()
         self.pages = [QuestionPage(each, given.get(each.id, ""), send) for each in questions]
-        self._stack, self._count = QStackedWidget(), Label(role="muted")
-        self._title, self._send = labels["question"], send
+        self._stack = QStackedWidget()
+        self._count = Label(role="muted")
+        self._title = labels["question"]
+        self._send = send
         self.back = Button(labels["back"], lambda: self._turn(-1))
         self.go_on = Button(labels["next"], lambda: self._turn(1), "primary")
         for page in self.pages:

@@ -51,12 +51,16 @@ class Passage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.text, self._colour = "", "", LIGHT.text
+        self.title = ""
+        self.text = ""
+        self._colour = LIGHT.text
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_text(self, title: str, text: str = "", colour: str = LIGHT.text) -> None:
         if (title, text.strip(), colour) != (self.title, self.text, self._colour):
-            self.title, self.text, self._colour = title, text.strip(), colour
+            self.title = title
+            self.text = text.strip()
+            self._colour = colour
             self.setAccessibleName(f"{title} {text}")
             self.update()
 
@@ -72,7 +76,8 @@ class Passage(QWidget):
             return QFontMetrics(font).boundingRect(QRect(0, 0, width, 0), flags, text).height()
 
         for size in range(usual, 7, -1):
-            large, small = sized_font(self.font(), size * 1.6, True), sized_font(self.font(), size)
+            large = sized_font(self.font(), size * 1.6, True)
+            small = sized_font(self.font(), size)
             above = height(large, self.title) + size if self.title else 0
             total = above + height(small, self.text)
             if total <= self.height():

@@ -1,6 +1,6 @@
 """A trial as the participant sees it. It looks the same whoever listens."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.commands import Pick
-from pentogame.ui.study.following import Send
+from pentogame.session.commands import Command, Pick
 from pentogame.ui.study.participant.reading import Passage, type_size
 from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.board.picture import BoardPicture
@@ -21,11 +20,16 @@ from pentogame.ui.widgets.theme import LIGHT
 
 
 class TrialView(QWidget):
-    def __init__(self, labels: Mapping[str, str], practice: int, send: Send) -> None:
+    def __init__(
+        self, labels: Mapping[str, str], practice: int, send: Callable[[Command], object]
+    ) -> None:
         """`practice` is the number of trials that come before round 1."""
         super().__init__()
-        self._labels, self._practice = labels, practice
-        self.board, self.count, self.message = PickingBoard(), Label(role="muted"), Passage()
+        self._labels = labels
+        self._practice = practice
+        self.board = PickingBoard()
+        self.count = Label(role="muted")
+        self.message = Passage()
         self.count.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.description = DescriptionView(LIGHT)
         self.description.hide()
@@ -39,14 +43,18 @@ class TrialView(QWidget):
         self.setLayout(layout)
 
     def show_state(self, state: GameState) -> None:
-        round, labels = state.round, self._labels
+        round = state.round
+        labels = self._labels
         assert round and round.trial and state.session
         picture = BoardPicture.of(round, beliefs=round.trial.highlight)
         self.board.show_picture(replace(picture, target_label=labels["target"]))
         self.board.offer(round)
-        count, number, total = labels["practice"], round.trial.number, self._practice
+        count = labels["practice"]
+        number = round.trial.number
+        total = self._practice
         if not round.trial.practice:
-            count, number = labels["trial"], number - self._practice
+            count = labels["trial"]
+            number = number - self._practice
             total = (state.session.rounds or 0) - self._practice
         self.count.setText(count.format(number=number, total=total))
         self.description.setVisible(round.seats.player_picks)
@@ -57,11 +65,14 @@ class TrialView(QWidget):
             title = labels.get(round.outcome, labels["skipped"])
             colour = LIGHT.good if round.outcome == "found" else colour
         elif round.question:
-            title, colour = labels["this_one"], LIGHT.accent
+            title = labels["this_one"]
+            colour = LIGHT.accent
         elif round.seats.player_picks:
-            title, colour = labels["pick"], LIGHT.accent
+            title = labels["pick"]
+            colour = LIGHT.accent
             if round.ruled_out:
-                title, colour = labels["pick_again"], LIGHT.bad
+                title = labels["pick_again"]
+                colour = LIGHT.bad
         else:
             title = labels["try_again" if round.ruled_out or round.declined else "describe"]
         said = state.study.prompt.text if state.study.prompt else self._advice(round)
@@ -76,6 +87,6 @@ class TrialView(QWidget):
     def _advice(self, round: Round) -> str:
         if not round.seats.player_picks or round.outcome == "found":
             return ""
-        return self._labels[
-            "meant" if round.outcome else "said_all" if round.said_all else "pick_how"
-        ]
+        if round.outcome:
+            return self._labels["meant"]
+        return self._labels["said_all" if round.said_all else "pick_how"]

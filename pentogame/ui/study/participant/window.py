@@ -11,26 +11,32 @@ from pentogame.game.state import GameState
 from pentogame.session.protocol import Exchange, Mirror
 from pentogame.study.design import Study
 from pentogame.ui.study.displays import move_pointer_to
-from pentogame.ui.study.following import REFRESH_MS
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
 from pentogame.ui.study.participant.trial_view import TrialView
 
 CHORD = "Ctrl+Shift+W"
+"""The keys with which the experimenter takes back the keyboard and pointer."""
+REFRESH_MS = 20
+"""How often this window and the console refresh their mirrors."""
 
 
 class ParticipantWindow(QStackedWidget):
+    """The participant's view. Its mirror holds only what the participant may know."""
+
     chord_pressed = Signal()
     quit_asked = Signal()
-    """The system wants the program to end, as when someone logs out."""
+    """Emitted when the system wants the program to end, as when someone logs out."""
 
     def __init__(self, study: Study, labels: Mapping[str, str], exchange: Exchange) -> None:
         super().__init__()
         self.mirror = Mirror(exchange)
         self.has_input = False
-        self._study, self._labels = study, labels
+        self._study = study
+        self._labels = labels
         self._shown: GameState | None = None
-        self._dismissed, self._type_size = False, 0
+        self._dismissed = False
+        self._type_size = 0
         self.passage = Passage()
         self.trial = TrialView(labels, study.trials.practice, self.mirror.send)
         self.consent = ConsentForm(study.texts, labels, self.mirror.send)
@@ -46,10 +52,10 @@ class ParticipantWindow(QStackedWidget):
         self._timer = QTimer(self, interval=REFRESH_MS)
         self._timer.timeout.connect(self.refresh)
         self._timer.start()
-        self.rest()
+        self.ask_to_wait()
 
     def place(self, screen: QScreen | None) -> None:
-        """Full screen there, or with no screen an ordinary window."""
+        """Fill `screen`, or show as an ordinary window if it is None."""
         if screen is None:
             self.showNormal()
             self._keep_frame_off_full_screen()
@@ -65,7 +71,7 @@ class ParticipantWindow(QStackedWidget):
             return
         self.has_input = on
         self._keep_frame_off_full_screen()
-        # On the native window, because changing a widget's flags would hide it for a moment.
+        # Set the flag on the native window, since changing a widget's flags hides it for a moment.
         self.windowHandle().setFlag(Qt.WindowType.WindowDoesNotAcceptFocus, not on)
         self.setCursor(Qt.CursorShape.ArrowCursor if on else Qt.CursorShape.BlankCursor)
         self._show(self.mirror.state)
@@ -79,17 +85,20 @@ class ParticipantWindow(QStackedWidget):
         if self.mirror.is_open and self.mirror.state is not self._shown:
             self._show(self.mirror.state)
 
-    def rest(self) -> None:
+    def ask_to_wait(self) -> None:
         self._say("", self._labels["wait"])
 
     def detach(self) -> None:
-        """The session is over, or has failed. The window stays, so that no desktop shows."""
+        """Stop following the session, which is over or has failed.
+
+        The window stays, so that the participant never sees the desktop.
+        """
         self._timer.stop()
         self.mirror.refresh()
         self.give_input(False)
         self._show(self.mirror.state)
         if self.mirror.state.study.stage != "summary":
-            self.rest()
+            self.ask_to_wait()
 
     def dismiss(self) -> None:
         self._timer.stop()
@@ -101,14 +110,15 @@ class ParticipantWindow(QStackedWidget):
             self.questionnaire.send_answers()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """The participant's own attempts, such as Alt+F4, are the spontaneous ones."""
+        """Ignore the participant's attempts to close, such as Alt+F4. Qt calls them spontaneous."""
         if event.spontaneous() and not self._dismissed:
             event.ignore()
         elif not self._dismissed:
             self.quit_asked.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if (size := type_size(self)) != self._type_size:
+        size = type_size(self)
+        if size != self._type_size:
             self._type_size = size
             self.setStyleSheet(participants_style(size))
 
@@ -124,7 +134,8 @@ class ParticipantWindow(QStackedWidget):
 
     def _show(self, state: GameState) -> None:
         self._shown = state
-        texts, labels = self._study.texts, self._labels
+        texts = self._study.texts
+        labels = self._labels
         said = f"\n\n{state.study.prompt.text}" if state.study.prompt else ""
         match state.study.stage:
             case "consent" if self.has_input:
@@ -134,8 +145,9 @@ class ParticipantWindow(QStackedWidget):
             case "sound-check":
                 self._say(labels["sound_check_title"], texts.sound_check.strip() + said)
             case "instructions":
-                swaps = bool(state.session and state.session.swap_roles)
-                text = texts.instructions.strip() + f"\n\n{texts.swap_roles.strip()}" * swaps
+                text = texts.instructions.strip()
+                if state.session and state.session.swap_roles:
+                    text += f"\n\n{texts.swap_roles.strip()}"
                 self._say(labels["instructions_title"], text + said)
             case "break":
                 self._say(labels["break_title"], texts.after_practice.strip() + said)
@@ -151,10 +163,11 @@ class ParticipantWindow(QStackedWidget):
             case "summary":
                 self._say(labels["thanks"])
             case _:
-                self.rest()
+                self.ask_to_wait()
 
     def _make_questionnaire(self, state: GameState) -> Questionnaire:
-        questions, given = self._study.questionnaire, state.study.answers
+        questions = self._study.questionnaire
+        given = state.study.answers
         self.questionnaire = Questionnaire(questions, given, self._labels, self.mirror.send)
         self.addWidget(self.questionnaire)
         return self.questionnaire

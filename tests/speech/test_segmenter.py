@@ -20,9 +20,9 @@ from tests.support.voices import save, say, silence, with_noise
 def test_pauses_arrive_one_by_one_while_the_player_is_still_silent(counter, spoil):
     before = say(0.4, "the red one")
     clip = spoil(np.concatenate([before, say(1.3, "at the top")]))
-    listener, transcript, arrivals = Segmenter(counter), Transcript(), []
+    segmenter, transcript, arrivals = Segmenter(counter), Transcript(), []
     for offset in range(0, len(clip), 512):
-        for report in listener.feed(clip[offset : offset + 512]):
+        for report in segmenter.feed(clip[offset : offset + 512]):
             added = [
                 edit.token.text for edit in transcript.edits_for(report) if isinstance(edit, Add)
             ]

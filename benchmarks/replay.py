@@ -42,9 +42,11 @@ def shifted(event, seconds, rounds):
 def write_session(folder, hours, with_audio):
     demo = read_log(demo_session())
     with wave.open(str(demo.folder / "audio.wav")) as file:
-        form, seconds = file.getparams(), ceil(demo.state.time)
-        sound = file.readframes(form.nframes).ljust(seconds * 32000, b"\0")[: seconds * 32000]
-    repeats, rounds = round(hours * 3600 / seconds), len(demo.state.rounds)
+        wav_format = file.getparams()
+        seconds = ceil(demo.state.time)
+        sound = file.readframes(wav_format.nframes).ljust(seconds * 32000, b"\0")[: seconds * 32000]
+    repeats = round(hours * 3600 / seconds)
+    rounds = len(demo.state.rounds)
     played = [event for event in demo.events if isinstance(event, RoundEvent)]
 
     def events():
@@ -57,7 +59,7 @@ def write_session(folder, hours, with_audio):
     write_log(folder, events())
     if with_audio:
         with wave.open(str(folder / "audio.wav"), "wb") as file:
-            file.setparams(form)
+            file.setparams(wav_format)
             for _ in range(repeats):
                 file.writeframesraw(sound)
 
@@ -76,7 +78,8 @@ def measure(folder):
         return time.process_time() - start
 
     def open_window():
-        windows.append(window := ReplayWindow(folder))
+        window = ReplayWindow(folder)
+        windows.append(window)
         window.resize(1350, 700)
         window.show()
         while window.currentWidget() is not window.page:
@@ -84,9 +87,11 @@ def measure(folder):
             time.sleep(0.02)
 
     def seek():
-        stage.seek(chance.uniform(0, stage.player.duration))
+        stage.seek(rng.uniform(0, stage.playhead.duration))
 
-    app, windows, chance = QApplication([]), [], random.Random(0)
+    app = QApplication([])
+    windows = []
+    rng = random.Random(0)
     follow_system_theme(app)
     opening = timed(open_window)
     stage = windows[0].page.stage
@@ -94,9 +99,9 @@ def measure(folder):
     overview = timed(lambda: stage.timeline.zoom(1e-9))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-    recording = stage.player.recording
+    seekable_log = stage.playhead.seekable_log
     windows[0].close()
-    sizes = len(recording.times), len(recording.rounds)
+    sizes = len(seekable_log.times), len(seekable_log.rounds)
     return (*sizes, opening, statistics.median(seeks), seeks[-1], 1000 * overview, megabytes)
 
 
@@ -110,9 +115,11 @@ def main():
             tempfile.TemporaryDirectory() as scratch,
             ProcessPoolExecutor(1, get_context("spawn")) as fresh,
         ):
-            write_session(folder := Path(scratch) / "session", *case)
-            events, rounds, *costs = results[name] = fresh.submit(measure, folder).result()
-        print(f"{name:16} {events:9,} {rounds:9,}", *(f"{c:9.2f}" for c in costs), flush=True)
+            folder = Path(scratch) / "session"
+            write_session(folder, *case)
+            results[name] = fresh.submit(measure, folder).result()
+        events, rounds, *costs = results[name]
+        print(f"{name:16} {events:9,} {rounds:9,}", *(f"{cost:9.2f}" for cost in costs), flush=True)
     ratios = (ten / one for one, ten in zip(results["1 h"], results["10 h"], strict=True))
     print(f"{'10 h / 1 h':16}", *(f"{ratio:9.1f}" for ratio in ratios))
 

@@ -18,20 +18,23 @@ RAW_LAYER = ""
 
 
 @dataclass(frozen=True)
-class Opened:
-    recording: SeekableLog
+class OpenedSession:
+    seekable_log: SeekableLog
     sound: Soundtrack
     marks: list[Mark]
     figures: Figures | None
     layers: dict[str, WordErrors]
-    """The corrected transcripts, the newest last."""
+    """The word errors of each corrected transcript, by its name, with the newest last."""
     problems: list[str]
     """What is missing, though the session replays without it."""
 
 
 @contextmanager
 def _spared_from_collection() -> Iterator[None]:
-    """Searching a long log for cycles, which it never has, would stall every so many seeks."""
+    """Keep what is read away from the garbage collector.
+
+    A log has no cycles, and searching a long one for them would stall a seek now and then.
+    """
     gc.disable()
     try:
         yield
@@ -41,10 +44,11 @@ def _spared_from_collection() -> Iterator[None]:
 
 
 @_spared_from_collection()
-def open_session(folder: Path) -> Opened:
-    recording = SeekableLog.read(folder)
-    sound = Soundtrack(recording.log)
-    figures, problems = None, list(sound.problems)
+def open_session(folder: Path) -> OpenedSession:
+    seekable_log = SeekableLog.read(folder)
+    sound = Soundtrack(seekable_log.log)
+    figures = None
+    problems = list(sound.problems)
     try:
         figures = figures_in(folder)
     except InputError as error:
@@ -52,15 +56,16 @@ def open_session(folder: Path) -> Opened:
     layers = {}
     for name in layers_of(folder):
         try:
-            layers[name] = word_errors(recording.log, name)
+            layers[name] = word_errors(seekable_log.log, name)
         except InputError as error:
             problems.append(str(error))
-    return Opened(recording, sound, marks_of(recording), figures, layers, problems)
+    return OpenedSession(seekable_log, sound, marks_of(seekable_log), figures, layers, problems)
 
 
 @_spared_from_collection()
-def open_layer(raw: Opened, name: str) -> Opened:
+def open_layer(raw: OpenedSession, name: str) -> OpenedSession:
+    """The same session with the words of a corrected transcript."""
     if name == RAW_LAYER:
         return raw
-    recording = SeekableLog.of(with_layer(raw.recording.log, name))
-    return replace(raw, recording=recording, marks=marks_of(recording))
+    seekable_log = SeekableLog.of(with_layer(raw.seekable_log.log, name))
+    return replace(raw, seekable_log=seekable_log, marks=marks_of(seekable_log))

@@ -14,25 +14,27 @@ from pentogame.words.tokens import PAUSE
 
 _EVENTS_PER_CHECKPOINT = 64
 # Seconds that pass before an event, where a corpus does not time its words.
-_PACE = {"add": 0.4, "pick": 0.6, "result": 0.6, "round": 1.0}
+_PACE_SECONDS = {"add": 0.4, "pick": 0.6, "result": 0.6, "round": 1.0}
 _CONSEQUENCES = frozenset({"belief", "hypothesis", "commit"})
 
 
 @dataclass(frozen=True, order=True)
 class Moment:
-    """Events can share a time, so a moment also counts those that have happened."""
+    """A place in a replay. Events can share a time, so it also counts the events so far."""
 
     count: int
     time: float
 
 
 class SeekableLog:
-    def __init__(self, folder: Path, course: Iterable[tuple[ev.Event, GameState]]) -> None:
+    def __init__(
+        self, folder: Path, events_and_states: Iterable[tuple[ev.Event, GameState]]
+    ) -> None:
         events: list[ev.Event] = []
         state = GameState()
-        # Without their earlier rounds, which would make the memory grow with the square.
+        # A checkpoint holds only the number of its earlier rounds, or memory would be quadratic.
         self._checkpoints = [(state, 0)]
-        for event, state in course:
+        for event, state in events_and_states:
             events.append(event)
             if len(events) % _EVENTS_PER_CHECKPOINT == 0:
                 self._checkpoints.append((replace(state, earlier=()), len(state.earlier)))
@@ -42,11 +44,11 @@ class SeekableLog:
         tokens = [step.token for played in self.rounds for step in played.steps]
         untimed = not state.audio and all(token.start is None for token in tokens)
         self.paced = state.session.kind == "corpus" and untimed
-        """The words are spaced evenly, so `times` can run ahead of the log's own."""
-        self.believed = any(event.type == "belief" for event in events)
+        """Whether untimed words are spaced evenly, so `times` can run ahead of the log's own."""
+        self.has_beliefs = any(event.type == "belief" for event in events)
         self.times = _times(events, self.paced)
         self.round_starts = [i + 1 for i, event in enumerate(events) if event.type == "round"]
-        """For each round, the count of events with which it has begun."""
+        """For each round, the count of events up to and including its start."""
         self.word_stops = self._word_stops()
         self.trouble_stops = self._trouble_stops()
 
@@ -76,16 +78,17 @@ class SeekableLog:
         return reduce(advance, self.log.events[count - since : count], state)
 
     def round_index(self, count: int) -> int:
-        """-1 before the first round."""
+        """The index of the latest round after `count` events, or -1 before the first round."""
         return bisect_right(self.round_starts, count) - 1
 
     def round_counts(self, index: int) -> range:
         """The counts of events at which that round is the latest."""
-        stop = self.round_starts[index + 1 : index + 2] or [len(self.times) + 1]
-        return range(self.round_starts[index], stop[0])
+        if index + 1 < len(self.round_starts):
+            return range(self.round_starts[index], self.round_starts[index + 1])
+        return range(self.round_starts[index], len(self.times) + 1)
 
     def settled(self, count: int) -> int:
-        """On past the belief and the highlight that an event brought about."""
+        """The count that also takes in the belief and highlight that the last event caused."""
         events = self.log.events
         while count < len(events) and events[count].type in _CONSEQUENCES:
             if events[count].type == "commit" and events[count].t > events[count - 1].t:
@@ -94,7 +97,7 @@ class SeekableLog:
         return count
 
     def _word_stops(self) -> list[int]:
-        """Each word that comes or goes, and what else changes the board."""
+        """The counts at which a word is added or revoked, or something else changes the board."""
         return [
             self.settled(count)
             for count, event in enumerate(self.log.events, 1)
@@ -104,8 +107,9 @@ class SeekableLog:
         ]
 
     def _trouble_stops(self) -> list[int]:
-        """Wrong picks, rejected questions, and the starts of flagged rounds."""
-        flagged, stops = {flag.round for flag in self.log.state.study.flags}, set()
+        """The counts at wrong picks, rejected questions, and the starts of flagged rounds."""
+        flagged = {flag.round for flag in self.log.state.study.flags}
+        stops = set()
         target = None
         for count, event in enumerate(self.log.events, 1):
             if event.type == "round":
@@ -119,7 +123,7 @@ class SeekableLog:
         return sorted(stops)
 
 
-def neighbour(stops: list[int], count: int, forward: bool) -> int | None:
+def adjacent_stop(stops: list[int], count: int, forward: bool) -> int | None:
     """The nearest stop after or before a count of events."""
     index = bisect_right(stops, count) if forward else bisect_left(stops, count) - 1
     return stops[index] if 0 <= index < len(stops) else None
@@ -128,5 +132,6 @@ def neighbour(stops: list[int], count: int, forward: bool) -> int | None:
 def _times(events: list[ev.Event], paced: bool) -> list[float]:
     times = [max(events[0].t, 0.0)]
     for event in islice(events, 1, None):
-        times.append(max(event.t, times[-1] + (_PACE.get(event.type, 0.0) if paced else 0.0)))
+        least_gap = _PACE_SECONDS.get(event.type, 0.0) if paced else 0.0
+        times.append(max(event.t, times[-1] + least_gap))
     return times

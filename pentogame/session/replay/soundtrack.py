@@ -16,24 +16,26 @@ _MOST_SAMPLES_PER_COLUMN = 2000
 
 
 @dataclass(frozen=True)
-class _File:
+class _AudioFile:
     path: Path
     first: int
     """Its first sample, counted on the session's clock."""
     length: int
     offset: int
+    """The byte at which its samples begin."""
 
 
 class Soundtrack:
-    """Reads the samples itself, as libraries stop where a header left by a crash says."""
+    """Reads samples directly, since libraries trust the too short length that a crash leaves."""
 
     def __init__(self, log: Log) -> None:
-        self._files: list[_File] = []
+        self._files: list[_AudioFile] = []
         self.problems: list[str] = []
         for audio in log.state.audio:
             try:
                 file = _open(log.folder / Path(audio.file).name, audio.start)
-                self._files += [file] if file else []
+                if file:
+                    self._files.append(file)
             except InputError as error:
                 self.problems.append(str(error))
 
@@ -45,10 +47,11 @@ class Soundtrack:
         return max((file.first + file.length for file in self._files), default=0) / RATE
 
     def read(self, first: int, length: int) -> Samples:
-        """Silence where nothing was recorded, or a file has gone since."""
+        """The samples from `first` on, silent where nothing was recorded or a file is gone."""
         samples = np.zeros(length, np.float32)
         for file in self._files:
-            start, stop = max(first, file.first), min(first + length, file.first + file.length)
+            start = max(first, file.first)
+            stop = min(first + length, file.first + file.length)
             if start >= stop:
                 continue
             try:
@@ -64,14 +67,15 @@ class Soundtrack:
     def peaks(self, start: float, end: float, columns: int) -> Samples:
         """The loudest sample in each column. Of a long column, only an excerpt is read."""
         edges = np.linspace(start * RATE, end * RATE, columns + 1).astype(np.int64)
-        first, length = int(edges[0]), int(edges[-1] - edges[0])
+        first = int(edges[0])
+        length = int(edges[-1] - edges[0])
         if length <= columns * _MOST_SAMPLES_PER_COLUMN:
             return np.maximum.reduceat(np.abs(self.read(first, length + 1)), edges[:-1] - first)
         excerpts = (self.read(int(edge), _MOST_SAMPLES_PER_COLUMN) for edge in edges[:-1])
         return np.array([np.abs(excerpt).max() for excerpt in excerpts], np.float32)
 
 
-def _open(path: Path, start: float) -> _File | None:
+def _open(path: Path, start: float) -> _AudioFile | None:
     length = int(wav_seconds(path) * RATE + 0.25)
     if not length:
         return None
@@ -84,4 +88,4 @@ def _open(path: Path, start: float) -> _File | None:
         raise InputError(f"{path}: its WAV header is damaged") from error
     if (info.samplerate, info.channels, info.subtype) != (RATE, 1, "PCM_16"):
         raise InputError(f"{path}: it is no longer 16 kHz, 16-bit mono, as it was recorded")
-    return _File(path, round(start * RATE), length, offset)
+    return _AudioFile(path, round(start * RATE), length, offset)

@@ -15,18 +15,19 @@ _UNTIMED_SECONDS = 0.38
 class Word:
     token: Token
     by: str
-    place: float
-    """Where it is drawn if it has no times: when it was heard, or after the word before."""
+    fallback_start: float
+    """The time at which an untimed word is drawn: when it was heard, or after the word before."""
     step: int
     added: int
-    """The count of events with which it was heard."""
+    """The count of events up to and including the one that added the word."""
     revoked: int | None = None
 
     @property
     def span(self) -> tuple[float, float]:
-        start, end = self.token.start, self.token.end
+        start = self.token.start
+        end = self.token.end
         if start is None or end is None:
-            return self.place, self.place + _UNTIMED_SECONDS
+            return self.fallback_start, self.fallback_start + _UNTIMED_SECONDS
         return start, end
 
 
@@ -35,28 +36,33 @@ class Mark:
     time: float
     text: str
     tone: str
-    """A colour of the theme."""
+    """The name of a colour of the theme."""
 
 
 @dataclass
 class RoundTrack:
     words: list[Word] = field(default_factory=list)
     beliefs: list[tuple[float, Belief]] = field(default_factory=list)
-    """Each time that the board's shares changed. Empty if the log holds no beliefs."""
+    """The time and belief at each change of belief. Empty if the log holds no beliefs."""
 
 
-def round_track(recording: SeekableLog, index: int) -> RoundTrack:
-    counts, track = recording.round_counts(index), RoundTrack()
-    state, standing = recording.state_after(counts.start), list[Word]()
-    believed, changes = False, dict[float, Round]()
+def round_track(seekable_log: SeekableLog, index: int) -> RoundTrack:
+    counts = seekable_log.round_counts(index)
+    track = RoundTrack()
+    state = seekable_log.state_after(counts.start)
+    standing: list[Word] = []  # the words that have not been revoked
+    has_beliefs = False
+    changes: dict[float, Round] = {}
     for count in counts[1:]:
-        event, time = recording.log.events[count - 1], recording.times[count - 1]
-        before, state = state.round, advance(state, event)
+        event = seekable_log.log.events[count - 1]
+        time = seekable_log.times[count - 1]
+        before = state.round
+        state = advance(state, event)
         assert before and state.round
         match event:
             case ev.TokenAdded():
-                place = max(time, standing[-1].span[1]) if standing else time
-                standing.append(Word(event.token, event.by, place, len(standing), count))
+                fallback_start = max(time, standing[-1].span[1]) if standing else time
+                standing.append(Word(event.token, event.by, fallback_start, len(standing), count))
                 track.words.append(standing[-1])
             case ev.TokenRevoked():
                 standing.pop(open_steps(before.steps, event.by)[-1]).revoked = count
@@ -64,25 +70,29 @@ def round_track(recording: SeekableLog, index: int) -> RoundTrack:
                 places = open_steps(before.steps, event.by)
                 for index, token in zip(places, event.tokens, strict=False):
                     standing[index].token = token
-        believed = believed or event.type == "belief"
-        if believed and event.type in ("belief", "revoke", "pick", "answer", "undo"):
+        has_beliefs = has_beliefs or event.type == "belief"
+        if has_beliefs and event.type in ("belief", "revoke", "pick", "answer", "undo"):
             changes[time] = state.round  # of those at one time, only the last could be seen
     track.beliefs = [(time, played.belief) for time, played in changes.items()]
     return track
 
 
-def marks_of(recording: SeekableLog) -> list[Mark]:
-    """What the listener, the wizard and the program did. At one time, trouble comes first."""
-    marks, rounds, played = [], iter(recording.rounds), None
-    for count, event in enumerate(recording.log.events, 1):
+def marks_of(seekable_log: SeekableLog) -> list[Mark]:
+    """Marks for what the listener, wizard and program did, by time, with trouble first in a tie."""
+    marks = []
+    rounds = iter(seekable_log.rounds)
+    played = None
+    for count, event in enumerate(seekable_log.log.events, 1):
         if event.type == "round":
             played = next(rounds)
-        elif event.type not in ("add", "belief", "commit") and (said := _mark(event, played)):
-            marks.append(Mark(recording.times[count - 1], *said))
+        elif event.type not in ("add", "belief", "commit"):
+            text_and_tone = _text_and_tone(event, played)
+            if text_and_tone:
+                marks.append(Mark(seekable_log.times[count - 1], *text_and_tone))
     return sorted(marks, key=lambda mark: (mark.time, mark.tone != "bad"))
 
 
-def _mark(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
+def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
     match event:
         case ev.Asked():
             return "This one?", "accent"

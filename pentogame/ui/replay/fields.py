@@ -36,6 +36,7 @@ class ModelField(Dropdown):
 
 
 def named(control: Dropdown) -> QWidget:
+    """The control, with its accessible name as a label above it."""
     control.setMinimumContentsLength(2)
     holder = QWidget()
     holder.setLayout(column(Label(control.accessibleName(), "small"), control, gap=2))

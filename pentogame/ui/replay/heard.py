@@ -1,4 +1,4 @@
-"""The round's words so far, of which one can be chosen, and what else is going on."""
+"""The card with the round's words so far, its belief plot and what is going on."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -7,7 +7,7 @@ from pentogame.game import events as ev
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.session.replay.seekable_log import SeekableLog
-from pentogame.ui.replay.wording import happening
+from pentogame.ui.replay.wording import status_text
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.painting import with_alpha
 from pentogame.ui.widgets.parts import Card, ElidedLabel, Label, set_tone
@@ -20,30 +20,38 @@ _MOST_TAKEN_BACK = 5
 
 
 class WordChooser(TranscriptView):
-    """With the focus, Left and Right choose among the words. A corpus's listener's are faint."""
+    """A transcript in which a click, or Left and Right, chooses a word.
+
+    The words of a corpus's listener are shown faintly.
+    """
 
     chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self.step: int | None = None
-        self._steps: list[int] = []
-        self._listeners: list[int] = []
+        self._word_steps: list[int] = []
+        self._listener_steps: list[int] = []
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def show_round(self, round: Round | None, placeholder: str = "") -> None:
         super().show_round(round, placeholder)
-        self._steps = [i for i, text in enumerate(round.tokens if round else ()) if text != PAUSE]
-        self._listeners = [i for i in self._steps if round and round.steps[i].by == "listener"]
+        self._word_steps = []
+        self._listener_steps = []
+        if round:
+            self._word_steps = [step for step, text in enumerate(round.tokens) if text != PAUSE]
+            self._listener_steps = [
+                step for step in self._word_steps if round.steps[step].by == "listener"
+            ]
 
     def mark(self, step: int | None) -> None:
         self.step = step
         self.update()
 
     def boxes(self) -> dict[int, QRectF]:
-        """Of the words that there is room for, which are the latest."""
+        """The box of each word, by its step. Only the latest words, which fit, have one."""
         boxes = [box for chip, box in self._lay_out() if not chip.pauses]
-        return dict(zip(reversed(self._steps), reversed(boxes), strict=False))
+        return dict(zip(reversed(self._word_steps), reversed(boxes), strict=False))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for step, box in self.boxes().items():
@@ -52,21 +60,23 @@ class WordChooser(TranscriptView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         move = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if move is None or not self._steps:
+        if move is None or not self._word_steps:
             event.ignore()
-        elif self.step in self._steps:
-            place = self._steps.index(self.step) + move
-            self.chosen.emit(self._steps[place % len(self._steps)])
+        elif self.step in self._word_steps:
+            place = self._word_steps.index(self.step) + move
+            self.chosen.emit(self._word_steps[place % len(self._word_steps)])
         else:
-            self.chosen.emit(self._steps[min(move, 0)])
+            self.chosen.emit(self._word_steps[min(move, 0)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            theme, boxes = theme_of(self), self.boxes()
-            accent, veil = QColor(theme.accent), with_alpha(QColor(theme.card), 0.55)
-            for step in boxes.keys() & self._listeners:
+            theme = theme_of(self)
+            boxes = self.boxes()
+            accent = QColor(theme.accent)
+            veil = with_alpha(QColor(theme.card), 0.55)
+            for step in boxes.keys() & self._listener_steps:
                 painter.fillRect(boxes[step].adjusted(-1, -1, 1, 1), veil)
             if self.step is not None and (box := boxes.get(self.step)):
                 painter.setPen(QPen(accent, 2))
@@ -78,7 +88,8 @@ class WordChooser(TranscriptView):
 class HeardCard(Card):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.score = Label(role="title"), Label(role="muted")
+        self.title = Label(role="title")
+        self.score = Label(role="muted")
         self.doing = ElidedLabel()
         self.words = WordChooser()
         self.taken_back = ElidedLabel(role="small")
@@ -92,27 +103,31 @@ class HeardCard(Card):
         lines.setStretchFactor(self.plot, 2)
         self.fill(lines)
 
-    def show_moment(self, recording: SeekableLog, count: int, state: GameState) -> None:
-        played, (doing, tone) = state.round, happening(state)
-        self.title.setText(f"Round {played.number} of {len(recording.rounds)}" if played else "")
+    def show_moment(self, seekable_log: SeekableLog, count: int, state: GameState) -> None:
+        played = state.round
+        doing, tone = status_text(state)
+        self.title.setText(f"Round {played.number} of {len(seekable_log.rounds)}" if played else "")
         self.score.setText(f"Score {state.score}".replace("-", "−") if played else "")
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)
-        computers = played is not None and not played.seats.player_describes
-        waiting = "Nothing said yet" if computers else "Nothing heard yet"
-        self.words.show_round(played, waiting if played else "")
-        self.plot.setVisible(recording.believed and not computers)
+        computer_describes = played is not None and not played.seats.player_describes
+        placeholder = "Nothing said yet" if computer_describes else "Nothing heard yet"
+        self.words.show_round(played, placeholder if played else "")
+        self.plot.setVisible(seekable_log.has_beliefs and not computer_describes)
         self.plot.show_round(played)
-        first = recording.round_starts[recording.round_index(count)] if played else count
-        gone = [
+        first = seekable_log.round_starts[seekable_log.round_index(count)] if played else count
+        revoked = [
             event.text
-            for event in recording.log.events[first:count]
+            for event in seekable_log.log.events[first:count]
             if isinstance(event, ev.TokenRevoked) and event.text != PAUSE
         ]
-        self.taken_back.setText(f"Taken back: {', '.join(gone[-_MOST_TAKEN_BACK:])}" * bool(gone))
-        reasons = recording.log.state.study.reasons(played.number) if played else ()
+        latest = ", ".join(revoked[-_MOST_TAKEN_BACK:])
+        self.taken_back.setText(f"Taken back: {latest}" if revoked else "")
+        reasons = seekable_log.log.state.study.reasons(played.number) if played else ()
         remarks = [f"Condition: {played.trial.condition}"] if played and played.trial else []
-        remarks += ["The computer’s words, not the player’s"] * computers
-        self.remarks.setText(" · ".join([*remarks, *(f"Flagged: {why}" for why in reasons)]))
+        if computer_describes:
+            remarks.append("The computer’s words, not the player’s")
+        remarks += [f"Flagged: {why}" for why in reasons]
+        self.remarks.setText(" · ".join(remarks))
         self.remarks.setVisible(bool(self.remarks.text()))

@@ -35,23 +35,23 @@ KEYS: dict[Action, tuple[str, ...]] = {
     "Whole session": ("0",),
     "Explain the last word": ("E", "Return"),
 }
-_OTHERS = {
+_OTHER_KEYS = {
     "Rounds, What if, Word, Keys": "Ctrl+1 to 4",
     "Filter the rounds": "Ctrl+F",
     "In a table: sort, reverse": "S, Shift+S",
     "Save the view": "Ctrl+S",
     "Back to the sessions": "Esc",
 }
-_ACTIONS = {key: action for action, keys in KEYS.items() for key in keys}
+_ACTION_OF_KEY = {key: action for action, keys in KEYS.items() for key in keys}
 
 
 def action_for(event: QKeyEvent) -> Action | None:
-    """A sign counts whatever it takes to type it, since that differs between keyboards."""
+    """The key's action. A sign counts whatever its modifiers, which differ between keyboards."""
     text = event.text()
-    if text.strip() and not text.isalpha() and text in _ACTIONS:
-        return _ACTIONS[text]
+    if text.strip() and not text.isalpha() and text in _ACTION_OF_KEY:
+        return _ACTION_OF_KEY[text]
     held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-    return _ACTIONS.get(QKeySequence(held.value | event.key()).toString())
+    return _ACTION_OF_KEY.get(QKeySequence(held.value | event.key()).toString())
 
 
 def tip_of(action: Action) -> str:
@@ -59,8 +59,10 @@ def tip_of(action: Action) -> str:
 
 
 def key_list() -> QWidget:
-    lines = [*((action, ", ".join(keys[:2])) for action, keys in KEYS.items()), *_OTHERS.items()]
-    widget, half = QWidget(), (len(lines) + 1) // 2
+    action_lines = [(action, ", ".join(keys[:2])) for action, keys in KEYS.items()]
+    lines = [*action_lines, *_OTHER_KEYS.items()]
+    widget = QWidget()
+    half = (len(lines) + 1) // 2
     grid = QGridLayout(widget)
     grid.setContentsMargins(0, 0, 0, 0)
     for place, (action, keys) in enumerate(lines):

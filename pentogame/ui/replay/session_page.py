@@ -1,4 +1,4 @@
-"""A session under its heading, with the choice of words and the saving of pictures."""
+"""The page of an open session: its heading, the choice of transcript, and saving pictures."""
 
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from pentogame.errors import InputError
-from pentogame.session.replay.opening import RAW_LAYER, Opened, open_layer
+from pentogame.session.replay.opening import RAW_LAYER, OpenedSession, open_layer
 from pentogame.storage import file_name_part, replace_file
 from pentogame.ui.replay.stage import Stage
 from pentogame.ui.replay.wording import date_text, kind_text
@@ -32,9 +32,11 @@ class SessionPage(QWidget):
     def __init__(self, worker: Worker) -> None:
         super().__init__()
         self._worker = worker
-        self._raw: Opened | None = None
-        self.stage, self.banner = Stage(), Banner()
-        self.title, self.facts = ElidedLabel(role="title"), ElidedLabel(role="muted")
+        self._raw: OpenedSession | None = None
+        self.stage = Stage()
+        self.banner = Banner()
+        self.title = ElidedLabel(role="title")
+        self.facts = ElidedLabel(role="muted")
         self.title.setMaximumWidth(380)
         self.note = ElidedLabel(role="muted")
         set_tone(self.note, "warn")
@@ -53,8 +55,9 @@ class SessionPage(QWidget):
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._offer_parts)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self._escape)
 
-    def show_session(self, opened: Opened) -> None:
-        self._raw, log = opened, opened.recording.log
+    def show_session(self, opened: OpenedSession) -> None:
+        self._raw = opened
+        log = opened.seekable_log.log
         header = log.header
         self.title.setText(log.folder.resolve().name)
         cut = "" if log.state.end else "cut off before its end"
@@ -63,12 +66,14 @@ class SessionPage(QWidget):
         self.facts.setToolTip(plain_tooltip(f"{self.facts.text()}\n{header.credit or ''}".strip()))
         self.note.setText(" ".join((header.note or "").split()))
         self.note.setVisible(bool(self.note.text()))
-        self.layer.offer({RAW_LAYER: "Words as logged"} | {n: n for n in opened.layers}, RAW_LAYER)
+        self.layer.offer(
+            {RAW_LAYER: "Words as logged"} | {name: name for name in opened.layers}, RAW_LAYER
+        )
         self.layer.setVisible(bool(opened.layers))
         self.banner.hide()
         if opened.problems:
             self.banner.announce(f"It replays without this: {'; '.join(opened.problems[:3])}")
-        self._show_errors()
+        self._show_word_errors()
         self.stage.show_session(opened)
 
     def save(self, part: str, path: Path) -> None:
@@ -88,7 +93,7 @@ class SessionPage(QWidget):
             stage.timeline.cached = True
 
     def _escape(self) -> None:
-        """Out of a control first, so that a slip does not close the session."""
+        """Leave a focused control first, so that a slip does not close the session."""
         if self.stage.timeline.hasFocus():
             self.left.emit()
         else:
@@ -104,13 +109,13 @@ class SessionPage(QWidget):
         menu.deleteLater()
 
     def _ask_and_save(self, part: str) -> None:
-        played = self.stage.player.state.round
+        played = self.stage.playhead.state.round
         name = f"{file_name_part(self.title.text())}-round-{played.number if played else 0}"
-        if path := ask_for_picture(self, name):
+        if path := _ask_for_picture(self, name):
             self.save(part, path)
 
-    def _show_errors(self) -> None:
-        """Of the chosen layer, or beside the raw words, of the newest."""
+    def _show_word_errors(self) -> None:
+        """Show the word error rate of the chosen layer, or of the newest if none is chosen."""
         layers = self._raw.layers if self._raw else {}
         errors = layers.get(self.layer.key) or next(reversed(layers.values()), None)
         self.errors.setVisible(errors is not None)
@@ -120,18 +125,19 @@ class SessionPage(QWidget):
             self.errors.setToolTip(plain_tooltip(str(errors)))
 
     def _choose_layer(self) -> None:
-        raw, name = self._raw, self.layer.key
+        raw = self._raw
+        name = self.layer.key
         assert raw
 
-        def show(opened: Opened) -> None:
+        def show(opened: OpenedSession) -> None:
             if raw is self._raw and name == self.layer.key:
-                self._show_errors()
+                self._show_word_errors()
                 self.stage.show_session(opened, same_place=True)
 
         self._worker.run(partial(open_layer, raw, name), show, self.banner.announce)
 
 
-def ask_for_picture(parent: QWidget, name: str) -> Path | None:
+def _ask_for_picture(parent: QWidget, name: str) -> Path | None:
     dialog = QFileDialog(parent, "Save the view", name, ";;".join(_FILTERS))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix("png")
@@ -140,7 +146,8 @@ def ask_for_picture(parent: QWidget, name: str) -> Path | None:
 
 
 def save_picture(widget: QWidget, area: QRect, path: Path) -> None:
-    content, suffix = QBuffer(), path.suffix.lower()
+    content = QBuffer()
+    suffix = path.suffix.lower()
     if suffix == ".svg":
         drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         drawing.setOutputDevice(content)

@@ -1,4 +1,4 @@
-"""One session in replay: the words, the board and the timeline, kept in step with the player."""
+"""One session in replay: the words, the board and the timeline, in step with the playhead."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.replay.opening import Opened
+from pentogame.session.replay.opening import OpenedSession
 from pentogame.session.replay.playhead import SPEEDS, Playhead
 from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.session.replay.tracks import Word
@@ -28,27 +28,30 @@ from pentogame.words.tokens import PAUSE
 
 _FRAME_MS = 30
 _LEAP_SECONDS = 5
-_LEAST_BOARD = 220
+_LEAST_BOARD_SIDE = 220
 
 
 class Stage(QWidget):
-    player: Playhead
+    playhead: Playhead
 
     def __init__(self) -> None:
         super().__init__()
         self._actions: dict[Action, Callable[[], object]] = {
-            action: partial(self._act, deed) for action, deed in self._deeds().items()
+            action: partial(self._act, command) for action, command in self._commands().items()
         }
         self._shown: GameState | None = None
         self._loaded = False
-        self.heard, self.board, self.side = HeardCard(), BoardView(), SidePanel()
-        self.transport, self.timeline = Transport(self._actions), TimelineView()
+        self.heard = HeardCard()
+        self.board = BoardView()
+        self.side = SidePanel()
+        self.transport = Transport(self._actions)
+        self.timeline = TimelineView()
         self.note = ElidedLabel(role="small")
         self.board.animated = False  # an eased belief would be one that was never logged
-        self.board.setMinimumSize(_LEAST_BOARD, _LEAST_BOARD)
+        self.board.setMinimumSize(_LEAST_BOARD_SIDE, _LEAST_BOARD_SIDE)
         self.heard.setMinimumWidth(210)
-        self._frames = QTimer(self, interval=_FRAME_MS)
-        self._frames.timeout.connect(lambda: self._act(self.player.tick))
+        self._frame_timer = QTimer(self, interval=_FRAME_MS)
+        self._frame_timer.timeout.connect(lambda: self._act(self.playhead.tick))
         top = row(self.heard, self.board, self.side)
         top.setStretch(0, 1)
         top.setStretch(2, 2)
@@ -58,49 +61,50 @@ class Stage(QWidget):
         self.timeline.word_clicked.connect(self._go_to_word)
         self.transport.scrubber.scrubbed.connect(self.seek)
         self.transport.speed.activated.connect(
-            lambda place: self._act(lambda: self.player.set_speed(SPEEDS[place]))
+            lambda place: self._act(lambda: self.playhead.set_speed(SPEEDS[place]))
         )
         self.heard.words.chosen.connect(self.explain)
         self.side.rounds.chosen.connect(self._go_to_round)
         self.side.tabs.changed.connect(self._refresh)
 
-    def show_session(self, opened: Opened, *, same_place: bool = False) -> None:
-        before = self.player if self._loaded else None
+    def show_session(self, opened: OpenedSession, *, same_place: bool = False) -> None:
+        before = self.playhead if self._loaded else None
         if before:
             before.close()
         if opened.figures:
             register_figures(opened.figures)
-        log = opened.recording.log
-        self.player, self._loaded = Playhead(opened.recording, opened.sound), True
+        log = opened.seekable_log.log
+        self.playhead = Playhead(opened.seekable_log, opened.sound)
+        self._loaded = True
         if before and same_place:
-            self.player.seek(before.moment.time)
+            self.playhead.seek(before.moment.time)
         else:
             self.side.rounds.filter.clear()
-        self.side.rounds.show_rows(round_rows(opened.recording))
+        self.side.rounds.show_rows(round_rows(opened.seekable_log))
         self.side.what_if.open_session(log)
         self.side.meaning.open_session(log)
-        self.transport.show_session(self.player)
-        self.timeline.show_session(opened, self.player.duration)
+        self.transport.show_session(self.playhead)
+        self.timeline.show_session(opened, self.playhead.duration)
         self._shown = None
         self._refresh()
 
     def seek(self, time: float) -> None:
-        self._act(lambda: self.player.seek(time))
+        self._act(lambda: self.playhead.seek(time))
 
     def explain(self, step: int) -> None:
         self.pause()
         self.heard.words.mark(step)
         self.side.show_tab("Word")
-        self.side.meaning.explain(self.player.state, step)
+        self.side.meaning.explain(self.playhead.state, step)
 
     def pause(self) -> None:
-        self._act(lambda: self.player.pause())
+        self._act(lambda: self.playhead.pause())
 
     def shut_down(self) -> None:
-        self._frames.stop()
+        self._frame_timer.stop()
         if self._loaded:
             self._loaded = False
-            self.player.close()
+            self.playhead.close()
         self.side.shut_down()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -112,22 +116,22 @@ class Stage(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The board is a square as tall as its row, if the width allows."""
         side = min(self.height() - self._below.sizeHint().height() - 10, self.width() * 0.36)
-        self.board.preferred_side = max(int(side), _LEAST_BOARD)
+        self.board.preferred_side = max(int(side), _LEAST_BOARD_SIDE)
         self.board.updateGeometry()
 
-    def _deeds(self) -> dict[Action, Callable[[], object]]:
+    def _commands(self) -> dict[Action, Callable[[], object]]:
         return {
-            "Play or pause": lambda: self.player.toggle(),
+            "Play or pause": lambda: self.playhead.toggle(),
             "Previous word": partial(self._step_word, False),
             "Next word": partial(self._step_word, True),
-            "Previous round": lambda: self.player.step(self.player.round_stops, False),
-            "Next round": lambda: self.player.step(self.player.round_stops, True),
-            "Back 5 seconds": lambda: self.seek(self.player.moment.time - _LEAP_SECONDS),
-            "On 5 seconds": lambda: self.seek(self.player.moment.time + _LEAP_SECONDS),
-            "Start": lambda: self.player.go_to_count(1),
-            "End": lambda: self.seek(self.player.duration),
-            "Next wrong pick or flag": lambda: self.player.step_to_trouble(True),
-            "Previous wrong pick or flag": lambda: self.player.step_to_trouble(False),
+            "Previous round": lambda: self.playhead.step(self.playhead.round_stops, False),
+            "Next round": lambda: self.playhead.step(self.playhead.round_stops, True),
+            "Back 5 seconds": lambda: self.seek(self.playhead.moment.time - _LEAP_SECONDS),
+            "On 5 seconds": lambda: self.seek(self.playhead.moment.time + _LEAP_SECONDS),
+            "Start": lambda: self.playhead.go_to_count(1),
+            "End": lambda: self.seek(self.playhead.duration),
+            "Next wrong pick or flag": lambda: self.playhead.step_to_trouble(True),
+            "Previous wrong pick or flag": lambda: self.playhead.step_to_trouble(False),
             "Slower": partial(self._change_speed, -1),
             "Faster": partial(self._change_speed, 1),
             "Zoom in": lambda: self.timeline.zoom(2),
@@ -136,72 +140,80 @@ class Stage(QWidget):
             "Explain the last word": self._explain_last_word,
         }
 
-    def _act(self, deed: Callable[[], object]) -> None:
+    def _act(self, command: Callable[[], object]) -> None:
+        """Run a command and redraw. Nothing happens until a session is open."""
         if self._loaded:
-            deed()
+            command()
             self._refresh()
 
     def _step_word(self, forward: bool) -> None:
-        self.player.pause()
-        self.player.step(self.player.recording.word_stops, forward)
+        self.playhead.pause()
+        self.playhead.step(self.playhead.seekable_log.word_stops, forward)
         if self.side.tabs.key == "Word":
             self._explain_last_word()
 
     def _change_speed(self, notches: int) -> None:
-        place = min(max(SPEEDS.index(self.player.speed) + notches, 0), len(SPEEDS) - 1)
-        self.player.set_speed(SPEEDS[place])
+        place = min(max(SPEEDS.index(self.playhead.speed) + notches, 0), len(SPEEDS) - 1)
+        self.playhead.set_speed(SPEEDS[place])
 
     def _explain_last_word(self) -> None:
-        played = self.player.state.round
-        if words := [i for i, text in enumerate(played.tokens if played else ()) if text != PAUSE]:
-            self.explain(words[-1])
+        played = self.playhead.state.round
+        tokens = played.tokens if played else []
+        word_steps = [step for step, text in enumerate(tokens) if text != PAUSE]
+        if word_steps:
+            self.explain(word_steps[-1])
 
     def _go_to_word(self, word: Word) -> None:
-        self._act(lambda: self.player.go_to_count(self.player.recording.settled(word.added)))
+        self._act(lambda: self.playhead.go_to_count(self.playhead.seekable_log.settled(word.added)))
         if word.token.text != PAUSE:
             self.explain(word.step)
 
     def _go_to_round(self, index: int) -> None:
-        self._act(lambda: self.player.go_to_count(self.player.round_stops[index]))
+        self._act(lambda: self.playhead.go_to_count(self.playhead.round_stops[index]))
 
     def _refresh(self) -> None:
         if not self._loaded:
             return
-        player, state = self.player, self.player.state
+        playhead = self.playhead
+        state = self.playhead.state
         if state is not self._shown:
             self._show_state(state)
         if self.side.tabs.key == "What if":
-            now = state.time if player.recording.paced else player.moment.time
+            now = state.time if playhead.seekable_log.paced else playhead.moment.time
             self.side.what_if.show_moment(replace(state, time=now))
-        self.transport.show_player(player)
-        self.timeline.show_time(player.moment.time)
-        self.note.setText(_note(player))
-        if not player.playing:
-            self._frames.stop()
-        elif not self._frames.isActive():
-            self._frames.start()
+        self.transport.show_playhead(playhead)
+        self.timeline.show_time(playhead.moment.time)
+        self.note.setText(_note(playhead))
+        if not playhead.playing:
+            self._frame_timer.stop()
+        elif not self._frame_timer.isActive():
+            self._frame_timer.start()
 
     def _show_state(self, state: GameState) -> None:
-        recording, count = self.player.recording, self.player.moment.count
-        before, self._shown = self._shown, state
+        seekable_log = self.playhead.seekable_log
+        count = self.playhead.moment.count
+        before = self._shown
+        self._shown = state
         self.heard.words.mark(None)
-        self.heard.show_moment(recording, count, state)
+        self.heard.show_moment(seekable_log, count, state)
         if state.round:
-            self.board.show_picture(_picture(state.round, recording))
+            self.board.show_picture(_picture(state.round, seekable_log))
         else:
-            self.board.cover("No round yet" if recording.rounds else "No round was played")
+            self.board.cover("No round yet" if seekable_log.rounds else "No round was played")
         if before is None or len(before.rounds) != len(state.rounds):
-            self.side.rounds.select(recording.round_index(count))
+            self.side.rounds.select(seekable_log.round_index(count))
 
 
-def _picture(played: Round, recording: SeekableLog) -> BoardPicture:
-    """With no shares where none were logged, as in a corpus or after a corrected word."""
-    logged = played.steps[-1].belief if played.steps else played.prior or recording.believed
+def _picture(played: Round, seekable_log: SeekableLog) -> BoardPicture:
+    """The board's picture, with no belief if none was logged (a corpus, or a corrected word)."""
+    has_belief = bool(played.prior or seekable_log.has_beliefs)
+    if played.steps:
+        has_belief = bool(played.steps[-1].belief)
     picture = replace(BoardPicture.of(played), target=played.target)
-    return picture if logged else replace(picture, belief=None)
+    return picture if has_belief else replace(picture, belief=None)
 
 
-def _note(player: Playhead) -> str:
-    if player.recording.paced:
+def _note(playhead: Playhead) -> str:
+    if playhead.seekable_log.paced:
         return "No word times: the words are spaced evenly"
-    return "No sound device: playing silently" if player.silent_because else ""
+    return "No sound device: playing silently" if playhead.silent_because else ""

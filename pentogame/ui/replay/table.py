@@ -14,7 +14,7 @@ from pentogame.ui.widgets.theme import theme_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_LEAST_GROWING = 120
+_LEAST_GROWING_WIDTH = 120
 _OWN_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 Cell = str | tuple[str, float]
@@ -31,15 +31,18 @@ class TableRow:
         cell = self.cells[column]
         return cell if isinstance(cell, str) else cell[0]
 
-    def rank(self, column: int) -> tuple[float, list[str]]:
+    def sort_key(self, column: int) -> tuple[float, list[str]]:
         cell = self.cells[column]
-        return (-1e18, natural_order(cell.casefold())) if isinstance(cell, str) else (cell[1], [])
+        if isinstance(cell, str):
+            return -1e18, natural_order(cell.casefold())  # text sorts before any number
+        return cell[1], []
 
 
-class _Model(QAbstractTableModel):
+class _TableModel(QAbstractTableModel):
     def __init__(self, view: "SortableTable", headings: list[str]) -> None:
         super().__init__(view)
-        self._view, self._headings = view, headings
+        self._view = view
+        self._headings = headings
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._view.shown)
@@ -56,8 +59,9 @@ class _Model(QAbstractTableModel):
             return self._view.shown[index.row()].text(index.column())
         if role == Qt.ItemDataRole.ToolTipRole:
             return plain_tooltip(self._view.shown[index.row()].text(index.column())[:2000])
-        if role == Qt.ItemDataRole.ForegroundRole and (tone := self._view.shown[index.row()].tone):
-            return QColor(getattr(theme_of(self._view), tone))
+        if role == Qt.ItemDataRole.ForegroundRole:
+            tone = self._view.shown[index.row()].tone
+            return QColor(getattr(theme_of(self._view), tone)) if tone else None
         return None
 
 
@@ -67,17 +71,17 @@ class SortableTable(QTableView):
     chosen = Signal(object)
 
     def __init__(self, name: str, widths: dict[str, int]) -> None:
-        """The column of width 0 takes the spare room."""
+        """`widths` has the width of each column by its heading. Width 0 takes the spare room."""
         super().__init__()
         self.shown: list[TableRow] = []
         self._rows: list[TableRow] = []
-        self._model = _Model(self, list(widths))
+        self._model = _TableModel(self, list(widths))
         self.setModel(self._model)
         self.setAccessibleName(name)
         hint = with_system_key_names(f"Filter the {name.lower()} (Ctrl+F)")
         self.filter = QLineEdit(placeholderText=hint)
         self.filter.setAccessibleName(f"Filter the {name.lower()}")
-        self.filter.textChanged.connect(self._arrange)
+        self.filter.textChanged.connect(self._filter_and_sort)
         self.filter.returnPressed.connect(self.setFocus)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -91,12 +95,12 @@ class SortableTable(QTableView):
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(self._filter_and_sort)
         header.sortIndicatorChanged.connect(self._scroll_to_column)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         for column, width in enumerate(widths.values()):
             header.resizeSection(column, width)
-        self._growing = list(widths.values()).index(0)
+        self._growing_column = list(widths.values()).index(0)
         self.clicked.connect(self._choose)
 
     @property
@@ -106,7 +110,7 @@ class SortableTable(QTableView):
 
     def show_rows(self, rows: list[TableRow]) -> None:
         self._rows = rows
-        self._arrange()
+        self._filter_and_sort()
 
     def select(self, key: object) -> None:
         place = next((place for place, row in enumerate(self.shown) if row.key == key), None)
@@ -116,7 +120,8 @@ class SortableTable(QTableView):
             self.setCurrentIndex(self._model.index(place, 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        header, shift = self.horizontalHeader(), Qt.KeyboardModifier.ShiftModifier
+        header = self.horizontalHeader()
+        shift = Qt.KeyboardModifier.ShiftModifier
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._choose(self.currentIndex())
         elif event.key() == Qt.Key.Key_S and not event.modifiers() & ~shift:
@@ -135,8 +140,10 @@ class SortableTable(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         header = self.horizontalHeader()
-        others = header.length() - header.sectionSize(self._growing)
-        header.resizeSection(self._growing, max(self.viewport().width() - others, _LEAST_GROWING))
+        others = header.length() - header.sectionSize(self._growing_column)
+        header.resizeSection(
+            self._growing_column, max(self.viewport().width() - others, _LEAST_GROWING_WIDTH)
+        )
 
     def _scroll_to_column(self, column: int) -> None:
         header = self.horizontalHeader()
@@ -147,8 +154,9 @@ class SortableTable(QTableView):
         if index.isValid():
             self.chosen.emit(self.shown[index.row()].key)
 
-    def _arrange(self) -> None:
-        current, words = self.current, self.filter.text().casefold().split()
+    def _filter_and_sort(self) -> None:
+        current = self.current
+        words = self.filter.text().casefold().split()
         header = self.horizontalHeader()
 
         def wanted(row: TableRow) -> bool:
@@ -156,9 +164,10 @@ class SortableTable(QTableView):
             return all(word in text for word in words)
 
         rows = list(filter(wanted, self._rows) if words else self._rows)
-        if (column := header.sortIndicatorSection()) >= 0:
-            falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            rows.sort(key=lambda row: row.rank(column), reverse=falling)
+        column = header.sortIndicatorSection()
+        if column >= 0:
+            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            rows.sort(key=lambda row: row.sort_key(column), reverse=descending)
         self._model.beginResetModel()
         self.shown = rows
         self._model.endResetModel()

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QResizeEvent
@@ -14,6 +15,7 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.session.replay.what_if.models import logged_resolver
 from pentogame.session.replay.what_if.run import Choices, WhatIf, what_if
 from pentogame.ui.replay.fields import ModelField, named
+from pentogame.ui.replay.wording import count_text
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.board.view import BoardView
 from pentogame.ui.widgets.controls import Dropdown
@@ -24,22 +26,33 @@ from pentogame.ui.worker import Worker
 
 _DECIDERS = {"highlight": "Highlight", "max": "Max", "adaptive": "Adaptive", "n-best": "N-best"}
 _ADAPTATION = {"": "As logged", "on": "On", "off": "Off"}
-_WORDS = {"": "As logged", "moonshine": "Moonshine", "vosk": "Vosk"}
+_RECOGNISERS = {"": "As logged", "moonshine": "Moonshine", "vosk": "Vosk"}
+_WIDE_PIXELS = 500
 
-_WIDE = 500
+
+class _MetricColumn(NamedTuple):
+    title: str
+    number_format: str
+    tip: str
+
+
 _METRICS = {
-    "accuracy": ("Accuracy", ".0%", "How often the target leads after the last word."),
-    "mrr": ("MRR", ".2f", "The mean of 1 over the target's rank after the last word."),
-    "first_final": ("First final", ".0%", "How far into the words the decision is right for good."),
-    "all_edits": ("Edits", ".1f", "Changes of decision in a round."),
+    "accuracy": _MetricColumn("Accuracy", ".0%", "How often the target leads after the last word."),
+    "mrr": _MetricColumn("MRR", ".2f", "The mean of 1 over the target's rank after the last word."),
+    "first_final": _MetricColumn(
+        "First final", ".0%", "How far into the words the decision is right for good."
+    ),
+    "all_edits": _MetricColumn("Edits", ".1f", "Changes of decision in a round."),
 }
 
 
-class ChoiceFields(QWidget):
+class _ChoiceFields(QWidget):
     def __init__(self, button: QWidget) -> None:
         super().__init__()
-        self.resolver, self.decider = Dropdown("Resolver"), Dropdown("Decider")
-        self.adapt, self.words = Dropdown("Adaptation"), Dropdown("Recogniser")
+        self.resolver = Dropdown("Resolver")
+        self.decider = Dropdown("Decider")
+        self.adapt = Dropdown("Adaptation")
+        self.words = Dropdown("Recogniser")
         self.model = ModelField()
         controls = self.resolver, self.model, self.adapt, self.decider, self.words
         self._fields = [named(control) for control in controls]
@@ -53,12 +66,12 @@ class ChoiceFields(QWidget):
         for field in self._fields:
             field.setEnabled(not locked)
 
-    def suit(self, log: Log) -> None:
-        """Start from what the session was played with."""
+    def reset_to(self, log: Log) -> None:
+        """Set the fields to what the session was played with."""
         self.resolver.offer({name: name for name in RESOLVER_NAMES}, logged_resolver(log))
         self.decider.offer(_DECIDERS, "highlight")
         self.adapt.offer(_ADAPTATION, "")
-        self.words.offer(_WORDS if log.state.audio else {"": "No audio"}, "")
+        self.words.offer(_RECOGNISERS if log.state.audio else {"": "No audio"}, "")
         self.words.setEnabled(bool(log.state.audio))
 
     @property
@@ -74,15 +87,15 @@ class _Cancelled(Exception):
 
 class WhatIfPanel(QWidget):
     def __init__(self, worker: Worker) -> None:
-        """A run can take minutes and holds up the worker's other jobs."""
+        """Give the panel a worker of its own: a run can take minutes, and holds up other jobs."""
         super().__init__()
         self._worker = worker
         self._log: Log | None = None
-        self._moment = GameState()
+        self._state = GameState()
         self._stop: threading.Event | None = None
         self.result: WhatIf | None = None
         self.button = Button("Run", self._run_or_cancel, "primary")
-        self.fields = ChoiceFields(self.button)
+        self.fields = _ChoiceFields(self.button)
         self.progress = QProgressBar(textVisible=False)
         self.message = Label(role="small", wrap=True)
         self.board = BoardView()
@@ -90,27 +103,29 @@ class WhatIfPanel(QWidget):
         self.board.preferred_side = 170
         self.board.setAccessibleName("What-if board")
         self.words = TranscriptView()
-        self.decision, self.scope = Label(role="small"), Label(role="small", wrap=True)
+        self.decision = Label(role="small")
+        self.scope = Label(role="small", wrap=True)
         self.cells = {name: (Label(), Label(role="heading")) for name in _METRICS}
         above = self.fields, self.progress, self.message
         below = self.words, self._table(), row(self.scope, self.decision, grow=0)
         self._outcome = column(self.board, column(*below, gap=4, grow=0), gap=10, grow=0)
         self.setLayout(column(*above, self._outcome, gap=6, grow=len(above)))
         self.setEnabled(False)
-        self._settle(None)
+        self._show_result(None)
         if application := QApplication.instance():
             application.aboutToQuit.connect(self.cancel)
 
     def open_session(self, log: Log) -> None:
         self.cancel()
-        self._log, self._moment = log, GameState()
-        self.fields.suit(log)
+        self._log = log
+        self._state = GameState()
+        self.fields.reset_to(log)
         self.setEnabled(True)
-        self._settle(None)
+        self._show_result(None)
 
     def show_moment(self, state: GameState) -> None:
-        """Another recogniser's words follow `state.time`, so that should be the playhead's."""
-        self._moment = state
+        """Show this moment. Give the playhead's time in `state`: reheard words follow it."""
+        self._state = state
         played = self.result.round_at(state) if self.result else None
         self.words.show_round(played)
         if self.result is None or played is None:
@@ -129,15 +144,16 @@ class WhatIfPanel(QWidget):
         self.decision.setText(_verdict(chosen, played.target))
 
     def cancel(self) -> None:
-        """Call it before the worker is finished, or that waits for the run."""
+        """Stop the run. Call this before finishing the worker, which would wait for the run."""
         if self._stop:
             self._stop.set()
-            self._settle(self.result, "Cancelled.")
+            self._show_result(self.result, "Cancelled.")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A wide panel has the board beside the words and metrics, so that all stay in view."""
-        wide, ways = self.width() >= _WIDE, QBoxLayout.Direction
-        self._outcome.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
+        wide = self.width() >= _WIDE_PIXELS
+        directions = QBoxLayout.Direction
+        self._outcome.setDirection(directions.LeftToRight if wide else directions.TopToBottom)
         self._outcome.setStretch(0, 2)
         self._outcome.setStretch(1, 3 if wide else 0)
 
@@ -149,20 +165,22 @@ class WhatIfPanel(QWidget):
         table.setVerticalSpacing(1)
         for line, title in enumerate(("Logged", "What if"), 1):
             table.addWidget(Label(title, "small"), line, 0)
-        for place, (name, (title, _, tip)) in enumerate(_METRICS.items(), 1):
-            label = Label(title, "small")
-            label.setToolTip(plain_tooltip(tip))
+        for place, (name, metric) in enumerate(_METRICS.items(), 1):
+            label = Label(metric.title, "small")
+            label.setToolTip(plain_tooltip(metric.tip))
             for line, cell in enumerate((label, *self.cells[name])):
                 table.addWidget(cell, line, place)
         return table
 
     def _run_or_cancel(self) -> None:
-        log, choices = self._log, self.fields.choices
+        log = self._log
+        choices = self.fields.choices
         if self._stop or log is None:
             self.cancel()
             return
-        self._settle(None)
-        stop = self._stop = threading.Event()
+        self._show_result(None)
+        stop = threading.Event()
+        self._stop = stop
         shown = 0
 
         def progress(share: float) -> None:
@@ -179,18 +197,19 @@ class WhatIfPanel(QWidget):
             except _Cancelled:
                 return None
 
-        def settle(result: WhatIf | None, fault: str = "") -> None:
+        def finish(result: WhatIf | None, fault: str = "") -> None:
             if not stop.is_set():
-                self._settle(result, fault, "bad")
+                self._show_result(result, fault, "bad")
 
         self.button.setText("Cancel")
         self.fields.lock(True)
         self.progress.setValue(0)
         self.progress.show()
-        self._worker.run(job, settle, partial(settle, None))
+        self._worker.run(job, finish, partial(finish, None))
 
-    def _settle(self, result: WhatIf | None, news: str = "", tone: str = "") -> None:
-        self.result, self._stop = result, None
+    def _show_result(self, result: WhatIf | None, news: str = "", tone: str = "") -> None:
+        self.result = result
+        self._stop = None
         self.button.setText("Run")
         self.fields.lock(False)
         self.progress.hide()
@@ -202,9 +221,9 @@ class WhatIfPanel(QWidget):
         for name, cells in self.cells.items():
             for cell, metrics in zip(cells, sides, strict=True):
                 value = metrics.get(name)
-                cell.setText("–" if value is None else format(value, _METRICS[name][1]))
+                cell.setText("–" if value is None else format(value, _METRICS[name].number_format))
         self.scope.setText(_scope(result))
-        self.show_moment(self._moment)
+        self.show_moment(self._state)
 
 
 def _scope(result: WhatIf | None) -> str:
@@ -214,7 +233,7 @@ def _scope(result: WhatIf | None) -> str:
     if not count:
         return "No finished round with words can be scored."
     lacking = "" if result.logged else " The log holds no beliefs to compare with."
-    return f"Over {count:,} round{'s' * (count != 1)}.{lacking}"
+    return f"Over {count_text(count, 'round')}.{lacking}"
 
 
 def _verdict(chosen: list[str], target: str) -> str:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from pentogame import locations
 from pentogame.errors import InputError
 from pentogame.records.log import LOG_NAME
-from pentogame.session.replay.opening import Opened, open_session
+from pentogame.session.replay.opening import OpenedSession, open_session
 from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.replay.browser import Browser
@@ -22,7 +22,7 @@ from pentogame.ui.worker import Worker
 
 class ReplayWindow(QStackedWidget):
     refused = Signal(str)
-    """A session could not be opened, for this reason."""
+    """Emitted with the reason when a session cannot be opened."""
 
     def __init__(self, path: Path | None = None, recordings: Path | None = None) -> None:
         """`path` is a session, or a folder above sessions: by default, the recordings."""
@@ -31,7 +31,8 @@ class ReplayWindow(QStackedWidget):
         self._worker = Worker(self)
         self._wanted: Path | None = None
         recordings = recordings or locations.recordings_folder()
-        self.browser, self.page = Browser(self._worker, recordings), SessionPage(self._worker)
+        self.browser = Browser(self._worker, recordings)
+        self.page = SessionPage(self._worker)
         self.addWidget(self.browser)
         self.addWidget(self.page)
         self.browser.chosen.connect(self.open_session)
@@ -62,12 +63,12 @@ class ReplayWindow(QStackedWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self.page.stage.shut_down()
-        self._worker.finish(patience=0.5)  # it only reads
-        gc.unfreeze()  # what opening a session froze
+        self._worker.finish(patience=0.5)  # the worker only reads, so nothing is lost
+        gc.unfreeze()  # opening a session froze the garbage collector's objects
         event.accept()
 
-    def _show_session(self, opened: Opened) -> None:
-        if opened.recording.log.folder == self._wanted:
+    def _show_session(self, opened: OpenedSession) -> None:
+        if opened.seekable_log.log.folder == self._wanted:
             self.browser.banner.hide()
             self.page.show_session(opened)
             self.setCurrentWidget(self.page)

@@ -13,6 +13,7 @@ from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.session.replay.what_if.meaning import Meaning, Meanings
 from pentogame.session.replay.what_if.models import logged_resolver
 from pentogame.ui.replay.fields import ModelField, named
+from pentogame.ui.replay.wording import count_text
 from pentogame.ui.widgets.board.pieces import paint_thumbnail
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import column, row
@@ -23,12 +24,16 @@ from pentogame.ui.widgets.theme import theme_of
 from pentogame.ui.worker import Worker
 from pentogame.words.tokens import PAUSE
 
-_ROW, _HEAD, _TILE, _NUMBER, _BAR = 34, 22, 30, 50, 8
-_LEFT = _TILE + 52
+_ROW_HEIGHT = 34
+_HEADING_HEIGHT = 22
+_TILE_SIDE = 30
+_NUMBER_WIDTH = 50
+_BAR_HEIGHT = 8
+_BARS_LEFT = _TILE_SIDE + 52
 _RIGHT_ALIGNED = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class ScoreBars(QWidget):
+class _ScoreBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._meaning: Meaning | None = None
@@ -39,39 +44,52 @@ class ScoreBars(QWidget):
         scores = meaning.after.scores if meaning else ()
         self._meaning = meaning
         self._order = sorted(range(len(scores)), key=lambda index: -scores[index])
-        self.setMinimumHeight(_HEAD + _ROW * len(scores))
+        self.setMinimumHeight(_HEADING_HEIGHT + _ROW_HEIGHT * len(scores))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (meaning := self._meaning) is None:
+        meaning = self._meaning
+        if meaning is None:
             return
-        theme, scene = theme_of(self), meaning.played.scene
-        numbers = self.width() - 2 * _NUMBER
+        theme = theme_of(self)
+        scene = meaning.played.scene
+        numbers_left = self.width() - 2 * _NUMBER_WIDTH
         sides = ("Before", meaning.before, theme.muted), ("After", meaning.after, theme.accent)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(sized_font(self.font(), 12))
             for side, (title, _, colour) in enumerate(sides):
                 painter.setPen(QColor(colour))
-                head = QRectF(numbers + side * _NUMBER, 0, _NUMBER - 4, _HEAD)
+                head = QRectF(
+                    numbers_left + side * _NUMBER_WIDTH, 0, _NUMBER_WIDTH - 4, _HEADING_HEIGHT
+                )
                 painter.drawText(head, _RIGHT_ALIGNED, title)
             for place, index in enumerate(self._order):
-                top, piece = _HEAD + place * _ROW, scene.pieces[index]
-                line = QRect(0, top, self.width(), _ROW)
+                top = _HEADING_HEIGHT + place * _ROW_HEIGHT
+                piece = scene.pieces[index]
+                line = QRect(0, top, self.width(), _ROW_HEIGHT)
                 if not line.intersects(event.rect()):
                     continue
                 if piece.id == meaning.played.target:
                     painter.fillRect(line, QColor(theme.good_wash))
                     painter.setPen(QColor(theme.good))
-                    painter.drawText(QRectF(0, top, _LEFT - 6, _ROW), _RIGHT_ALIGNED, "Target")
-                paint_thumbnail(painter, QRectF(2, top + 2, _TILE, _TILE), scene.family, piece)
+                    painter.drawText(
+                        QRectF(0, top, _BARS_LEFT - 6, _ROW_HEIGHT), _RIGHT_ALIGNED, "Target"
+                    )
+                paint_thumbnail(
+                    painter, QRectF(2, top + 2, _TILE_SIDE, _TILE_SIDE), scene.family, piece
+                )
                 for side, (_, sense, colour) in enumerate(sides):
                     score = sense.scores[index]
-                    length = max(score * (numbers - _LEFT), 1)
-                    bar = QRectF(_LEFT, top + 8 + side * (_BAR + 2), length, _BAR)
+                    length = max(score * (numbers_left - _BARS_LEFT), 1)
+                    bar = QRectF(
+                        _BARS_LEFT, top + 8 + side * (_BAR_HEIGHT + 2), length, _BAR_HEIGHT
+                    )
                     painter.fillRect(bar, QColor(colour))
                     painter.setPen(QColor(colour))
-                    cell = QRectF(numbers + side * _NUMBER, top, _NUMBER - 4, _ROW)
+                    cell = QRectF(
+                        numbers_left + side * _NUMBER_WIDTH, top, _NUMBER_WIDTH - 4, _ROW_HEIGHT
+                    )
                     painter.drawText(cell, _RIGHT_ALIGNED, f"{score:.2f}")
 
 
@@ -80,15 +98,17 @@ class WordMeaningPanel(QWidget):
         super().__init__()
         self._worker = worker
         self._asked: tuple[GameState, int] | None = None
-        self._latest = object()
+        self._latest_question = object()
         self.meaning: Meaning | None = None
-        self.resolver, self.model = Dropdown("Resolver"), ModelField()
+        self.resolver = Dropdown("Resolver")
+        self.model = ModelField()
         self.resolver.activated.connect(self._ask)
         self.model.changed.connect(self._ask)
-        self.title, self.ability = ElidedLabel(role="title"), Label(role="heading", wrap=True)
+        self.title = ElidedLabel(role="title")
+        self.ability = Label(role="heading", wrap=True)
         self.message = Label(role="small", wrap=True)
         self.method = Label(role="small", wrap=True)
-        self.bars = ScoreBars()
+        self.bars = _ScoreBars()
         fields = row(named(self.resolver), named(self.model))
         bars = Scroller(column(self.bars), "Scores")
         parts = fields, self.title, self.ability, self.message, bars, self.method
@@ -100,7 +120,9 @@ class WordMeaningPanel(QWidget):
         def meanings(resolver: str, model: Path | None) -> Meanings:
             return Meanings(log, resolver, model)
 
-        self._meanings, self._asked, self._latest = meanings, None, object()
+        self._meanings = meanings
+        self._asked = None
+        self._latest_question = object()
         self.resolver.offer({name: name for name in RESOLVER_NAMES}, logged_resolver(log))
         self._show(None)
 
@@ -113,16 +135,19 @@ class WordMeaningPanel(QWidget):
     def _ask(self) -> None:
         if self._asked is None:
             return
-        (state, step), meanings = self._asked, self._meanings
-        resolver, model = self.resolver.key, self.model.folder
-        question = self._latest = object()
+        state, step = self._asked
+        meanings = self._meanings
+        resolver = self.resolver.key
+        model = self.model.folder
+        question = object()  # an answer is shown only while its question is the latest
+        self._latest_question = question
 
         def job() -> Meaning | None:
-            wanted = question is self._latest
+            wanted = question is self._latest_question
             return meanings(resolver, model).explain(state, step) if wanted else None
 
         def show(meaning: Meaning | None, fault: str = "") -> None:
-            if question is self._latest:
+            if question is self._latest_question:
                 self._show(meaning, fault)
 
         self.ability.setText("Working it out…")
@@ -142,17 +167,15 @@ class WordMeaningPanel(QWidget):
             return
         word = "A pause" if meaning.word == PAUSE else f"“{meaning.word}”"
         self.title.setText(f"{word} in round {meaning.played.number}")
-        before, after, count = meaning.before.ability, meaning.after.ability, meaning.lessons
-        change = f" before, {after:z.2f} after adapting to {_rounds(count)}"
+        before = meaning.before.ability
+        after = meaning.after.ability
+        count = meaning.lessons
+        change = f" before, {after:z.2f} after adapting to {count_text(count, 'round')}"
         if self.resolver.key == "bayes":
             change = ". This resolver does not adapt"
         elif not count:
             change = ". Nothing is adapted here"
         self.ability.setText(f"Referring ability {before:z.2f}{change}.")
-
-
-def _rounds(count: int) -> str:
-    return f"{count:,} round{'s' * (count != 1)}"
 
 
 def _method(meaning: Meaning) -> str:
@@ -161,7 +184,7 @@ def _method(meaning: Meaning) -> str:
         if not any(meaning.after.scores):
             return "This word has no classifier yet, so the resolver passes over it."
         return f"Scores are the word’s own classifier’s. {lead}, in the rounds that it learnt from."
-    rounds = "round" if meaning.uses == 1 else _rounds(meaning.uses)
+    rounds = "round" if meaning.uses == 1 else count_text(meaning.uses, "round")
     return (
         f"Scores are the belief after this word alone. {lead}, in the last "
         f"{rounds} with this word, up to this one."

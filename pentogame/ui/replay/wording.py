@@ -15,6 +15,11 @@ def clock_text(seconds: float, *, tenths: bool = False) -> str:
     return f"{text}.{tenth}" if tenths else text
 
 
+def count_text(count: int, noun: str) -> str:
+    plural = "" if count == 1 else "s"
+    return f"{count:,} {noun}{plural}"
+
+
 def date_text(header: SessionStarted) -> str:
     try:
         return f"{datetime.fromisoformat(header.started or ''):%Y-%m-%d %H:%M}"
@@ -45,9 +50,10 @@ def word_tip(word: Word) -> str:
     return ", ".join(parts)
 
 
-def happening(state: GameState) -> tuple[str, str]:
+def status_text(state: GameState) -> tuple[str, str]:
     """What is going on, and the tone to show it in."""
-    played, study = state.round, state.study
+    played = state.round
+    study = state.study
     if state.paused:
         return f"Paused ({state.paused.reason})", "warn"
     if study.stage and study.stage != "trials":

@@ -19,7 +19,7 @@ from pentogame.ui.widgets.theme import theme_of
 
 
 class Dropdown(QComboBox):
-    """Shows titles and holds their keys."""
+    """A drop-down list that shows titles, and reports the key of the chosen one."""
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class Dropdown(QComboBox):
         return str(self.currentData())
 
     def offer(self, titles: Mapping[str, str], chosen: str) -> None:
-        """A chosen key that has no title is offered too, so that a given value is never lost."""
+        """Replace the choices. `chosen` is added if it has no title, so it is never lost."""
         self.clear()
         for key, title in {**titles, chosen: titles.get(chosen, chosen)}.items():
             self.addItem(title, key)
@@ -41,7 +41,8 @@ class Dropdown(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        theme, tip = theme_of(self), QPointF(self.width() - 16, self.height() / 2 + 2)
+        theme = theme_of(self)
+        tip = QPointF(self.width() - 16, self.height() / 2 + 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(round_pen(QColor(theme.muted if self.isEnabled() else theme.edge), 1.6))
@@ -58,7 +59,8 @@ class Options(QWidget):
         self.buttons: dict[str, QPushButton] = {}
         self._group = QButtonGroup(self)
         for key, title in {**titles, chosen: titles.get(chosen, chosen)}.items():
-            button = self.buttons[key] = QPushButton(title.replace("&", "&&"))
+            button = QPushButton(title.replace("&", "&&"))
+            self.buttons[key] = button
             button.setCheckable(True)
             button.setChecked(key == chosen)
             button.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -81,8 +83,8 @@ class Switch(QCheckBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def sizeHint(self) -> QSize:
-        words = self.fontMetrics().horizontalAdvance(self.text())
-        return QSize(self._TRACK.width() + 14 + words, self._TRACK.height() + 8)
+        text_width = self.fontMetrics().horizontalAdvance(self.text())
+        return QSize(self._TRACK.width() + 14 + text_width, self._TRACK.height() + 8)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -91,7 +93,8 @@ class Switch(QCheckBox):
         return self.rect().contains(point)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, on = theme_of(self), self.isChecked()
+        theme = theme_of(self)
+        on = self.isChecked()
         track = QRectF(QPointF(3, (self.height() - self._TRACK.height()) / 2), self._TRACK)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -105,5 +108,5 @@ class Switch(QCheckBox):
             painter.setBrush(QColor(theme.on_accent if on else "#ffffff"))
             painter.drawEllipse(track.center() + QPointF(7 if on else -7, 0), 7, 7)
             painter.setPen(QColor(theme.text))
-            words = QRectF(self.rect()).adjusted(track.right() + 9, 0, 0, 0)
-            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self.text())
+            text_box = QRectF(self.rect()).adjusted(track.right() + 9, 0, 0, 0)
+            painter.drawText(text_box, Qt.AlignmentFlag.AlignVCenter, self.text())

@@ -15,10 +15,10 @@ _SMALLEST = 12
 
 
 class DescriptionView(QWidget):
-    """Each instalment begins a line, from the top left, so that no word moves once it is there."""
+    """Shows each instalment on a new line, from the top left, so that words stay in place."""
 
     def __init__(self, theme: Theme | None = None) -> None:
-        """With a `theme` it keeps to that one, whatever the system's."""
+        """A given `theme` is used in place of the system's."""
         super().__init__()
         self.instalments: list[str] = []
         self.type_size = 38
@@ -36,13 +36,16 @@ class DescriptionView(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, lines = self._theme or theme_of(self), self.instalments or ["…"]
-        flags, room = Qt.TextFlag.TextWordWrap, QRect(0, 0, self.width(), 0)
+        theme = self._theme or theme_of(self)
+        lines = self.instalments or ["…"]
+        flags = Qt.TextFlag.TextWordWrap
+        room = QRect(0, 0, self.width(), 0)
         for size in range(max(self.type_size, _SMALLEST), _SMALLEST - 1, -2):
             font = sized_font(self.font(), size, bold=True)
             boxes = [QFontMetrics(font).boundingRect(room, flags, line) for line in lines]
             heights = [box.height() + size // 4 for box in boxes]
-            if sum(heights) <= self.height() and max(b.width() for b in boxes) <= self.width():
+            widest = max(box.width() for box in boxes)
+            if sum(heights) <= self.height() and widest <= self.width():
                 break
         top = min(self.height() - sum(heights), 0)  # if nothing helps, the latest words show
         with QPainter(self) as painter:

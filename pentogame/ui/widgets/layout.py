@@ -14,7 +14,18 @@ def fit_to_display(window: QWidget, width: int, height: int) -> None:
     window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - _FRAME))
 
 
-def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> QBoxLayout:
+def row(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    """`grow` is the index of the item that takes the spare room."""
+    return _box(QBoxLayout.Direction.LeftToRight, items, gap, grow)
+
+
+def column(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, gap, grow)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, grow: int | None
+) -> QBoxLayout:
     box = QBoxLayout(direction)
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(gap)
@@ -25,19 +36,6 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int) -> 
             box.addLayout(item)
         else:
             box.addWidget(item)
-    return box
-
-
-def row(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
-    """`grow` is the index of the item that takes the spare room."""
-    return _growing(_box(QBoxLayout.Direction.LeftToRight, items, gap), grow)
-
-
-def column(*items: Item, gap: int = GAP, grow: int | None = None) -> QBoxLayout:
-    return _growing(_box(QBoxLayout.Direction.TopToBottom, items, gap), grow)
-
-
-def _growing(box: QBoxLayout, index: int | None) -> QBoxLayout:
-    if index is not None:
-        box.setStretch(index, 1)
+    if grow is not None:
+        box.setStretch(grow, 1)
     return box

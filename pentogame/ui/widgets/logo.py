@@ -7,21 +7,6 @@ from PySide6.QtWidgets import QWidget
 from pentogame.scene.pentominoes import PENTOMINOES
 
 
-def _paint_logo(painter: QPainter, side: int) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.scale(side / 100, side / 100)
-    sheen = QLinearGradient(QPointF(0, 0), QPointF(100, 100))
-    sheen.setColorAt(0, QColor("#7b6cf6"))
-    sheen.setColorAt(1, QColor("#4338ca"))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(sheen)
-    painter.drawRoundedRect(QRectF(2, 2, 96, 96), 30, 30)
-    painter.drawRoundedRect(QRectF(2, 55, 43, 43), 5, 5)
-    for x, y in PENTOMINOES["F"]:
-        painter.setBrush(QColor("#ffd34d" if (x, y) == (2, 0) else "#ffffff"))
-        painter.drawRoundedRect(QRectF(21 + 20 * x, 21 + 20 * y, 18, 18), 3.5, 3.5)
-
-
 def app_icon() -> QIcon:
     icon = QIcon()
     for side in (16, 32, 64, 256):
@@ -41,3 +26,18 @@ class Logo(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             _paint_logo(painter, self.width())
+
+
+def _paint_logo(painter: QPainter, side: int) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.scale(side / 100, side / 100)
+    sheen = QLinearGradient(QPointF(0, 0), QPointF(100, 100))
+    sheen.setColorAt(0, QColor("#7b6cf6"))
+    sheen.setColorAt(1, QColor("#4338ca"))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(sheen)
+    painter.drawRoundedRect(QRectF(2, 2, 96, 96), 30, 30)
+    painter.drawRoundedRect(QRectF(2, 55, 43, 43), 5, 5)
+    for x, y in PENTOMINOES["F"]:
+        painter.setBrush(QColor("#ffd34d" if (x, y) == (2, 0) else "#ffffff"))
+        painter.drawRoundedRect(QRectF(21 + 20 * x, 21 + 20 * y, 18, 18), 3.5, 3.5)

@@ -1,4 +1,4 @@
-"""The microphone's level."""
+"""A meter that shows the microphone's level."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ class MeterView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.lit = 0
-        self._read: Callable[[], float] | None = None
+        self._read_level: Callable[[], float] | None = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -30,7 +30,7 @@ class MeterView(QWidget):
         return QSize(140, 14)
 
     def watch(self, read: Callable[[], float] | None) -> None:
-        self._read = read
+        self._read_level = read
         if read and self.isVisible():
             self._timer.start()
         else:
@@ -38,15 +38,15 @@ class MeterView(QWidget):
             self._light(0)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.watch(self._read)
+        self.watch(self._read_level)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
 
     def _poll(self) -> None:
-        if self._read:
+        if self._read_level:
             # Rises at once and falls slowly, so that the eye can follow it.
-            self._light(max(round(min(self._read(), 1.0) * _SEGMENTS), self.lit - 2, 0))
+            self._light(max(round(min(self._read_level(), 1.0) * _SEGMENTS), self.lit - 2, 0))
 
     def _light(self, segments: int) -> None:
         if segments != self.lit:
@@ -54,7 +54,8 @@ class MeterView(QWidget):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, step = theme_of(self), (self.width() + 3) / _SEGMENTS
+        theme = theme_of(self)
+        step = (self.width() + 3) / _SEGMENTS
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

@@ -19,7 +19,7 @@ _DEFAULT = {"": "The system’s default"}
 
 
 class MicrophoneField(QWidget):
-    """The microphone is open only while this is in view."""
+    """A list of microphones with a level meter. The microphone is open only while it is shown."""
 
     checked = Signal()
 
@@ -27,8 +27,9 @@ class MicrophoneField(QWidget):
         super().__init__()
         self.problem: str | None = None
         self._worker = worker
-        self._listening: LevelMeter | None = None  # only the worker changes it
-        self.names, self.meter = Dropdown("Microphone"), MeterView()
+        self._level_meter: LevelMeter | None = None  # only the worker changes it
+        self.names = Dropdown("Microphone")
+        self.meter = MeterView()
         self.names.offer(_DEFAULT, name or "")
         self.names.activated.connect(self.check)
         self.look_again = Button("Look again", self.check, "quiet")
@@ -56,8 +57,8 @@ class MicrophoneField(QWidget):
         self.release()
 
     def _level(self) -> float:
-        listening = self._listening
-        return listening.level if listening else 0.0
+        level_meter = self._level_meter
+        return level_meter.level if level_meter else 0.0
 
     def _offer(self, names: list[str]) -> None:
         self.names.offer(_DEFAULT | {name: name for name in names}, self.names.key)
@@ -70,12 +71,13 @@ class MicrophoneField(QWidget):
     def _open(self, name: str | None) -> None:
         from pentogame.speech.microphones import LevelMeter
 
-        self._listening = LevelMeter(name)
+        self._level_meter = LevelMeter(name)
 
     def _close(self) -> None:
-        listening, self._listening = self._listening, None
-        if listening:
-            listening.close()
+        level_meter = self._level_meter
+        self._level_meter = None
+        if level_meter:
+            level_meter.close()
 
 
 def _list_microphones() -> list[str]:

@@ -1,4 +1,4 @@
-"""When a notice has stopped being true."""
+"""Takes a notice down once it has stopped being true."""
 
 from pentogame.game.state import GameState
 from pentogame.ui.widgets.parts import Banner
@@ -6,7 +6,7 @@ from pentogame.words.tokens import spoken
 
 
 def withdraw_silence_warning(banner: Banner, before: GameState, state: GameState) -> None:
-    """A new word shows that the microphone is muted no longer."""
+    """Hide the warning of silence when a new word shows that the microphone works."""
     notice = state.notice
     if not notice or notice.kind != "digital-silence" or banner.message.text() != notice.message:
         return

@@ -14,7 +14,7 @@ def round_pen(colour: QColor, width: float) -> QPen:
 
 
 def draw_lines(painter: QPainter, points: Sequence[QPointF]) -> None:
-    """Segment by segment: with a wide pen, a polyline is many times slower and leaves specks."""
+    """Join the points segment by segment. A wide polyline is far slower and leaves specks."""
     painter.drawLines([QLineF(start, end) for start, end in pairwise(points)])
 
 

@@ -25,7 +25,7 @@ def plain_tooltip(text: str) -> str:
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
-    """Colour a card or label as `accent`, `good`, `warn` or `bad`, or with "" as usual."""
+    """Colour a card or label as `accent`, `good`, `warn` or `bad`, or plainly with ""."""
     if (widget.property("tone") or "") != tone:
         widget.setProperty("tone", tone)
         widget.style().unpolish(widget)
@@ -43,7 +43,7 @@ class Label(QLabel):
 
 
 class ElidedLabel(Label):
-    """For text of any length, such as a path: it never widens the window."""
+    """A label that shortens long text, such as a path, so that it never widens the window."""
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, super().minimumSizeHint().height())
@@ -80,13 +80,15 @@ class Button(QPushButton):
 
 
 class ConfirmButton(Button):
-    """For what cannot be undone: the first press asks, and only a second one acts."""
+    """A button for what cannot be undone: the first press asks, and only a second one acts."""
 
     _PATIENCE_MS = 4000
 
     def __init__(self, text: str, question: str, action: Callable[[], object]) -> None:
         super().__init__(text, self._press, "quiet")
-        self._text, self._question, self._action = text, question, action
+        self._text = text
+        self._question = question
+        self._action = action
         self._asking = QTimer(self, singleShot=True, interval=self._PATIENCE_MS)
         self._asking.timeout.connect(self.withdraw)
 
@@ -107,7 +109,8 @@ def field(name: str, control: QWidget | QLayout, action: Button | None = None) -
     """A control under its name, with a small action beside the name."""
     label = Label(name, "heading")
     label.setMinimumHeight(26)
-    return column(row(label, STRETCH, *([action] if action else [])), control, gap=2)
+    heading = row(label, STRETCH, action) if action else row(label, STRETCH)
+    return column(heading, control, gap=2)
 
 
 class Card(QFrame):

@@ -1,4 +1,4 @@
-"""Small plots: the belief through a round, and one figure through a game."""
+"""Small plots: the belief through a round, and one value for each round of a game."""
 
 import math
 from collections.abc import Sequence
@@ -32,7 +32,8 @@ class _Plot(QWidget):
         return QSize(300, 110)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, area = theme_of(self), QRectF(self.rect()).adjusted(40, 8, -8, -20)
+        theme = theme_of(self)
+        area = QRectF(self.rect()).adjusted(40, 8, -8, -20)
         with QPainter(self) as painter:
             painter.setFont(sized_font(self.font(), 11))
             for index, text in enumerate(self._scale):
@@ -46,6 +47,92 @@ class _Plot(QWidget):
 
     def _draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
         raise NotImplementedError
+
+
+class BeliefPlot(_Plot):
+    """Plots the belief by token: the target as a thick line, its nearest rivals as thin ones."""
+
+    def __init__(self) -> None:
+        super().__init__("Belief")
+        self.lines: list[list[float]] = []
+        """The shares of each plotted piece, token by token. The target's line comes first."""
+        self._tokens: list[str] = []
+
+    def show_round(self, round: Round | None) -> None:
+        lines = []
+        tokens = []
+        if round:
+            # The last point allows for rejected pieces, so that it agrees with the board.
+            history = [*belief_history(round)[-_LATEST_TOKENS - 1 : -1], round.belief]
+            lines = [list(shares) for shares in zip(*history, strict=True)]
+            target = lines.pop(round.scene.index(round.target))
+            lines = [target, *sorted(lines, key=max, reverse=True)[:_RIVALS]]
+            tokens = round.tokens[-_LATEST_TOKENS:]
+        if (lines, tokens) != (self.lines, self._tokens):
+            self.lines = lines
+            self._tokens = tokens
+            self.setAccessibleDescription(f"The target has {lines[0][-1]:.0%}" if lines else "")
+            self.update()
+
+    def _draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        if not self.lines:
+            return
+        step = area.width() / max(len(self._tokens), 6)
+        ticks_at_tokens = [
+            (area.left() + (i + 1) * step, text) for i, text in enumerate(self._tokens)
+        ]
+        _draw_ticks(painter, [(x, text) for x, text in ticks_at_tokens if text != PAUSE], area)
+        target, *rivals = (
+            [
+                QPointF(area.left() + index * step, area.bottom() - share * area.height())
+                for index, share in enumerate(line)
+            ]
+            for line in self.lines
+        )
+        painter.setPen(QPen(QColor(theme.muted), 0.9))
+        for rival in rivals:
+            draw_lines(painter, rival)
+        _draw_filled_line(painter, target, area.bottom(), QColor(theme.accent))
+
+
+class RoundsPlot(_Plot):
+    """Plots a value for each round: shares as a line, amounts as bars, and None as a cross."""
+
+    def __init__(self, name: str, *, shares: bool = False) -> None:
+        super().__init__(name)
+        self.values: list[float | None] = []
+        self._shares = shares
+        self._top = 1.0
+
+    def show_values(self, values: Sequence[float | None]) -> None:
+        self.values = list(values)
+        if not self._shares:
+            half = max(math.ceil(max((value or 0 for value in values), default=0) / 2), 1)
+            self._top = 2 * half
+            self._scale = ("0", str(half), str(2 * half))
+        self.update()
+
+    def _draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
+        if not self.values:
+            return
+        step = area.width() / len(self.values)
+        floor = area.bottom()
+        points = []
+        for index, value in enumerate(self.values):
+            x = area.left() + (index + 0.5) * step
+            y = floor - (value or 0) / self._top * area.height()
+            points.append(QPointF(x, y))
+        _draw_ticks(painter, [(point.x(), str(i + 1)) for i, point in enumerate(points)], area)
+        if self._shares:
+            _draw_filled_line(painter, points, floor, QColor(theme.good))
+            return
+        width = min(step * 0.6, 26)
+        for value, point in zip(self.values, points, strict=True):
+            if value is None:
+                painter.drawText(QRectF(point.x() - 8, floor - 16, 16, 16), _CENTRED, "×")
+            else:
+                bar = QRectF(point.x() - width / 2, point.y(), width, floor - point.y())
+                painter.fillRect(bar, QColor(theme.accent))
 
 
 def _draw_filled_line(
@@ -62,88 +149,11 @@ def _draw_filled_line(
 
 def _draw_ticks(painter: QPainter, ticks: list[tuple[float, str]], area: QRectF) -> None:
     """Label the x axis, leaving out what would collide."""
-    metrics, taken = painter.fontMetrics(), 0.0
+    metrics = painter.fontMetrics()
+    free_from = 0.0
     for x, text in ticks:
         width = metrics.horizontalAdvance(text)
         left = min(x - width / 2, area.right() + 8 - width)
-        if left >= taken:
+        if left >= free_from:
             painter.drawText(QRectF(left - 2, area.bottom() + 5, width + 4, 15), _CENTRED, text)
-            taken = left + width + 5
-
-
-class BeliefPlot(_Plot):
-    """Token by token: the target's share as a thick line, its nearest rivals' as thin ones."""
-
-    def __init__(self) -> None:
-        super().__init__("Belief")
-        self.lines: list[list[float]] = []
-        """The target's first."""
-        self._tokens: list[str] = []
-
-    def show_round(self, round: Round | None) -> None:
-        lines, tokens = [], []
-        if round:
-            # The last point allows for rejected pieces, so that it agrees with the board.
-            history = [*belief_history(round)[-_LATEST_TOKENS - 1 : -1], round.belief]
-            lines = [list(shares) for shares in zip(*history, strict=True)]
-            target = lines.pop(round.scene.index(round.target))
-            lines = [target, *sorted(lines, key=max, reverse=True)[:_RIVALS]]
-            tokens = round.tokens[-_LATEST_TOKENS:]
-        if (lines, tokens) != (self.lines, self._tokens):
-            self.lines, self._tokens = lines, tokens
-            self.setAccessibleDescription(f"The target has {lines[0][-1]:.0%}" if lines else "")
-            self.update()
-
-    def _draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
-        if not self.lines:
-            return
-        step = area.width() / max(len(self._tokens), 6)
-        words = [(area.left() + (i + 1) * step, text) for i, text in enumerate(self._tokens)]
-        _draw_ticks(painter, [tick for tick in words if tick[1] != PAUSE], area)
-        target, *rivals = (
-            [
-                QPointF(area.left() + index * step, area.bottom() - share * area.height())
-                for index, share in enumerate(line)
-            ]
-            for line in self.lines
-        )
-        painter.setPen(QPen(QColor(theme.muted), 0.9))
-        for rival in rivals:
-            draw_lines(painter, rival)
-        _draw_filled_line(painter, target, area.bottom(), QColor(theme.accent))
-
-
-class RoundsPlot(_Plot):
-    """One value a round: shares as a line, amounts as bars, a round without one as a cross."""
-
-    def __init__(self, name: str, *, shares: bool = False) -> None:
-        super().__init__(name)
-        self.values: list[float | None] = []
-        self._shares, self._top = shares, 1.0
-
-    def show_values(self, values: Sequence[float | None]) -> None:
-        self.values = list(values)
-        if not self._shares:
-            half = max(math.ceil(max((value or 0 for value in values), default=0) / 2), 1)
-            self._top, self._scale = 2 * half, ("0", str(half), str(2 * half))
-        self.update()
-
-    def _draw(self, painter: QPainter, area: QRectF, theme: Theme) -> None:
-        if not self.values:
-            return
-        step, floor = area.width() / len(self.values), area.bottom()
-        points = [
-            QPointF(area.left() + (i + 0.5) * step, floor - (v or 0) / self._top * area.height())
-            for i, v in enumerate(self.values)
-        ]
-        _draw_ticks(painter, [(point.x(), str(i + 1)) for i, point in enumerate(points)], area)
-        if self._shares:
-            _draw_filled_line(painter, points, floor, QColor(theme.good))
-            return
-        width = min(step * 0.6, 26)
-        for value, point in zip(self.values, points, strict=True):
-            if value is None:
-                painter.drawText(QRectF(point.x() - 8, floor - 16, 16, 16), _CENTRED, "×")
-            else:
-                bar = QRectF(point.x() - width / 2, point.y(), width, floor - point.y())
-                painter.fillRect(bar, QColor(theme.accent))
+            free_from = left + width + 5

@@ -6,21 +6,21 @@ from PySide6.QtWidgets import QApplication, QLayout, QScrollArea, QWidget
 
 from pentogame.ui.widgets.parts import set_tone
 
-_AROUND = 80  # a control's name above it, or the lines that explain it below
+_FOCUS_MARGIN = 80  # pixels kept in view, for a control's name above it and its explanation below
 
 
 class _Page(QWidget):
     def heightForWidth(self, width: int) -> int:
-        """The least that it needs. Qt would scroll for as much as it likes to have."""
+        """The least height that the content needs. Qt would scroll for its preferred height."""
         layout = self.layout()
         return layout.totalMinimumHeightForWidth(width) if layout else -1
 
 
 class Scroller(QScrollArea):
-    """It keeps the focused control in view, also when the focus comes from outside."""
+    """A scroll area that keeps the focused control in view, wherever the focus came from."""
 
     def __init__(self, content: QLayout, name: str = "") -> None:
-        """Name one that holds things to read: while they overflow, Tab stops there to scroll."""
+        """Give a `name` if the content is text to read: while it overflows, Tab stops here."""
         super().__init__(widgetResizable=True)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -30,7 +30,7 @@ class Scroller(QScrollArea):
                 bar.rangeChanged.connect(self._offer_focus)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._follow)
+        app.focusChanged.connect(self._scroll_to_focus)
 
     def fill(self, content: QLayout) -> None:
         self._page = _Page()
@@ -49,9 +49,9 @@ class Scroller(QScrollArea):
         set_tone(self.horizontalScrollBar(), tone)
 
     def _offer_focus(self) -> None:
-        hidden = self.verticalScrollBar().maximum() or self.horizontalScrollBar().maximum()
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if hidden else Qt.FocusPolicy.NoFocus)
+        overflows = self.verticalScrollBar().maximum() or self.horizontalScrollBar().maximum()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if overflows else Qt.FocusPolicy.NoFocus)
 
-    def _follow(self, _: QWidget | None, focused: QWidget | None) -> None:
+    def _scroll_to_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused and self._page.isAncestorOf(focused):
-            self.ensureWidgetVisible(focused, 0, _AROUND)
+            self.ensureWidgetVisible(focused, 0, _FOCUS_MARGIN)

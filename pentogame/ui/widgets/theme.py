@@ -33,17 +33,43 @@ class Theme:
 
 
 LIGHT = Theme(
-    window="#f1f0ec", card="#ffffff", field="#f7f6f3", line="#e2e0d9", edge="#c9c7bf",
-    text="#1d2230", muted="#626676", accent="#4f46e5", on_accent="#ffffff", accent_wash="#ecebfd",
-    good="#15743a", good_wash="#e3f5e8", warn="#8a5a00", warn_wash="#fdf2d7",
-    bad="#c2261f", bad_wash="#fde9e7", disabled="#8b8d97",
-)  # fmt: skip
+    window="#f1f0ec",
+    card="#ffffff",
+    field="#f7f6f3",
+    line="#e2e0d9",
+    edge="#c9c7bf",
+    text="#1d2230",
+    muted="#626676",
+    accent="#4f46e5",
+    on_accent="#ffffff",
+    accent_wash="#ecebfd",
+    good="#15743a",
+    good_wash="#e3f5e8",
+    warn="#8a5a00",
+    warn_wash="#fdf2d7",
+    bad="#c2261f",
+    bad_wash="#fde9e7",
+    disabled="#8b8d97",
+)
 DARK = Theme(
-    window="#14161d", card="#1e212b", field="#272b37", line="#2f3340", edge="#474c5e",
-    text="#eceef4", muted="#a0a5b6", accent="#a5a1ff", on_accent="#15132f", accent_wash="#2b2a52",
-    good="#62d48b", good_wash="#193527", warn="#f3c25e", warn_wash="#3a301a",
-    bad="#ff8d85", bad_wash="#402325", disabled="#6f7488",
-)  # fmt: skip
+    window="#14161d",
+    card="#1e212b",
+    field="#272b37",
+    line="#2f3340",
+    edge="#474c5e",
+    text="#eceef4",
+    muted="#a0a5b6",
+    accent="#a5a1ff",
+    on_accent="#15132f",
+    accent_wash="#2b2a52",
+    good="#62d48b",
+    good_wash="#193527",
+    warn="#f3c25e",
+    warn_wash="#3a301a",
+    bad="#ff8d85",
+    bad_wash="#402325",
+    disabled="#6f7488",
+)
 
 _STYLE = Template("""
 QWidget { font-size: 14px; }
@@ -124,12 +150,13 @@ QToolTip { color: $text; background: $card; border: 1px solid $edge; padding: 4p
 
 
 def theme_of(widget: QWidget) -> Theme:
-    """For widgets that paint themselves. A change of theme repaints them all."""
+    """The current theme, for widgets that paint themselves. A change of theme repaints them."""
     return DARK if QApplication.palette(widget).window().color().lightness() < 128 else LIGHT
 
 
 def apply_theme(app: QApplication, theme: Theme) -> None:
-    palette, role = QPalette(QColor(theme.card), QColor(theme.window)), QPalette.ColorRole
+    palette = QPalette(QColor(theme.card), QColor(theme.window))
+    role = QPalette.ColorRole
     for colour, roles in (
         (theme.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (theme.card, (role.Base, role.ToolTipBase)),
@@ -137,8 +164,8 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
         (theme.accent, (role.Highlight, role.Accent, role.Link)),
         (theme.on_accent, (role.HighlightedText,)),
     ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
+        for colour_role in roles:
+            palette.setColor(colour_role, QColor(colour))
     app.setPalette(palette)
     app.setStyleSheet(_STYLE.substitute(asdict(theme)))
 

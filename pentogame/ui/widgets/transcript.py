@@ -1,4 +1,4 @@
-"""What was heard in a round, each word shaded by how much it told."""
+"""Shows the words of a round, each shaded by how far it moved the belief."""
 
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -14,8 +14,11 @@ from pentogame.ui.widgets.parts import plain_tooltip
 from pentogame.ui.widgets.theme import DARK, Theme, theme_of
 from pentogame.words.tokens import PAUSE, PAUSE_SECONDS, Speaker
 
-_HEIGHT, _SPACE, _PADDING = 32, 5, 9
-_MOST_DOTS, _DOT_STEP = 6, 7
+_HEIGHT = 32
+_SPACE = 5
+_PADDING = 9
+_MOST_DOTS = 6
+_DOT_STEP = 7
 _LATEST_CHIPS = 150  # more than any window has room for
 
 
@@ -32,7 +35,8 @@ class Chip:
 
 def shade(telling: Telling, theme: Theme) -> QColor:
     """Hue runs from red (against the target) through yellow to green; saturation is how far."""
-    hue, strength = (telling.support + 1) / 2 * 135 / 360, min(telling.moved * 1.6, 1.0) ** 0.6
+    hue = (telling.support + 1) / 2 * 135 / 360
+    strength = min(telling.moved * 1.6, 1.0) ** 0.6
     if theme is DARK:
         return QColor.fromHslF(hue, 0.75 * strength, 0.19 + 0.07 * strength)
     return QColor.fromHslF(hue, 0.75 * strength, 0.95 - 0.22 * strength)
@@ -45,7 +49,7 @@ class TranscriptView(QWidget):
         super().__init__()
         self.chips: list[Chip] = []
         self._placeholder = ""
-        self._told: tuple[Round, list[Telling]] | None = None
+        self._last_tellings: tuple[Round, list[Telling]] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumHeight(_HEIGHT + 2)
         self.setAccessibleName("What was heard")
@@ -55,32 +59,34 @@ class TranscriptView(QWidget):
 
     def show_round(self, round: Round | None, placeholder: str = "") -> None:
         chips = _chips(round, self._tellings(round)) if round else []
-        changed = (_look(chips), placeholder) != (_look(self.chips), self._placeholder)
-        self.chips, self._placeholder = chips, placeholder
+        changed = (_appearance(chips), placeholder) != (_appearance(self.chips), self._placeholder)
+        self.chips = chips
+        self._placeholder = placeholder
         if changed:
-            self.setAccessibleDescription(" ".join(c.text for c in chips if not c.pauses))
+            self.setAccessibleDescription(" ".join(chip.text for chip in chips if not chip.pauses))
             self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             under = [chip for chip, box in self._lay_out() if box.contains(event.pos())]
-            tip = plain_tooltip(_explain(under[0])) if under else ""
+            tip = plain_tooltip(_tooltip(under[0])) if under else ""
             QToolTip.showText(event.globalPos(), tip, self)
             return True
         return super().event(event)
 
     def _tellings(self, round: Round) -> list[Telling]:
-        """Worked out only for the steps that are new, or a long round would slow the window."""
+        """What each token did to the belief. Only new steps are computed, to keep it quick."""
         known: list[Telling] = []
-        if self._told:
-            last, told = self._told
+        if self._last_tellings:
+            last, token_tellings = self._last_tellings
             if (last.scene, last.target, last.prior) == (round.scene, round.target, round.prior):
                 pairs = enumerate(zip(last.steps, round.steps, strict=False))
                 changed = (index for index, (old, new) in pairs if old.belief != new.belief)
-                known = told[: next(changed, len(round.steps))]
+                first_changed = next(changed, len(round.steps))
+                known = token_tellings[:first_changed]
         prior = belief_history(round)[len(known)]
         known += tellings(replace(round, prior=prior, steps=round.steps[len(known) :]))
-        self._told = round, known
+        self._last_tellings = round, known
         return known
 
     def _word_font(self, committed: bool = True) -> QFont:
@@ -90,16 +96,22 @@ class TranscriptView(QWidget):
 
     def _lay_out(self) -> list[tuple[Chip, QRectF]]:
         """Wrap the chips into lines, and keep the last lines that fit."""
-        metrics, room, step = QFontMetricsF(self._word_font()), self.width() - 2, _HEIGHT + _SPACE
-        placed, x, line = [], 0.0, 0
+        metrics = QFontMetricsF(self._word_font())
+        room = self.width() - 2
+        step = _HEIGHT + _SPACE
+        placed = []
+        x = 0.0
+        line = 0
         for chip in self.chips:
             dots = min(chip.pauses, _MOST_DOTS) * _DOT_STEP + 6
             width = dots if chip.pauses else metrics.horizontalAdvance(chip.text) + 2 * _PADDING
             if x and x + width > room:
-                x, line = 0.0, line + 1
+                x = 0.0
+                line = line + 1
             placed.append((chip, line, x, min(width, room)))
             x += width + _SPACE
-        first = max(line + 1 - max((self.height() + _SPACE - 2) // step, 1), 0)
+        lines_that_fit = max((self.height() + _SPACE - 2) // step, 1)
+        first = max(line + 1 - lines_that_fit, 0)
         return [
             (chip, QRectF(x + 1, (line - first) * step + 1, width, _HEIGHT))
             for chip, line, x, width in placed
@@ -116,7 +128,10 @@ class TranscriptView(QWidget):
                     self.rect().adjusted(0, 7, 0, 0), Qt.TextFlag.TextWordWrap, self._placeholder
                 )
             for chip, box in self._lay_out():
-                (_paint_pause if chip.pauses else self._paint_word)(painter, chip, box, theme)
+                if chip.pauses:
+                    _paint_pause(painter, chip, box, theme)
+                else:
+                    self._paint_word(painter, chip, box, theme)
 
     def _paint_word(self, painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> None:
         dashes = QPen(QColor(theme.muted), 1, Qt.PenStyle.DashLine)
@@ -143,23 +158,33 @@ def _paint_pause(painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> No
         painter.drawEllipse(centre, 1.9, 1.9)
 
 
-def _chips(round: Round, told: list[Telling]) -> list[Chip]:
-    tokens, places = round.tokens, list[tuple[int, int]]()
+def _chips(round: Round, token_tellings: list[Telling]) -> list[Chip]:
+    tokens = round.tokens
+    places: list[tuple[int, int]] = []  # each chip's first token, and its number of pauses
     for is_pause, run in groupby(range(len(tokens)), lambda index: tokens[index] == PAUSE):
         indices = list(run)
-        places += [(indices[0], len(indices))] if is_pause else [(index, 0) for index in indices]
+        if is_pause:
+            places.append((indices[0], len(indices)))
+        else:
+            places += [(index, 0) for index in indices]
     return [
-        Chip(tokens[index], told[index], round.steps[index].final, pauses, round.steps[index].by)
+        Chip(
+            tokens[index],
+            token_tellings[index],
+            round.steps[index].final,
+            pauses,
+            round.steps[index].by,
+        )
         for index, pauses in places[-_LATEST_CHIPS:]
     ]
 
 
-def _look(chips: list[Chip]) -> list[Chip | int]:
-    """What can be seen of them: a long silence adds nothing."""
+def _appearance(chips: list[Chip]) -> list[Chip | int]:
+    """What can be seen of the chips. Pauses beyond the last dot change nothing."""
     return [min(chip.pauses, _MOST_DOTS) or chip for chip in chips]
 
 
-def _explain(chip: Chip) -> str:
+def _tooltip(chip: Chip) -> str:
     if chip.by == "computer":
         return "The computer waited" if chip.pauses else f"The computer said “{chip.text}”"
     if chip.pauses:

@@ -65,12 +65,12 @@ def test_speed_changes_the_times_and_keeps_the_pitch(folder, speed):
 def test_the_playhead_follows_a_real_output(folder, microphone):  # noqa: F811
     opened = open_session(folder)
     # On a clock that stands still, only the sound can move it.
-    player = Playhead(opened.recording, opened.sound, lambda: 0.0)
-    player.seek(1)
-    player.set_speed(2.0)
-    player.play()
+    playhead = Playhead(opened.seekable_log, opened.sound, lambda: 0.0)
+    playhead.seek(1)
+    playhead.set_speed(2.0)
+    playhead.play()
     began = time.monotonic()
-    wait_until(lambda: player.tick() or not player.playing, "the end")
-    player.close()
-    assert (player.moment.time, player.silent_because) == (4, "")
+    wait_until(lambda: playhead.tick() or not playhead.playing, "the end")
+    playhead.close()
+    assert (playhead.moment.time, playhead.silent_because) == (4, "")
     assert time.monotonic() - began > 1.2

@@ -62,7 +62,7 @@ def test_the_headers_note_shows(window_on):
 def test_the_computers_round_shows_its_target_and_words_and_no_belief(window_on, press, qtbot):
     stage = window_on(SWAPPED_SAMPLE).page.stage
     press("Home", "Down", "Down", "Right", "Right")
-    played = stage.player.state.round
+    played = stage.playhead.state.round
     assert stage.heard.doing.text() == "The computer describes"
     assert [chip.text for chip in stage.heard.words.chips] == played.tokens != []
     assert (stage.board.picture.target, stage.board.picture.belief) == (played.target, None)
@@ -74,7 +74,7 @@ def test_the_keys_move_the_board_and_the_words_together(window_on, press):
     window = window_on(DEMO)
     stage = window.page.stage
     press("Down", "Right", "Right")
-    played = stage.player.state.round
+    played = stage.playhead.state.round
     assert played.number == 2
     assert [chip.text for chip in stage.heard.words.chips] == played.tokens != []
     assert stage.board.picture.belief == played.belief
@@ -82,7 +82,7 @@ def test_the_keys_move_the_board_and_the_words_together(window_on, press):
     press("]", "]", "[")
     assert stage.transport.speed.currentText() == "1.5×"
     press("End")
-    assert stage.player.state == read_log(DEMO).state
+    assert stage.playhead.state == read_log(DEMO).state
     press("Home")
     assert stage.board.picture is None
     assert window.minimumSizeHint().width() <= 1350
@@ -110,7 +110,7 @@ def test_with_no_sound_device_it_plays_silently(window_on, press, qtbot, monkeyp
     monkeypatch.setattr("pentogame.speech.loudspeaker.DeviceStream", no_device)
     stage = window_on(DEMO).page.stage
     press("Space")
-    qtbot.waitUntil(lambda: bool(stage.player.state.round.steps))
+    qtbot.waitUntil(lambda: bool(stage.playhead.state.round.steps))
     assert "silently" in stage.note.text()
     press("Space")
     assert stage.transport.play.text() == "Play"
@@ -120,22 +120,22 @@ def test_the_timeline_scrubs_zooms_and_explains_a_clicked_word(window_on, press,
     stage = window_on(DEMO).page.stage
     timeline = stage.timeline
     qtbot.mouseClick(timeline, Qt.LeftButton, pos=QPoint(round(timeline.span.x(3)), 5))
-    assert stage.player.moment.time == pytest.approx(3, abs=0.02)
+    assert stage.playhead.moment.time == pytest.approx(3, abs=0.02)
     length = timeline.span.length
     press("+")
     assert timeline.span.length == length / 2
     timeline.repaint()
     box = next(
         box
-        for box, word in timeline.lanes.targets
+        for box, word in timeline.lanes.hit_boxes
         if isinstance(word, Word) and word.token.text.isalpha() and box.left() > 100
     )
     qtbot.mouseClick(timeline, Qt.LeftButton, pos=box.center().toPoint())
     qtbot.waitUntil(lambda: stage.side.meaning.meaning is not None, timeout=20_000)
     assert stage.side.meaning.isVisible()
-    assert stage.side.meaning.meaning.word == stage.player.state.round.tokens[-1]
+    assert stage.side.meaning.meaning.word == stage.playhead.state.round.tokens[-1]
     press("0")
-    assert timeline.span.length >= stage.player.duration
+    assert timeline.span.length >= stage.playhead.duration
 
 
 def test_a_word_is_chosen_by_keyboard(window_on, press, qtbot):
@@ -145,7 +145,7 @@ def test_a_word_is_chosen_by_keyboard(window_on, press, qtbot):
     stage.heard.words.setFocus()
     press("Left")
     assert stage.heard.words.step == last - 1
-    word, panel = stage.player.state.round.tokens[last - 1], stage.side.meaning
+    word, panel = stage.playhead.state.round.tokens[last - 1], stage.side.meaning
     qtbot.waitUntil(lambda: bool(panel.meaning) and panel.meaning.word == word, timeout=20_000)
 
 
@@ -222,7 +222,7 @@ def test_corrected_words_replace_the_logged_ones(window_on, press, qtbot, tmp_pa
     page.layer.setFocus()
     for key, word in (("Down", "red"), ("Up", "bread")):
         press(key)
-        qtbot.waitUntil(lambda word=word: word in page.stage.player.state.round.tokens)
+        qtbot.waitUntil(lambda word=word: word in page.stage.playhead.state.round.tokens)
 
 
 def test_the_browser_opens_a_crashed_session_and_names_a_damaged_line(
@@ -237,7 +237,7 @@ def test_the_browser_opens_a_crashed_session_and_names_a_damaged_line(
     press("Down", "Return")
     qtbot.waitUntil(window.page.isVisible)
     press("End")
-    assert window.page.stage.player.state.round.tokens == ["the", "red"]
+    assert window.page.stage.playhead.state.round.tokens == ["the", "red"]
     press("Esc")
     assert window.browser.isVisible()
 

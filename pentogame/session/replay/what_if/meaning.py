@@ -27,8 +27,10 @@ _LEAST_BETWEEN_BOOKMARKS = 25
 
 @dataclass(frozen=True)
 class Sense:
+    """What a word means to one resolver: its scores and its referring ability."""
+
     scores: tuple[float, ...]
-    """Of the word alone, in the order of the scene's pieces."""
+    """Each piece's score for the word alone, in the order of the scene's pieces."""
     ability: float
 
 
@@ -41,7 +43,7 @@ class Meaning:
     lessons: int
     """How many rounds had been learnt from."""
     uses: int | None
-    """Over how many of the session's rounds the ability is taken; none if the model states it."""
+    """How many rounds the referring ability is averaged over, or None if the model states it."""
     cautions: tuple[str, ...]
 
 
@@ -54,7 +56,7 @@ class _SeekableResolver:
     def __init__(self, model: Model, family: str) -> None:
         self.background = model.resolver(adapt=False)
         self.untaught = model.resolver(adapt=True)
-        """Not the background resolver, which may weigh its evidence differently."""
+        """Adapts but has learnt nothing. The background resolver may weigh evidence otherwise."""
         self._family = family
         self._lessons: list[Example] = []
         self._bookmarks: dict[int, Resolver[Any]] = {}
@@ -87,12 +89,12 @@ class _SeekableResolver:
         self._learnt = count
 
     def _copy(self, resolver: Resolver[Any]) -> Resolver[Any]:
-        # What the untaught resolver holds too is the model, which never changes.
+        # Parts that the untaught resolver shares belong to the model, so they need no copy.
         return deepcopy(resolver, {id(part): part for part in vars(self.untaught).values()})
 
 
 @dataclass(frozen=True)
-class _Known:
+class _KnownLessons:
     """From this time on, the session's resolver knew the first `count` of these lessons."""
 
     time: float
@@ -101,7 +103,7 @@ class _Known:
 
 
 class Meanings:
-    """Keeps what it has learnt from one question to the next. For one thread."""
+    """Explains a session's words, keeping what it learnt between questions. Not thread-safe."""
 
     def __init__(self, log: Log, resolver: str, model: Path | None = None) -> None:
         self._models = models_for(log, resolver, model)
@@ -109,7 +111,7 @@ class Meanings:
             family: _SeekableResolver(stored.model, family)
             for family, stored in self._models.by_family.items()
         }
-        self._known_by_round: dict[int, list[_Known]] = {}
+        self._known_by_round: dict[int, list[_KnownLessons]] = {}
         learner = Learner({}, known=known_at_start(log))
         state = GameState()
         for event in log.events:
@@ -119,7 +121,7 @@ class Meanings:
             state = advance(state, event)
             may_have_learnt = isinstance(event, ev.RoundStarted | ev.Forgot)
             if may_have_learnt and state.round and not state.round.outcome:
-                known = _Known(event.t, learner.lessons, len(learner.lessons))
+                known = _KnownLessons(event.t, learner.lessons, len(learner.lessons))
                 self._known_by_round.setdefault(state.round.number, []).append(known)
 
     def explain(self, state: GameState, step: int) -> Meaning:
@@ -131,17 +133,18 @@ class Meanings:
             )
         word = played.steps[step].token.text
         family = played.scene.family
-        seekable = self._resolvers.get(family)
-        if seekable is None:
+        seekable_resolver = self._resolvers.get(family)
+        if seekable_resolver is None:
             raise InputError(f"This model does not know {family} pieces.")
-        untaught = adapted = seekable.background
+        untaught = seekable_resolver.background
+        adapted = seekable_resolver.background
         taught = 0
         if played.adapts:
             changes = self._known_by_round[played.number]
             latest = bisect_right(changes, state.time, key=lambda known: known.time) - 1
             known = changes[max(latest, 0)]
-            untaught = seekable.untaught
-            adapted = seekable.after(known.lessons, known.count)
+            untaught = seekable_resolver.untaught
+            adapted = seekable_resolver.after(known.lessons, known.count)
             taught = sum(lesson.scene.family == family for lesson in known.lessons[: known.count])
         uses = [
             other
@@ -162,13 +165,13 @@ def _sense(resolver: Resolver[Any], word: str, scene: Scene, uses: list[Round]) 
         return Sense(tuple(fits.tolist()), resolver.referring_ability(word))
     leads = []
     for use in uses:
-        others = _alone(resolver, word, use.scene)
+        others = _belief_after_word(resolver, word, use.scene)
         target = others.pop(use.target)
         leads.append(target - fmean(others.values()) if others else 0.0)
-    return Sense(tuple(_alone(resolver, word, scene).values()), fmean(leads))
+    return Sense(tuple(_belief_after_word(resolver, word, scene).values()), fmean(leads))
 
 
-def _alone(resolver: Resolver[Any], word: str, scene: Scene) -> dict[str, float]:
+def _belief_after_word(resolver: Resolver[Any], word: str, scene: Scene) -> dict[str, float]:
     resolver.begin(scene)
     resolver.add(word)
     return resolver.belief

@@ -28,8 +28,12 @@ def known_at_start(log: Log) -> list[Example]:
 
 
 def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
-    """From the folder, or else the shipped ones. Raises InputError if none suits any round."""
-    found, faults = {}, []
+    """Load a model for each family of pieces, from `folder` or else the shipped ones.
+
+    Raises InputError if none suits any round.
+    """
+    found = {}
+    faults = []
     for family in dict.fromkeys(played.scene.family for played in log.state.rounds):
         try:
             found[family] = load_model(resolver, family, log.header.language, folder)
@@ -42,7 +46,8 @@ def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
     cautions = [f"Some rounds are left out: {fault}" for fault in faults]
     logged = log.header.model
     # A folder can be renamed, so only the digests count.
-    others = [m.label for m in found.values() if m.label.split()[-1] not in (logged or "")]
+    labels = [stored.label for stored in found.values()]
+    others = [label for label in labels if label.split()[-1] not in (logged or "")]
     if logged and others and resolver == log.header.resolver:
         cautions.append(
             f"The session was played with the model “{logged}”. This is “{', '.join(others)}”, "

@@ -25,7 +25,7 @@ from pentogame.session.replay.what_if.models import known_at_start, models_for
 from pentogame.words.tokens import PAUSE, spoken, without_outer_pauses
 
 Progress = Callable[[float], None]
-"""Is told the share that is done. It may raise, to cancel."""
+"""A callback that gets the share of the work that is done. It may raise, to cancel."""
 
 Metrics = dict[str, float | None]
 
@@ -36,7 +36,7 @@ class Choices:
     decider: str = "highlight"
     model: Path | None = None
     adapt: bool | None = None
-    """As in the session, if not given."""
+    """Whether the resolver adapts. With None, it does as it did in the session."""
     engine: str | None = None
     """The recogniser that hears the audio again. With none, the logged words are used."""
 
@@ -45,7 +45,7 @@ class Choices:
 class WhatIf:
     choices: Choices
     events: dict[int, list[RoundEvent]]
-    """By round, for those that the model suits."""
+    """The new events by round number, for the rounds that the model suits."""
     scored_rounds: int
     logged: Metrics
     metrics: Metrics
@@ -55,13 +55,17 @@ class WhatIf:
         """The what-if's version of the round that the original shows."""
         if moment.round is None or moment.round.number not in self.events:
             return None
-        events, words = self.events[moment.round.number], moment.round.tokens
-        state, in_step = GameState(), None
-        for event in events[: max(bisect_right(events, moment.time, key=lambda e: e.t), 1)]:
+        events = self.events[moment.round.number]
+        words = moment.round.tokens
+        state = GameState()
+        in_step = None
+        past = max(bisect_right(events, moment.time, key=lambda event: event.t), 1)
+        for event in events[:past]:
             state = advance(state, event)  # type: ignore[arg-type]
             # Typed words and those of some corpora share one time, and are still stepped through.
-            if state.round and len(state.round.steps) == len(words):
-                in_step = state.round if state.round.tokens == words else in_step
+            played = state.round
+            if played and len(played.steps) == len(words) and played.tokens == words:
+                in_step = played
         if self.choices.engine or in_step is None:
             return state.round
         shown = moment.round
@@ -77,7 +81,7 @@ class WhatIf:
 
 
 def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None) -> WhatIf:
-    """Only reads the session. Raises InputError where the choices do not suit it."""
+    """Run the choices over a session, which is only read. Raises InputError if they do not suit."""
     models = models_for(log, choices.resolver, choices.model)
     cautions = models.cautions
     known = known_at_start(log) if choices.adapt is not False else []
@@ -89,24 +93,47 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
             cautions += (f"Rounds that are not wholly recorded keep their words: {unrecorded:,}.",)
     else:
         events = _with_progress(log.events, progress)
-    if computers := sum(not played.seats.player_describes for played in log.state.rounds):
-        cautions += (f"Rounds that the computer described are left out: {computers:,}.",)
-    again = rerun(events, learner)
-    pairs = zip(log.state.rounds, state_after(again).rounds, strict=True)
-    pairs_run = [(old, new) for old, new in pairs if has_beliefs(new)]
+    left_out = sum(not played.seats.player_describes for played in log.state.rounds)
+    if left_out:
+        cautions += (f"Rounds that the computer described are left out: {left_out:,}.",)
+    new_events = rerun(events, learner)
+    pairs = zip(log.state.rounds, state_after(new_events).rounds, strict=True)
+    pairs_run = [(old, new) for old, new in pairs if _has_beliefs(new)]
     by_round: dict[int, list[RoundEvent]] = {new.number: [] for _, new in pairs_run}
-    for event in again:
+    for event in new_events:
         if isinstance(event, RoundEvent) and event.round in by_round:
             by_round[event.round].append(event)
-    fit = [(old, new) for old, new in pairs_run if _counts(log, old, new)]
+    pairs_scored = [(old, new) for old, new in pairs_run if _can_be_scored(log, old, new)]
     return WhatIf(
         choices,
         by_round,
-        len(fit),
-        metrics_of([old for old, _ in fit], decider_named("highlight")),
-        metrics_of([new for _, new in fit], decider_named(choices.decider)),
+        len(pairs_scored),
+        _metrics_of([old for old, _ in pairs_scored], decider_named("highlight")),
+        _metrics_of([new for _, new in pairs_scored], decider_named(choices.decider)),
         cautions,
     )
+
+
+def rerun(events: Iterable[ev.Event], learner: Learner) -> list[ev.Event]:
+    """The same events with new beliefs and no highlights. Questions and picks stay as logged."""
+    new_events: list[ev.Event] = []
+    now = 0.0
+    journal = Journal(None, lambda: now, on_event=new_events.append)
+    tracker = None
+    for event in events:
+        if isinstance(event, ev.BeliefChanged | ev.HypothesisChanged):
+            continue
+        now = event.t
+        learner.follow_log(journal.state, event)
+        if tracker and isinstance(event, ev.WORD_EVENTS):
+            tracker.log_words([event])
+            continue
+        journal.emit(event)
+        if isinstance(event, ev.RoundStarted):
+            tracker = BeliefTracker(journal, learner.resolver_for(journal.round))
+        elif isinstance(event, ev.Forgot) and tracker and not journal.round.outcome:
+            tracker.start_over()
+    return new_events
 
 
 def _with_progress(events: list[ev.Event], progress: Progress) -> Iterator[ev.Event]:
@@ -137,36 +164,14 @@ def _heard_again(
     return events, rehearing.unrecorded_rounds
 
 
-def _counts(log: Log, old: Round, new: Round) -> bool:
+def _can_be_scored(log: Log, old: Round, new: Round) -> bool:
     finished = old.outcome not in (None, "interrupted")
     return finished and not why_left_out(log, old) and bool(spoken(old.tokens + new.tokens))
 
 
-def rerun(events: Iterable[ev.Event], learner: Learner) -> list[ev.Event]:
-    """The same events with new beliefs and no highlights. Questions and picks stay as logged."""
-    again: list[ev.Event] = []
-    now = 0.0
-    journal = Journal(None, lambda: now, on_event=again.append)
-    tracker = None
-    for event in events:
-        if isinstance(event, ev.BeliefChanged | ev.HypothesisChanged):
-            continue
-        now = event.t
-        learner.follow_log(journal.state, event)
-        if tracker and isinstance(event, ev.WORD_EVENTS):
-            tracker.log_words([event])
-            continue
-        journal.emit(event)
-        if isinstance(event, ev.RoundStarted):
-            tracker = BeliefTracker(journal, learner.resolver_for(journal.round))
-        elif isinstance(event, ev.Forgot) and tracker and not journal.round.outcome:
-            tracker.start_over()
-    return again
-
-
-def metrics_of(rounds: Sequence[Round], decider: Decider) -> Metrics:
-    """Empty unless every round has beliefs, since only the same rounds can be compared."""
-    if not rounds or not all(map(has_beliefs, rounds)):
+def _metrics_of(rounds: Sequence[Round], decider: Decider) -> Metrics:
+    """The rounds' metrics. Empty unless all have beliefs, as only the same rounds compare."""
+    if not rounds or not all(map(_has_beliefs, rounds)):
         return {}
     results = [_result(played) for played in rounds]
     measures = [measure(course_of(result, decider)) for result in results]
@@ -174,17 +179,19 @@ def metrics_of(rounds: Sequence[Round], decider: Decider) -> Metrics:
     return {name: estimate.value for name, estimate in estimates.items()}
 
 
-def has_beliefs(played: Round) -> bool:
+def _has_beliefs(played: Round) -> bool:
     return played.prior is not None or any(step.belief for step in played.steps)
 
 
 def _result(played: Round) -> Result:
-    tokens, count = without_outer_pauses(played.tokens), len(played.scene.pieces)
-    even = (1 / count,) * count
+    tokens = without_outer_pauses(played.tokens)
+    count = len(played.scene.pieces)
+    uniform = (1 / count,) * count
     if tokens:
         first = played.tokens.index(tokens[0])
-        beliefs = [step.belief or even for step in played.steps[first : first + len(tokens)]]
+        beliefs = [step.belief or uniform for step in played.steps[first : first + len(tokens)]]
     else:
         # Leaving out a round in which it heard nothing would flatter a recogniser.
-        tokens, beliefs = (PAUSE,), [even]
+        tokens = (PAUSE,)
+        beliefs = [uniform]
     return scored(Example(played.scene, tokens, played.target), np.array(beliefs), played.number)

@@ -18,13 +18,14 @@ _KNOB = 7
 
 
 class Scrubber(QWidget):
-    """The whole session, with a tick at each wrong pick and flag. Its keys are the page's."""
+    """A bar for the whole session, with a tick at each wrong pick and flag. It takes no keys."""
 
     scrubbed = Signal(float)
 
     def __init__(self) -> None:
         super().__init__()
-        self.share, self.duration = 0.0, 0.0
+        self.share = 0.0
+        self.duration = 0.0
         self.ticks: list[float] = []
         self.setMinimumSize(40, 24)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -39,7 +40,9 @@ class Scrubber(QWidget):
         self.scrubbed.emit(share * self.duration)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, width, middle = theme_of(self), self.width() - 2 * _KNOB, self.height() / 2
+        theme = theme_of(self)
+        width = self.width() - 2 * _KNOB
+        middle = self.height() / 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -63,7 +66,8 @@ class Transport(QWidget):
         self.play = button("Play", "Play or pause", "primary")
         self.play.setMinimumWidth(76)
         self.trouble = button("Wrong or flag ›", "Next wrong pick or flag")
-        self.scrubber, self.clock = Scrubber(), Label(role="muted")
+        self.scrubber = Scrubber()
+        self.clock = Label(role="muted")
         self.clock.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.speed = Dropdown("Speed")
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -84,18 +88,21 @@ class Transport(QWidget):
         )
         self.setLayout(row(*parts, gap=4, grow=parts.index(self.scrubber)))
 
-    def show_session(self, player: Playhead) -> None:
-        recording, whole = player.recording, player.duration or 1.0
-        self.scrubber.duration = player.duration
-        self.scrubber.ticks = [recording.after(n).time / whole for n in recording.trouble_stops]
-        self.trouble.setEnabled(bool(recording.trouble_stops))
+    def show_session(self, playhead: Playhead) -> None:
+        seekable_log = playhead.seekable_log
+        whole = playhead.duration or 1.0
+        self.scrubber.duration = playhead.duration
+        self.scrubber.ticks = [
+            seekable_log.after(count).time / whole for count in seekable_log.trouble_stops
+        ]
+        self.trouble.setEnabled(bool(seekable_log.trouble_stops))
         widest = f" {clock_text(whole, tenths=True)} / {clock_text(whole)} "
         self.clock.setFixedWidth(self.clock.fontMetrics().horizontalAdvance("0") * len(widest))
 
-    def show_player(self, player: Playhead) -> None:
-        now = player.moment.time
-        self.play.setText("Pause" if player.playing else "Play")
-        self.clock.setText(f"{clock_text(now, tenths=True)} / {clock_text(player.duration)}")
-        self.speed.setCurrentIndex(SPEEDS.index(player.speed))
-        self.scrubber.share = now / (player.duration or 1.0)
+    def show_playhead(self, playhead: Playhead) -> None:
+        now = playhead.moment.time
+        self.play.setText("Pause" if playhead.playing else "Play")
+        self.clock.setText(f"{clock_text(now, tenths=True)} / {clock_text(playhead.duration)}")
+        self.speed.setCurrentIndex(SPEEDS.index(playhead.speed))
+        self.scrubber.share = now / (playhead.duration or 1.0)
         self.scrubber.update()

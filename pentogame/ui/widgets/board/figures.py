@@ -27,8 +27,8 @@ _MOST_TRACED_AHEAD = 1500
 _MOST_CHECKED_IN_FULL = 100
 _MOST_PIXELS = 2048
 _VECTOR_FILE_SCALE = 4  # a saved drawing holds a figure as a picture, fine enough for print
-_LOOK_AGAIN_MS = 40
-_UNIT = QRectF(-0.5, -0.5, 1, 1)
+_REPAINT_MS = 40
+_UNIT_SQUARE = QRectF(-0.5, -0.5, 1, 1)
 _GENERIC_FONTS = {
     "font_family": ("serif", QFont.StyleHint.Serif),
     "serif_family": ("serif", QFont.StyleHint.Serif),
@@ -41,10 +41,10 @@ _renderer = cache(Renderer)
 
 
 def register_figures(figures: Figures) -> None:
-    """From now on, every widget draws the pieces of this family."""
+    """Make these figures available to every widget that draws pieces of their family."""
     _registered[figures.family] = figures
     for name in figures.names[:_MOST_TRACED_AHEAD]:  # so that no trial waits for them
-        _renderer().submit(_tracing(figures.drawings[name]), Urgency.IDLE)
+        _renderer().submit(_trace_job(figures.drawings[name]), Urgency.IDLE)
 
 
 class Drawing:
@@ -56,7 +56,7 @@ class Drawing:
         self._draft = QImage.fromData(traced.draft)
         self._awaited: Future[bytes | None] | None = None
         self.pale = traced.pale
-        """It would hardly show on the board without a line around it."""
+        """Whether the figure is so light that it needs an outline to show on the board."""
         self.silhouette = QPainterPath()
         for corners in traced.outlines:
             self.silhouette.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
@@ -65,23 +65,23 @@ class Drawing:
     def paint(self, painter: QPainter, place: QTransform) -> None:
         painter.save()
         painter.setTransform(place, combine=True)
-        onto = painter.deviceTransform()
-        scale = math.hypot(onto.m11(), onto.m12())
+        to_device = painter.deviceTransform()
+        scale = math.hypot(to_device.m11(), to_device.m12())
         raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         pixels = max(round(scale if raster else scale * _VECTOR_FILE_SCALE), 1)
         image = self._image(min(pixels, _MOST_PIXELS), painter)
         exact = raster and image.width() == pixels
         if exact:
             painter.scale(pixels / scale, pixels / scale)  # pixel for pixel, so edges stay crisp
-        smooth = onto.isRotating() or not exact
+        smooth = to_device.isRotating() or not exact
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        painter.drawImage(_UNIT, image)
+        painter.drawImage(_UNIT_SQUARE, image)
         painter.restore()
 
     def _image(self, pixels: int, painter: QPainter) -> QImage:
-        """A file waits for the picture of this size. A window shows the draft until it is there."""
-        job = _picturing(self._svg, self._ink, pixels)
-        if not job.future.done() and _comes_back(painter):
+        """The picture at this size. A file waits for it; a window gets the draft meanwhile."""
+        job = _picture_job(self._svg, self._ink, pixels)
+        if not job.future.done() and _repaint_later(painter):
             # One at a time, or resizing the window would order every size on the way.
             if self._awaited is None or self._awaited.done():
                 self._awaited = _renderer().submit(job, Urgency.SOON)
@@ -101,30 +101,30 @@ def still_preparing(painter: QPainter, scene: Scene) -> bool:
     if figures is None:
         return False
     shapes = (piece.shape for piece in scene.pieces if piece.shape in figures.drawings)
-    jobs = [_tracing(figures.drawings[shape]) for shape in shapes]
+    jobs = [_trace_job(figures.drawings[shape]) for shape in shapes]
     # A larger scene would push its own figures out of the cache, and never be ready.
     if len(jobs) > _MOST_TRACED_AHEAD:
         return False
     futures = [_renderer().submit(job, Urgency.NOW) for job in jobs]
-    return not all(future.done() for future in futures) and _comes_back(painter)
+    return not all(future.done() for future in futures) and _repaint_later(painter)
 
 
-def _comes_back(painter: QPainter) -> bool:
-    """Has a window painted again shortly. False for a file, which is painted only once."""
+def _repaint_later(painter: QPainter) -> bool:
+    """Schedule another paint and return True. For a file, which is painted once, return False."""
     device = painter.device()
     # A widget that is being saved as a file shares that file's painter.
     if not isinstance(device, QWidget) or device.sharedPainter():
         return False
-    QTimer.singleShot(_LOOK_AGAIN_MS, device, device.update)
+    QTimer.singleShot(_REPAINT_MS, device, device.update)
     return True
 
 
 def blank_figures(figures: Figures) -> list[str]:
-    """The names of those of which nothing can be drawn. It may run on any thread."""
+    """The names of the figures that draw nothing. Any thread may call this."""
     few = len(figures.names) <= _MOST_CHECKED_IN_FULL
     blank = []
     for name, svg in figures.drawings.items():
-        job: Job[Any] = _tracing(svg) if few else Job(partial(has_ink, svg, _fonts(svg)))
+        job: Job[Any] = _trace_job(svg) if few else Job(partial(has_ink, svg, _fonts(svg)))
         if not _renderer().submit(job, Urgency.SOON).result():
             blank.append(name)
     return blank
@@ -132,17 +132,17 @@ def blank_figures(figures: Figures) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _drawing(svg: bytes) -> Drawing | None:
-    traced = _renderer().submit(_tracing(svg), Urgency.NOW).result()
+    traced = _renderer().submit(_trace_job(svg), Urgency.NOW).result()
     return Drawing(svg, traced) if traced else None
 
 
 @lru_cache(maxsize=_MOST_TRACED_AHEAD)
-def _tracing(svg: bytes) -> Job[Trace | None]:
+def _trace_job(svg: bytes) -> Job[Trace | None]:
     return Job(partial(trace, svg, _fonts(svg)))
 
 
 @lru_cache(maxsize=512)
-def _picturing(svg: bytes, ink: Square, pixels: int) -> Job[bytes]:
+def _picture_job(svg: bytes, ink: Square, pixels: int) -> Job[bytes]:
     return Job(partial(draw, svg, _fonts(svg), ink, pixels))
 
 
@@ -152,7 +152,7 @@ def _decoded(png: bytes) -> QImage:
 
 
 def _fonts(svg: bytes) -> Fonts:
-    """resvg leaves text out where the fonts that it assumes are not installed."""
+    """Installed fonts for the figure's text, since resvg drops text whose font is missing."""
     if b"<text" not in svg:
         return {}
     fonts = {}

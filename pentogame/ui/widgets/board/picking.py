@@ -25,26 +25,31 @@ _SIDEWAYS_COST = 2.5
 
 
 def central_piece(scene: Scene) -> str:
-    """Where the cursor starts. It depends on the places alone, so it says nothing of the target."""
-    return min(scene.pieces, key=lambda p: (math.dist((p.x, p.y), (0.5, 0.5)), p.y, p.x)).id
+    """The piece on which the cursor starts. It depends only on positions, not on the target."""
+
+    def from_centre(piece: Piece) -> tuple[float, float, float]:
+        return math.dist((piece.x, piece.y), (0.5, 0.5)), piece.y, piece.x
+
+    return min(scene.pieces, key=from_centre).id
 
 
 def piece_towards(pieces: Iterable[Piece], start: Piece, direction: tuple[int, int]) -> str:
-    """The nearest piece that way, preferring one straight ahead. At the edge, the same piece."""
+    """The nearest piece in `direction`, preferring one straight ahead, or `start` at the edge."""
     costs = {}
     for piece in pieces:
         dx, dy = piece.x - start.x, piece.y - start.y
-        ahead, aside = dx * direction[0] + dy * direction[1], dx * direction[1] + dy * direction[0]
+        ahead = dx * direction[0] + dy * direction[1]
+        aside = dx * direction[1] + dy * direction[0]
         if ahead > 1e-3:
             costs[piece.id] = ahead + _SIDEWAYS_COST * abs(aside)
     return min(costs, key=costs.__getitem__, default=start.id)
 
 
 class PickingBoard(BoardView):
-    """It takes picks only in the computer's rounds, and is an ordinary board in the others."""
+    """A board that takes picks in the computer's rounds, and is an ordinary board in the others."""
 
     picked = Signal(int, str)
-    """With the round and the piece."""
+    """Emitted with the round's number and the piece's id."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,14 +57,15 @@ class PickingBoard(BoardView):
         """The piece under the keyboard's cursor, which shows from the first key on."""
         self.hovered: str | None = None
         self._round: Round | None = None
-        self._number = 0
+        self._round_number = 0
         self.setMouseTracking(True)
         self.piece_clicked.connect(self._pick)
 
     def offer(self, round: Round | None) -> None:
-        """The round that the board shows, or none while it is covered."""
-        if round and round.number != self._number:
-            self._number, self.marked = round.number, None
+        """Tell the board which round it shows, or None while it is covered."""
+        if round and round.number != self._round_number:
+            self._round_number = round.number
+            self.marked = None
         offered = round if round and round.seats.player_picks and not round.outcome else None
         if offered is self._round:
             return
@@ -71,7 +77,7 @@ class PickingBoard(BoardView):
         self.update()
 
     def take_key(self, event: QKeyEvent) -> bool:
-        """Whether the key was one of the board's. Its screen passes on those that it gets."""
+        """Handle a key, and return whether it was one of the board's. The screen forwards keys."""
         key = Qt.Key(event.key())
         if not self._round or key not in (*_DIRECTIONS, *_IN_READING_ORDER, *_PICKING_KEYS):
             return False
@@ -89,7 +95,7 @@ class PickingBoard(BoardView):
         return True
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        """The cursor shows that Tab has come here."""
+        """Show the cursor when Tab brings the focus here."""
         by_tab = event.reason() in (
             Qt.FocusReason.TabFocusReason,
             Qt.FocusReason.BacktabFocusReason,
@@ -111,16 +117,18 @@ class PickingBoard(BoardView):
         super().paintEvent(event)
         if not (self._round and (frame := self._frame())):
             return
-        scene, area, unit = frame.scene, playing_area(self.square()), self.square().width() / 100
-        cursor = 0.9 if self.hasFocus() else 0.6
+        scene = frame.scene
+        area = playing_area(self.square())
+        unit = self.square().width() / 100
+        cursor_width = 0.9 if self.hasFocus() else 0.6
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             # Outlines only: a tint would change the very colour that is being described.
-            for id, line, alpha in ((self.hovered, 0.35, 0.55), (self.marked, cursor, 1.0)):
+            for id, width, alpha in ((self.hovered, 0.35, 0.55), (self.marked, cursor_width, 1.0)):
                 if id in scene.ids:
                     box = piece_path(scene.family, scene.piece(id), area).boundingRect()
                     pad = 1.5 * unit
-                    painter.setPen(round_pen(with_alpha(GUESS, alpha), line * unit))
+                    painter.setPen(round_pen(with_alpha(GUESS, alpha), width * unit))
                     painter.drawRoundedRect(box.adjusted(-pad, -pad, pad, pad), pad, pad)
 
     def _hover(self, piece: str | None) -> None:

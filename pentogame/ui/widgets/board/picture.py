@@ -20,6 +20,7 @@ RIGHT = QColor("#15803d")
 WRONG = QColor("#c2261f")
 _EDGE = QColor("#dedbd0")
 _QUIET = QColor("#6d7180")
+# Sizes in this file are multiples of `unit`, a hundredth of the board's width.
 _MARGIN = 0.04
 _MOST_LABELS = 40
 _WIDEST_SHARE = ">99%"
@@ -50,7 +51,8 @@ class BoardPicture:
         A round that the computer describes has no beliefs, and no target until it is over.
         """
         if round.seats.player_picks:
-            target, beliefs = target and round.outcome is not None, False
+            target = target and round.outcome is not None
+            beliefs = False
         guessing = beliefs and not round.outcome
         return cls(
             round.scene,
@@ -65,7 +67,7 @@ class BoardPicture:
 
 
 def playing_area(square: QRectF) -> QRectF:
-    """Where the pieces lie; the margin is for the marks of those at the edge."""
+    """The part of the board that holds the pieces. The margin leaves room for their marks."""
     margin = square.width() * _MARGIN
     return square.adjusted(margin, margin, -margin, -margin)
 
@@ -84,7 +86,9 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
     if still_preparing(painter, picture.scene):
         painter.restore()
         return
-    scene, area, unit = picture.scene, playing_area(square), square.width() / 100
+    scene = picture.scene
+    area = playing_area(square)
+    unit = square.width() / 100
     paths = {piece.id: piece_path(scene.family, piece, area) for piece in scene.pieces}
     pad = 1.7 * unit
     boxes = {id: path.boundingRect().adjusted(-pad, -pad, pad, pad) for id, path in paths.items()}
@@ -97,8 +101,8 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
         if id == picture.found or share > 0.02:
             wash = (RIGHT, 0.18) if id == picture.found else (GUESS, 0.24 * share**0.8)
             painter.setBrush(with_alpha(*wash))
-            label = 0 if id in (guess, picture.found) else 1.4 * unit
-            painter.drawRoundedRect(box.adjusted(0, 0, 0, label), 1.2 * unit, 1.2 * unit)
+            label_room = 0 if id in (guess, picture.found) else 1.4 * unit
+            painter.drawRoundedRect(box.adjusted(0, 0, 0, label_room), 1.2 * unit, 1.2 * unit)
     for piece in scene.pieces:
         if piece.id in (guess, picture.found):
             _paint_ring(painter, paths[piece.id], RIGHT if picture.found else GUESS, unit)
@@ -108,7 +112,11 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
 
     for id, share in shares.items():
         if id not in picture.ruled_out and (len(shares) <= _MOST_LABELS or share >= 0.02):
-            colour = RIGHT if id == picture.found else GUESS if id == guess else None
+            colour = None
+            if id == picture.found:
+                colour = RIGHT
+            elif id == guess:
+                colour = GUESS
             box = boxes[id]
             if picture.target and id != picture.target:
                 tag = _target_tag(painter, boxes[picture.target], picture.target_label, unit)
@@ -126,8 +134,10 @@ def paint_board(painter: QPainter, square: QRectF, picture: BoardPicture) -> Non
     }
     for marked, (colour, strokes) in badges.items():
         if marked:
-            clear_of_label = QPointF(0.4, 2.6) * unit * (marked == picture.target)
-            _paint_badge(painter, boxes[marked].topRight() + clear_of_label, colour, strokes, unit)
+            centre = boxes[marked].topRight()
+            if marked == picture.target:
+                centre += QPointF(0.4, 2.6) * unit  # clear of the target's tag
+            _paint_badge(painter, centre, colour, strokes, unit)
     painter.restore()
 
 
@@ -139,8 +149,9 @@ def _paint_ring(painter: QPainter, path: QPainterPath, colour: QColor, unit: flo
 
 
 def _clear_of(tag: QRectF, box: QRectF, tagged: bool, unit: float) -> QRectF:
-    """Moves a percentage that the tag would hide from below its piece to beside it."""
-    half_width, top = (3.8 * unit, -0.4 * unit) if tagged else (2.4 * unit, -1.1 * unit)
+    """The box under which to write a percentage, moved aside if the target's tag would hide it."""
+    half_width = (3.8 if tagged else 2.4) * unit
+    top = (-0.4 if tagged else -1.1) * unit
     height = (2.8 if tagged else 1.8) * unit
     share = QRectF(box.center().x() - half_width, box.bottom() + top, 2 * half_width, height)
     if not share.intersects(tag):
@@ -153,7 +164,12 @@ def _clear_of(tag: QRectF, box: QRectF, tagged: bool, unit: float) -> QRectF:
 def _paint_share(
     painter: QPainter, box: QRectF, share: float, colour: QColor | None, unit: float
 ) -> None:
-    text = "<1%" if share < 0.005 else ">99%" if share > 0.995 else f"{share:.0%}"
+    if share < 0.005:
+        text = "<1%"
+    elif share > 0.995:
+        text = ">99%"
+    else:
+        text = f"{share:.0%}"
     if colour:
         _paint_tag(painter, QPointF(box.center().x(), box.bottom() + unit), text, colour, unit)
         return
@@ -195,7 +211,7 @@ def _widened(box: QRectF, width: float) -> QRectF:
 
 
 def _paint_target(painter: QPainter, box: QRectF, label: str, gap: float, unit: float) -> None:
-    """The brackets leave a `gap` between them, for the percentage."""
+    """Paint the target's tag and corner brackets, leaving a `gap` for the percentage."""
     tag = _target_tag(painter, box, label, unit)
     box = box.adjusted(-0.4 * unit, -0.4 * unit, 0.4 * unit, 0.4 * unit)
     arm = min(2.6 * unit, box.width() / 3, box.height() / 3, (box.width() - gap) / 2)
@@ -212,7 +228,7 @@ def _paint_target(painter: QPainter, box: QRectF, label: str, gap: float, unit: 
 def _paint_badge(
     painter: QPainter, centre: QPointF, colour: QColor, strokes: _Strokes | None, unit: float
 ) -> None:
-    """A disc with the strokes on it, or without any, a question mark."""
+    """Paint a disc with the strokes on it, or with a question mark if there are none."""
     radius = 2.1 * unit
     painter.setPen(round_pen(PAPER, 0.35 * unit))
     painter.setBrush(colour)

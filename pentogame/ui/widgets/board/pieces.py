@@ -18,8 +18,8 @@ INK = QColor("#1d2230")
 
 @lru_cache(maxsize=512)
 def _unit_path(family: str, shape: str, rotation: float, mirrored: bool) -> QPainterPath | None:
-    look = Piece("", shape, "#000000", 0, 0, size=1, rotation=rotation, mirrored=mirrored)
-    polygons = outline(family, look)
+    unit_piece = Piece("", shape, "#000000", 0, 0, size=1, rotation=rotation, mirrored=mirrored)
+    polygons = outline(family, unit_piece)
     if not polygons:
         return None
     # One path, not one per tan: filled together, neighbours leave no hairline between them.
@@ -30,7 +30,7 @@ def _unit_path(family: str, shape: str, rotation: float, mirrored: bool) -> QPai
     return path
 
 
-def _turn(piece: Piece) -> QTransform:
+def _orientation(piece: Piece) -> QTransform:
     return QTransform().rotate(piece.rotation).scale(-1 if piece.mirrored else 1, 1)
 
 
@@ -38,7 +38,7 @@ def piece_path(family: str, piece: Piece, board: QRectF) -> QPainterPath:
     """The piece's silhouette on a square board, or the tile that stands in for it."""
     path = _unit_path(family, piece.shape, piece.rotation, piece.mirrored)
     if drawing := drawing_of(family, piece.shape):
-        path = _turn(piece).map(drawing.silhouette)
+        path = _orientation(piece).map(drawing.silhouette)
     elif path is None:
         path = QPainterPath()
         path.addRoundedRect(QRectF(-0.45, -0.45, 0.9, 0.9), 0.16, 0.16)
@@ -52,7 +52,8 @@ def paint_piece(painter: QPainter, family: str, piece: Piece, path: QPainterPath
     if drawing := drawing_of(family, piece.shape):
         _paint_figure(painter, drawing, piece, path)
         return
-    colour, box = QColor(piece.color), path.boundingRect()
+    colour = QColor(piece.color)
+    box = path.boundingRect()
     painter.fillPath(path, colour)
     if _unit_path(family, piece.shape, piece.rotation, piece.mirrored) is None:
         _label_stand_in(painter, piece, box)
@@ -61,11 +62,14 @@ def paint_piece(painter: QPainter, family: str, piece: Piece, path: QPainterPath
 
 
 def _paint_figure(painter: QPainter, drawing: Drawing, piece: Piece, path: QPainterPath) -> None:
-    unit, box = _turn(piece).map(drawing.silhouette).boundingRect(), path.boundingRect()
+    unit = _orientation(piece).map(drawing.silhouette).boundingRect()
+    box = path.boundingRect()
     side = max(box.width(), box.height()) / max(unit.width(), unit.height())
     origin = box.center() - unit.center() * side
     painter.fillPath(path, PAPER)  # or the inside of a ring would show through a line drawing
-    drawing.paint(painter, _turn(piece) * QTransform(side, 0, 0, side, origin.x(), origin.y()))
+    drawing.paint(
+        painter, _orientation(piece) * QTransform(side, 0, 0, side, origin.x(), origin.y())
+    )
     if drawing.pale:
         painter.strokePath(path, round_pen(with_alpha(INK, 0.75), max(side / 110, 0.6)))
 
@@ -74,7 +78,8 @@ def _label_stand_in(painter: QPainter, piece: Piece, box: QRectF) -> None:
     if box.width() < 14:
         return
     red, green, blue = piece.rgb
-    painter.setPen(INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else PAPER)
+    brightness = 0.3 * red + 0.59 * green + 0.11 * blue
+    painter.setPen(INK if brightness > 0.55 else PAPER)
     pixels = box.width() * max(0.16, min(0.45, 1.3 / max(len(piece.shape), 1)))
     painter.setFont(sized_font(painter.font(), pixels, bold=True))
     text = painter.fontMetrics().elidedText(
@@ -84,7 +89,7 @@ def _label_stand_in(painter: QPainter, piece: Piece, box: QRectF) -> None:
 
 
 def paint_thumbnail(painter: QPainter, tile: QRectF, family: str, piece: Piece) -> None:
-    """The piece alone, filling a small square of board."""
+    """Paint the piece alone, so that it fills a small square of board."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)

@@ -41,7 +41,10 @@ class Job(Generic[Value]):
 
 
 class Renderer:
-    """Any thread may call it. The process ends when its input closes, so also after a crash."""
+    """A queue of jobs that any thread may add to.
+
+    The child process ends when its input closes, so it does not outlive a crash of the game.
+    """
 
     def __init__(self) -> None:
         self._jobs: PriorityQueue[tuple[Urgency, int, Job[Any]]] = PriorityQueue()
@@ -98,6 +101,7 @@ def _start_process() -> "subprocess.Popen[bytes]":
 
 
 def serve() -> None:
+    """The child process's loop: read a call, run it, and write back its result."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which then ends this
     with suppress(EOFError, OSError, pickle.UnpicklingError):  # the game has gone
         while True:

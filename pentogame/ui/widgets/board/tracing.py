@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
 
-_GLANCE_PIXELS = 32
+_QUICK_CHECK_PIXELS = 32
 _TRACE_PIXELS = 256
 _SEAM_PIXELS = 2  # gaps up to twice as wide, as between tans, are no part of a silhouette
 
@@ -20,7 +20,7 @@ Fonts = Mapping[str, Any]
 
 
 class Square(NamedTuple):
-    """A part of the unit square, in the middle of which the figure's page lies."""
+    """A square part of the unit square. The figure's page is centred in the unit square."""
 
     left: float = 0.0
     top: float = 0.0
@@ -37,30 +37,31 @@ class Trace(NamedTuple):
 
 
 def draw(svg: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
-    """A part of the page, as a square PNG picture."""
+    """Draw a part of the page as a square PNG picture."""
     import resvg_py
 
     # As a picture inside another SVG, a figure can be cropped whatever its units, and resvg opens
     # no file for it. The clip hides what lies beside the page, as a browser does.
-    text = b"<text" in svg
+    has_text = b"<text" in svg
+    empty_text = "<text/>" if has_text else ""  # fonts are loaded only if the frame has text too
     frame = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{pixels}" height="{pixels}" '
         f'viewBox="{part.left} {part.top} {part.side} {part.side}">'
         '<clipPath id="page" clipPathUnits="objectBoundingBox"><rect width="1" height="1"/>'
         '</clipPath><g clip-path="url(#page)"><image width="1" height="1" '
         f'href="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"/></g>'
-        f"{'<text/>' * text}</svg>"  # fonts are loaded only if the frame has text too
+        f"{empty_text}</svg>"
     )
-    return resvg_py.svg_to_bytes(frame, dpi=96, skip_system_fonts=not text, **fonts)
+    return resvg_py.svg_to_bytes(frame, dpi=96, skip_system_fonts=not has_text, **fonts)
 
 
 def has_ink(svg: bytes, fonts: Fonts) -> bool:
-    sizes = (_GLANCE_PIXELS, _TRACE_PIXELS)  # the first is quick, and enough for most
+    sizes = (_QUICK_CHECK_PIXELS, _TRACE_PIXELS)  # the first is quick, and enough for most
     return any(_rgba(draw(svg, fonts, Square(), pixels))[..., 3].any() for pixels in sizes)
 
 
 def trace(svg: bytes, fonts: Fonts) -> Trace | None:
-    """None if there is no ink."""
+    """Find the figure's ink and silhouette. Returns None if it draws nothing."""
     rows, columns = np.nonzero(_rgba(draw(svg, fonts, Square(), _TRACE_PIXELS))[..., 3])
     if not len(rows):
         return None
@@ -72,7 +73,8 @@ def trace(svg: bytes, fonts: Fonts) -> Trace | None:
     draft = draw(svg, fonts, ink, _TRACE_PIXELS)
     pixels = _rgba(draft)
     inked = pixels[..., 3] > pixels[..., 3].max() // 4
-    pale = bool(np.percentile(pixels[inked][:, :3] @ [0.3, 0.59, 0.11], 2) > 180)
+    brightness = pixels[inked][:, :3] @ [0.3, 0.59, 0.11]
+    pale = bool(np.percentile(brightness, 2) > 180)
     return Trace(ink, draft, _outlines(inked, holes=pale), pale)
 
 
@@ -92,14 +94,17 @@ def _outlines(inked: NDArray[np.bool_], holes: bool) -> list[NDArray[np.float64]
 
 
 def _corners(line: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Straightens the pixels' steps (Ramer-Douglas-Peucker)."""
-    kept, spans = {0, len(line) - 1}, [(0, len(line) - 1)]
+    """The corners of a line, with its pixel steps straightened (Ramer-Douglas-Peucker)."""
+    kept = {0, len(line) - 1}
+    spans = [(0, len(line) - 1)]
     while spans:
         first, last = spans.pop()
-        points, chord = line[first:last] - line[first], line[last] - line[first]
+        points = line[first:last] - line[first]
+        chord = line[last] - line[first]
         along = np.clip(points @ chord / max(chord @ chord, 1e-9), 0, 1)
-        away = np.linalg.norm(points - along[:, None] * chord, axis=1)
-        if away.max() > 1:
-            kept.add(farthest := first + int(away.argmax()))
+        distances = np.linalg.norm(points - along[:, None] * chord, axis=1)
+        if distances.max() > 1:
+            farthest = first + int(distances.argmax())
+            kept.add(farthest)
             spans += [(first, farthest), (farthest, last)]
     return line[sorted(kept)]

@@ -11,9 +11,10 @@ from pentogame.ui.widgets.board.picture import BoardPicture, paint_board, paint_
 from pentogame.ui.widgets.board.pieces import INK, piece_path
 from pentogame.ui.widgets.painting import sized_font, with_alpha
 
-# (duration, time between frames). Beliefs change at every word, so their frames must be few.
-_BELIEF_MS = 150, 50
-_MOVE_MS = 480, 16
+_BELIEF_MS = 150
+_BELIEF_FRAME_MS = 50  # beliefs change at every word, so their frames must be few
+_MOVE_MS = 480
+_MOVE_FRAME_MS = 16
 _LEAST_EASED_CHANGE = 0.1
 _MOST_ANIMATED_PIECES = 100
 
@@ -23,11 +24,12 @@ class BoardView(QWidget):
 
     def __init__(self, *, show_target: bool = True, show_beliefs: bool = True) -> None:
         super().__init__()
-        self.show_target, self.show_beliefs = show_target, show_beliefs
+        self.show_target = show_target
+        self.show_beliefs = show_beliefs
         self.animated = True
         self.preferred_side = 600
         self.picture: BoardPicture | None = None
-        """What the board shows once it has come to rest; none while it is covered."""
+        """What the board shows once its animation has ended, or None while it is covered."""
         self.cover_text = ("", "")
         self._origin: BoardPicture | None = None
         self._easing = QTimeLine(parent=self)
@@ -48,23 +50,26 @@ class BoardView(QWidget):
     def show_picture(self, picture: BoardPicture) -> None:
         if picture == self.picture:
             return
-        origin, self.picture = self._frame(), picture
+        origin = self._frame()
+        self.picture = picture
         self._easing.stop()
         self._origin = None
         same_pieces = origin is not None and origin.scene.ids == picture.scene.ids
         few = len(picture.scene.pieces) <= _MOST_ANIMATED_PIECES
         if origin and same_pieces and few and self.animated and self.isVisible():
             if origin.scene != picture.scene:
-                self._ease(origin, *_MOVE_MS)
+                self._ease(origin, _MOVE_MS, _MOVE_FRAME_MS)
             elif _greatest_change(origin, picture) >= _LEAST_EASED_CHANGE:
-                self._ease(origin, *_BELIEF_MS, head_start=True)
+                self._ease(origin, _BELIEF_MS, _BELIEF_FRAME_MS, head_start=True)
         self.update()
 
     def cover(self, title: str, detail: str = "") -> None:
         """Hide the pieces behind a message, until the next picture."""
         if self.picture or self.cover_text != (title, detail):
             self._easing.stop()
-            self.picture, self._origin, self.cover_text = None, None, (title, detail)
+            self.picture = None
+            self._origin = None
+            self.cover_text = (title, detail)
             self.update()
 
     def square(self) -> QRectF:
@@ -75,8 +80,11 @@ class BoardView(QWidget):
         """The nearest piece whose box holds the point, so that thin figures are easy to hit."""
         if self.picture is None:
             return None
-        scene, area = self.picture.scene, playing_area(self.square())
-        boxes = {p.id: piece_path(scene.family, p, area).boundingRect() for p in scene.pieces}
+        scene = self.picture.scene
+        area = playing_area(self.square())
+        boxes = {
+            piece.id: piece_path(scene.family, piece, area).boundingRect() for piece in scene.pieces
+        }
         near = [id for id, box in boxes.items() if box.adjusted(-6, -6, 6, 6).contains(point)]
         return min(
             near, key=lambda id: (boxes[id].center() - point).manhattanLength(), default=None
@@ -95,19 +103,21 @@ class BoardView(QWidget):
                 self._paint_cover(painter)
 
     def _ease(
-        self, origin: BoardPicture, duration: int, frame: int, head_start: bool = False
+        self, origin: BoardPicture, duration_ms: int, frame_ms: int, head_start: bool = False
     ) -> None:
         self._origin = origin
-        self._easing.setDuration(duration)
-        self._easing.setUpdateInterval(frame)
-        self._easing.setCurrentTime(frame if head_start else 0)
+        self._easing.setDuration(duration_ms)
+        self._easing.setUpdateInterval(frame_ms)
+        self._easing.setCurrentTime(frame_ms if head_start else 0)
         self._easing.resume()
 
     def _next_frame(self) -> None:
         self.update()
 
     def _frame(self) -> BoardPicture | None:
-        origin, goal = self._origin, self.picture
+        """The picture to paint now, which during an animation lies between the old and the new."""
+        origin = self._origin
+        goal = self.picture
         if not (origin and goal) or self._easing.state() != QTimeLine.State.Running:
             return goal
         progress = self._easing.currentValue()
@@ -125,17 +135,19 @@ class BoardView(QWidget):
         return replace(goal, scene=replace(goal.scene, pieces=pieces), belief=belief)
 
     def _paint_cover(self, painter: QPainter) -> None:
-        square, (title, detail) = self.square(), self.cover_text
+        square = self.square()
+        title, detail = self.cover_text
         paint_paper(painter, square)
-        half, across = square.height() / 2, Qt.AlignmentFlag.AlignHCenter
+        half = square.height() / 2
+        centred = Qt.AlignmentFlag.AlignHCenter
         painter.setPen(INK)
         painter.setFont(sized_font(self.font(), 28, bold=True))
         above = square.adjusted(24, 0, -24, -half - 6)
-        painter.drawText(above, across | Qt.AlignmentFlag.AlignBottom, title)
+        painter.drawText(above, centred | Qt.AlignmentFlag.AlignBottom, title)
         painter.setPen(with_alpha(INK, 0.7))
         painter.setFont(sized_font(self.font(), 15))
         below = square.adjusted(48, half + 6, -48, 0)
-        painter.drawText(below, across | Qt.TextFlag.TextWordWrap, detail)
+        painter.drawText(below, centred | Qt.TextFlag.TextWordWrap, detail)
 
 
 def _greatest_change(old: BoardPicture, new: BoardPicture) -> float:

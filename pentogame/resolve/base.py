@@ -1,4 +1,4 @@
-"""What every resolver is: a belief over a scene that follows the words, one at a time."""
+"""The base class of all resolvers, which update a belief over a scene word by word."""
 
 from abc import ABC, abstractmethod
 from collections import deque

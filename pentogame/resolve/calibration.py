@@ -8,13 +8,15 @@ import numpy as np
 from pentogame.resolve.base import Array, softmax
 
 _LEAST_LAPSE = 1e-4
-# A lapse is all but even, and yet keeps the unlikely pieces in their order.
+# In a lapse the belief is almost uniform. This slope keeps the unlikely pieces in their order.
 _SLOPE_IN_A_LAPSE = 0.01
 
 
 class Mix(NamedTuple):
+    """The weights that combine several channels of scores into one score for each piece."""
+
     weights: Array
-    """One for each channel of scores."""
+    """One weight for each channel of scores."""
     lapse: float = 0.0
     """The share of rounds whose words say nothing true of the target."""
 
@@ -44,23 +46,25 @@ def fit_mix(
         return Mix(prior, _LEAST_LAPSE)
     scores = np.hstack([rows - rows.mean(axis=1, keepdims=True) for rows in channels]).T
     sizes = np.array([rows.shape[1] for rows in channels])
-    firsts = np.cumsum(sizes) - sizes
-    chosen = firsts + targets
+    round_starts = np.cumsum(sizes) - sizes
+    target_rows = round_starts + targets
 
     def loss(parameters: Array) -> tuple[float, Array]:
-        weights, lapse = parameters[:-1], np.exp(parameters[-1])
+        weights = parameters[:-1]
+        lapse = np.exp(parameters[-1])
         mixed = scores @ weights
-        errors = np.exp(mixed - np.repeat(np.maximum.reduceat(mixed, firsts), sizes))
-        errors /= np.repeat(np.add.reduceat(errors, firsts), sizes)
-        right = errors[chosen]
+        errors = np.exp(mixed - np.repeat(np.maximum.reduceat(mixed, round_starts), sizes))
+        errors /= np.repeat(np.add.reduceat(errors, round_starts), sizes)
+        right = errors[target_rows]
         likelihoods = (1 - lapse) * right + lapse / sizes
-        errors[chosen] -= 1
+        errors[target_rows] -= 1
         errors *= np.repeat((1 - lapse) * right / likelihoods, sizes)
         offset = weights - prior
         value = pull / 2 * offset @ offset - np.log(likelihoods).sum()
-        by_lapse = lapse * ((right - 1 / sizes) / likelihoods).sum()
-        return float(value), np.append(errors @ scores + pull * offset, by_lapse)
+        lapse_gradient = lapse * ((right - 1 / sizes) / likelihoods).sum()
+        return float(value), np.append(errors @ scores + pull * offset, lapse_gradient)
 
+    # The last parameter is the logarithm of the lapse.
     least, most = np.log([_LEAST_LAPSE, most_lapse])
     bounds = Bounds(np.append(lowest, least), np.append(np.full(len(prior), np.inf), most))
     fitted = minimize(loss, np.append(prior, most), jac=True, method="L-BFGS-B", bounds=bounds).x

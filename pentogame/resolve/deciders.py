@@ -1,6 +1,6 @@
 """The 2009 paper's ways of deciding on a belief, its random baselines, and the game's highlight.
 
-Each takes one round's beliefs, a row after each token, and gives a decision for each row from
+A decider takes one round's beliefs, a row after each token, and gives a decision for each row from
 that row and the earlier ones alone. Of equally likely pieces, the first wins.
 """
 
@@ -12,10 +12,15 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 
+# The leader is clear when its belief is this many times that of the runner-up.
 _CLEAR_LEAD = 1.8
-_LEAST_TO_SHOW, _LEAST_TO_SHOW_WHEN_FINAL, _LEAST_TO_SWITCH = 0.35, 0.3, 0.4
-# The share of the leader's belief at which the highlighted piece keeps its place.
-_HOLDS, _HOLDS_WHEN_FINAL = 0.1, 0.8
+# The belief that a leader needs before the highlight goes to it.
+_LEAST_TO_SHOW = 0.35
+_LEAST_TO_SHOW_WHEN_FINAL = 0.3
+_LEAST_TO_SWITCH = 0.4
+# The highlighted piece keeps its place while it has this share of the leader's belief.
+_HOLDS = 0.1
+_HOLDS_WHEN_FINAL = 0.8
 
 Decision = frozenset[int]
 """The columns of the chosen pieces."""
@@ -23,18 +28,19 @@ Decider = Callable[[Array], list[Decision]]
 
 UNDECIDED: Decision = frozenset()
 PAPER_THRESHOLD = 0.1
-"""The only value that the paper names (section 5.2)."""
+"""The only threshold that the paper names (section 5.2)."""
 
 
 def steady_hypothesis(
     belief: Mapping[str, float], current: str | None, *, final: bool
 ) -> str | None:
-    """Wait for a clear leader, and stay with it until another is plainly ahead.
+    """The piece to highlight: wait for a clear leader, and keep it until it is plainly overtaken.
 
-    Until the words are `final` the last of them is often half heard, so it takes more to move.
+    Until the words are `final`, the last word is often half heard, so it takes more to move.
     """
     leader, *rest = heapq.nlargest(2, belief, key=belief.__getitem__)
-    top, second = belief[leader], belief[rest[0]] if rest else 0.0
+    top = belief[leader]
+    second = belief[rest[0]] if rest else 0.0
     clear = top >= _CLEAR_LEAD * second
     if current is None:
         enough = top >= (_LEAST_TO_SHOW_WHEN_FINAL if final else _LEAST_TO_SHOW)
@@ -50,24 +56,27 @@ def arg_max(beliefs: Array) -> list[Decision]:
 
 
 def adaptive_threshold(beliefs: Array, threshold: float = PAPER_THRESHOLD) -> list[Decision]:
-    """Undecided at first. A peak above the threshold decides, and becomes the new threshold."""
-    decisions, decision = [], UNDECIDED
+    """Start undecided. A peak above the threshold decides, and becomes the new threshold."""
+    decisions = []
+    decision = UNDECIDED
     for peak, best in zip(beliefs.max(axis=1).tolist(), arg_max(beliefs), strict=True):
         if peak > threshold:
-            threshold, decision = peak, best
+            threshold = peak
+            decision = best
         decisions.append(decision)
     return decisions
 
 
 def n_best(beliefs: Array, threshold: float = PAPER_THRESHOLD) -> list[Decision]:
-    """All pieces above the threshold, which may be none."""
+    """Choose all pieces above the threshold, which may be none."""
     return [frozenset(np.flatnonzero(above).tolist()) for above in beliefs > threshold]
 
 
 def highlight(beliefs: Array) -> list[Decision]:
-    """What the player would see in the game."""
+    """Choose the piece that the game would highlight."""
     names = [str(column) for column in range(beliefs.shape[1])]
-    decisions, shown = [], None
+    decisions = []
+    shown = None
     for belief in beliefs.tolist():
         shown = steady_hypothesis(dict(zip(names, belief, strict=True)), shown, final=True)
         decisions.append(UNDECIDED if shown is None else frozenset({int(shown)}))
@@ -75,14 +84,14 @@ def highlight(beliefs: Array) -> list[Decision]:
 
 
 def random_piece(beliefs: Array, chance: np.random.Generator) -> list[Decision]:
-    """The baseline for single guesses: a new one after each token."""
+    """The baseline for single guesses, which picks a random piece after each token."""
     return arg_max(chance.random(beliefs.shape))
 
 
 def random_n_best(
     beliefs: Array, chance: np.random.Generator, threshold: float = PAPER_THRESHOLD
 ) -> list[Decision]:
-    """The baseline for lists: random ones, each as long as the real one."""
+    """The baseline for n-best lists, which draws random lists as long as the real ones."""
     return n_best(chance.permuted(beliefs, axis=1), threshold)
 
 

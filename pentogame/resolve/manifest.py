@@ -1,4 +1,4 @@
-"""What a model folder says of itself, and which folder suits a board and a language."""
+"""A model folder's `model.json`, and the choice of a folder for a board and a language."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -22,7 +22,7 @@ class KnownFigures(BaseModel):
     family: str
     names: list[str]
     count: int
-    """How many of them make a board."""
+    """The number of figures on a board."""
 
 
 class Manifest(BaseModel):
@@ -30,10 +30,10 @@ class Manifest(BaseModel):
     program: str = __version__
     language: str
     families: list[str]
-    """The families of pieces that it was trained on."""
+    """The families of pieces that the model was trained on."""
     rounds: int
     speakers: list[str] = []
-    """Whose rounds went in, so that a withdrawal can name the models to rebuild."""
+    """The speakers of the training rounds, so that a withdrawal can name the models to rebuild."""
     credits: list[str] = []
     figures: KnownFigures | None = None
 
@@ -60,7 +60,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def model_folder(family: str, language: str | None, folder: Path | None) -> tuple[Path, Manifest]:
-    """The given folder if it suits these pieces and this language, or else the shipped one."""
+    """Check that `folder` suits the family and language. Without one, find the shipped model."""
     language = language and language.strip().lower()
     if folder is None:
         name = f"{language or 'en'}-{family}"

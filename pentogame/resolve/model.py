@@ -18,14 +18,14 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, examples: Sequence[Example], language: str, *, hesitations: bool = True) -> Self:
-        """Train on rounds in which each speaker's are in the order in which they were played."""
+        """Train a model. Each speaker's rounds must be in the order in which they were played."""
 
     @abstractmethod
     def resolver(self, *, adapt: bool = True, weight: bool = True) -> Resolver[Any]:
-        """A resolver for one speaker. `weight` is the weighting by referring ability."""
+        """Make a resolver for one speaker. `weight` turns on weighting by referring ability."""
 
     def is_everyday(self, word: str) -> bool:
-        """Whether everybody says it, as far as this model can tell."""
+        """Whether the word is common among all speakers, as far as this model can tell."""
         return False
 
     @abstractmethod
@@ -37,7 +37,7 @@ class Model(ABC):
 
 
 def pack_texts(texts: Iterable[str]) -> NDArray[np.uint8]:
-    """As JSON bytes, since numpy would pad every string to the length of the longest."""
+    """Pack texts as JSON bytes, since numpy would pad each to the length of the longest."""
     return np.frombuffer(json.dumps(list(texts)).encode(), dtype=np.uint8)
 
 

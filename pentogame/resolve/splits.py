@@ -11,6 +11,7 @@ Split = tuple[list[int], list[int]]
 
 
 def by_speaker(examples: Sequence[Example]) -> dict[str, list[int]]:
+    """The indices of each speaker's rounds."""
     indices = defaultdict(list)
     for index, example in enumerate(examples):
         indices[example.speaker].append(index)
@@ -23,13 +24,18 @@ def held_out_parts(examples: Sequence[Example], count: int) -> list[Split]:
     if len(groups) == 1:
         groups = [[index] for index in groups[0]]
     count = min(count, len(groups))
-    parts = [[index for group in groups[part::count] for index in group] for part in range(count)]
+    if count <= 1:
+        return []
     everything = set(range(len(examples)))
-    return [(sorted(everything - set(part)), part) for part in parts] if count > 1 else []
+    splits = []
+    for fold in range(count):
+        held_out = [index for group in groups[fold::count] for index in group]
+        splits.append((sorted(everything - set(held_out)), held_out))
+    return splits
 
 
 def interleaved(examples: Sequence[Example], seed: int) -> list[Example]:
-    """Each speaker's rounds shuffled, with those about one piece still in their own order.
+    """Shuffle each speaker's rounds, but keep the rounds about any one piece in their order.
 
     Where every block of rounds names each figure once, this takes away the help of elimination.
     """
@@ -46,6 +52,6 @@ def interleaved(examples: Sequence[Example], seed: int) -> list[Example]:
 
 
 def target_look(example: Example) -> tuple[str, str, str]:
-    """What makes two rounds' targets the same piece."""
+    """The target's family, shape and colour. Targets that share all three count as one piece."""
     piece = example.scene.piece(example.target)
     return example.scene.family, piece.shape, piece.color

@@ -19,7 +19,7 @@ from pentogame.storage import replace_file
 
 MAX_MODEL_BYTES = 2_000_000_000
 
-# A model never changes, so all who use the same file at one time share one copy.
+# A model never changes, so everything that has loaded the same file shares one copy.
 _in_use: WeakValueDictionary[tuple[str, str, str], Model] = WeakValueDictionary()
 
 
@@ -45,7 +45,7 @@ def save_models(folder: Path, manifest: Manifest, models: Mapping[str, Model]) -
 def load_model(
     resolver: str, family: str, language: str | None = None, folder: Path | None = None
 ) -> StoredModel:
-    kind = model_class(resolver)
+    model_type = model_class(resolver)
     folder, manifest = model_folder(family, language, folder)
     path = folder / f"{resolver}.npz"
     try:
@@ -57,7 +57,7 @@ def load_model(
         key = (resolver, manifest.language, digest)
         model = _in_use.get(key)
         if model is None:
-            model = kind.from_arrays(dict(np.load(io.BytesIO(content))), manifest.language)
+            model = model_type.from_arrays(dict(np.load(io.BytesIO(content))), manifest.language)
             _in_use[key] = model
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error

@@ -25,13 +25,14 @@ _BANDS = 3
 _LEAST_SIZE_RATIO = 1.1
 
 Utterance = tuple[Iterable[tuple[str, str]], Sequence[str]]
-"""Its bigrams, and the classes of its referent."""
+"""An utterance's bigrams, and the classes of its referent."""
 
 
 def aspects(scene: Scene, pieces: tuple[Piece, ...], shape_only: bool) -> list[list[Mixture]]:
     """For each aspect that can tell the scene's pieces apart, the classes of `pieces`."""
-    # With the family, since F, I and L name both a pentomino and a tangram.
-    found = [[_mixture(f"shape {scene.family}", p.shape, p.shape_guess) for p in pieces]]
+    # A shape's class includes the family, since F, I and L name both a pentomino and a tangram.
+    shape_aspect = f"shape {scene.family}"
+    found = [[_mixture(shape_aspect, piece.shape, piece.shape_guess) for piece in pieces]]
     if shape_only:
         return found
     if any(piece.color.lower() != scene.pieces[0].color.lower() for piece in scene.pieces):
@@ -40,16 +41,21 @@ def aspects(scene: Scene, pieces: tuple[Piece, ...], shape_only: bool) -> list[l
         found.append([{f"column {_band(piece.x)}": 1.0} for piece in pieces])
         found.append([{f"row {_band(piece.y)}": 1.0} for piece in pieces])
     sizes = [piece.size for piece in scene.pieces]
-    least, span = math.log(min(sizes)), math.log(max(sizes)) - math.log(min(sizes))
+    least = math.log(min(sizes))
+    span = math.log(max(sizes)) - least
     if span > math.log(_LEAST_SIZE_RATIO):
-        found.append([{f"size {_band((math.log(p.size) - least) / span)}": 1.0} for p in pieces])
+        bands = [_band((math.log(piece.size) - least) / span) for piece in pieces]
+        found.append([{f"size {band}": 1.0} for band in bands])
     return found
 
 
 def _mixture(aspect: str, name: str, guess: Mapping[str, float] | None) -> Mixture:
+    """The camera's guess, scaled to sum to 1. Without a guess, the class `name` is certain."""
     shares = {key: share for key, share in (guess or {}).items() if 0 < share < math.inf}
+    if not shares:
+        return {f"{aspect} {name}": 1.0}
     total = sum(shares.values())
-    return {f"{aspect} {key}": s / total for key, s in shares.items()} or {f"{aspect} {name}": 1.0}
+    return {f"{aspect} {key}": share / total for key, share in shares.items()}
 
 
 @lru_cache(maxsize=4096)
@@ -63,37 +69,44 @@ def _band(share: float) -> int:
 
 
 class ClassBigrams:
-    """`keys` are the sorted flat indices of the counts in a (last word, word, class) table."""
+    """Bigram counts for each class of referent, held as a sparse table.
+
+    `keys` are the sorted flat indices of the `counts` in a (last word, word, class) table.
+    """
 
     def __init__(self, words: Sequence[str], classes: Sequence[str], keys: Array, counts: Array):
         self.words = {word: index for index, word in enumerate(words)}
         self.classes = {name: index for index, name in enumerate(classes)}
-        self.keys, self.counts = keys, counts
+        self.keys = keys
+        self.counts = counts
         if list(classes[:1]) != [ANY] or (np.diff(keys) <= 0).any() or (counts <= 0).any():
             raise ValueError("its bigram counts are out of order")
-        size = len(self.words), len(self.classes)
-        last, word, kind = np.unravel_index(keys, (size[0], *size))
+        word_count = len(self.words)
+        class_count = len(self.classes)
+        last, word, class_index = np.unravel_index(keys, (word_count, word_count, class_count))
 
         def table(rows: Array, values: Array | None) -> Array:
-            return np.bincount(rows * size[1] + kind, values, size[0] * size[1]).reshape(size)
+            sums = np.bincount(rows * class_count + class_index, values, word_count * class_count)
+            return sums.reshape(word_count, class_count)
 
         # Witten-Bell: a context keeps back one count for each different word that followed it.
         self._kept_back = np.maximum(table(last, None), 1).astype(np.float32)
         self._totals = table(last, counts).astype(np.float32) + self._kept_back
         uses = table(word, counts)
         kept_back = np.maximum(np.count_nonzero(uses, axis=0), 1)
-        self._unigrams = (uses + kept_back / size[0]) / (uses.sum(axis=0) + kept_back)
+        self._unigrams = (uses + kept_back / word_count) / (uses.sum(axis=0) + kept_back)
 
     @classmethod
     def count(cls, utterances: Iterable[Utterance], start: str) -> "ClassBigrams":
-        words, classes = {start: 0}, {ANY: 0}
+        words = {start: 0}
+        classes = {ANY: 0}
         cells: list[int] = []
         for bigrams, names in utterances:
-            kinds = [0, *(classes.setdefault(name, len(classes)) for name in names)]
+            class_indices = [0, *(classes.setdefault(name, len(classes)) for name in names)]
             for last, word in bigrams:
                 pair = words[last], words.setdefault(word, len(words))
-                for kind in kinds:
-                    cells += (*pair, kind)
+                for class_index in class_indices:
+                    cells += (*pair, class_index)
         size = len(words), len(words), len(classes)
         flat = np.ravel_multi_index(tuple(np.array(cells, dtype=np.int64).reshape(-1, 3).T), size)
         return cls(list(words), list(classes), *np.unique(flat, return_counts=True))

@@ -27,7 +27,7 @@ class BayesModel(Model):
         hesitations: bool = True,
         shape_only: bool = False,
     ) -> Self:
-        """`shape_only` gives the paper's model, for which a referent is nothing but its shape."""
+        """Count the bigrams. `shape_only` gives the paper's model, where a referent is a shape."""
         utterances = (
             (bigrams_of(example.tokens, hesitations), _target_classes(example, shape_only))
             for example in examples
@@ -63,10 +63,11 @@ class BayesModel(Model):
             keys,
             arrays["counts"].reshape(len(keys)),
         )
-        return cls(bigrams, *map(bool, arrays["options"].reshape(2)))
+        hesitations, shape_only = arrays["options"].reshape(2)
+        return cls(bigrams, bool(hesitations), bool(shape_only))
 
 
 def _target_classes(example: Example, shape_only: bool) -> list[str]:
-    """Where a camera guessed, its best guess."""
+    """The target's class in each aspect. Of a camera's guesses, the likeliest is taken."""
     found = aspects(example.scene, (example.scene.piece(example.target),), shape_only)
     return [max(mixture, key=mixture.__getitem__) for (mixture,) in found]

@@ -16,7 +16,7 @@ from pentogame.words.tokens import FILLERS, PAUSE
 class Observation(NamedTuple):
     word: str
     place: int = 0
-    """Its number within a run of silences or of fillers, and 0 for an ordinary word."""
+    """The token's number within a run of silences or of fillers, and 0 for an ordinary word."""
 
     @property
     def text(self) -> str:
@@ -27,7 +27,7 @@ START = Observation("<s>")
 
 
 def observe(last: Observation, token: str, hesitations: bool) -> Observation | None:
-    """What a token is after the last observation, or None if it goes unobserved."""
+    """The observation that a token makes after `last`, or None if the token is ignored."""
     if token != PAUSE and token not in FILLERS:
         return Observation(token)
     if not hesitations:
@@ -39,9 +39,10 @@ def observe(last: Observation, token: str, hesitations: bool) -> Observation | N
 def bigrams_of(tokens: Iterable[str], hesitations: bool) -> Iterator[tuple[str, str]]:
     last = START
     for token in tokens:
-        if seen := observe(last, token, hesitations):
-            yield last.text, seen.text
-            last = seen
+        observation = observe(last, token, hesitations)
+        if observation is not None:
+            yield last.text, observation.text
+            last = observation
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,8 @@ class Membership:
 
     classes: Array
     log_shares: Array
-    firsts: Array
-    """Where each piece's mixture begins."""
+    mixture_starts: Array
+    """The index in that list at which each piece's mixture begins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class BayesState:
     membership: Membership
     last: Observation
     log_likelihoods: Array
-    """Of all the words so far, for each class."""
+    """The log likelihood of all the words so far, for each class."""
 
 
 class BayesResolver(Resolver[BayesState]):
@@ -71,18 +72,24 @@ class BayesResolver(Resolver[BayesState]):
         hesitations: bool,
         shape_only: bool,
     ) -> None:
-        self._bigrams, self._shape_prior = bigrams, _checked(prior)
-        self._hesitations, self._shape_only = hesitations, shape_only
+        self._bigrams = bigrams
+        self._shape_prior = _checked_prior(prior)
+        self._hesitations = hesitations
+        self._shape_only = shape_only
 
     def begin(self, scene: Scene, prior: Mapping[str, float] | None = None) -> None:
         """Start a round. `prior` weighs pieces by id, on top of the prior by shape.
 
         A piece that it does not name weighs 1, and a weight of 0 rules a piece out.
         """
-        by_id = _checked(prior or {})
-        if strangers := by_id.keys() - scene.ids:
-            raise ValueError(f"the prior names {min(strangers)!r}, which is not among the pieces")
-        weights = [(self._shape_prior.get(p.shape, 1), by_id.get(p.id, 1)) for p in scene.pieces]
+        by_id = _checked_prior(prior or {})
+        unknown_ids = by_id.keys() - scene.ids
+        if unknown_ids:
+            raise ValueError(f"the prior names {min(unknown_ids)!r}, which is not among the pieces")
+        weights = [
+            (self._shape_prior.get(piece.shape, 1), by_id.get(piece.id, 1))
+            for piece in scene.pieces
+        ]
         if not any(map(all, weights)):
             raise ValueError("the prior rules out every piece")
         with np.errstate(divide="ignore"):
@@ -91,7 +98,11 @@ class BayesResolver(Resolver[BayesState]):
 
     def start(self, scene: Scene) -> BayesState:
         known = self._bigrams.classes
-        mixtures = [m for aspect in aspects(scene, scene.pieces, self._shape_only) for m in aspect]
+        mixtures = [
+            mixture
+            for aspect in aspects(scene, scene.pieces, self._shape_only)
+            for mixture in aspect
+        ]
         lengths = np.array([len(mixture) for mixture in mixtures])
         membership = Membership(
             np.array([known.get(name, 0) for mixture in mixtures for name in mixture]),
@@ -101,22 +112,24 @@ class BayesResolver(Resolver[BayesState]):
         return BayesState(membership, START, np.zeros(len(known)))
 
     def step(self, state: BayesState, token: str) -> BayesState:
-        seen = observe(state.last, token, self._hesitations)
-        if seen is None:
+        observation = observe(state.last, token, self._hesitations)
+        if observation is None:
             return state
-        likelihoods = self._bigrams.likelihoods(state.last.text, seen.text)
+        likelihoods = self._bigrams.likelihoods(state.last.text, observation.text)
         gain = 0.0 if likelihoods is None else np.log(likelihoods)
-        return BayesState(state.membership, seen, state.log_likelihoods + gain)
+        return BayesState(state.membership, observation, state.log_likelihoods + gain)
 
     def scores(self, state: BayesState) -> Array:
-        member = state.membership
-        joint = state.log_likelihoods[member.classes] + member.log_shares
-        by_aspect = np.logaddexp.reduceat(joint, member.firsts).reshape(-1, len(self._log_prior))
+        membership = state.membership
+        joint = state.log_likelihoods[membership.classes] + membership.log_shares
+        by_aspect = np.logaddexp.reduceat(joint, membership.mixture_starts).reshape(
+            -1, len(self._log_prior)
+        )
         total: Array = self._log_prior + by_aspect.sum(axis=0)
         return total
 
 
-def _checked(prior: Mapping[str, float]) -> dict[str, float]:
+def _checked_prior(prior: Mapping[str, float]) -> dict[str, float]:
     for name, weight in prior.items():
         if not 0 <= weight < math.inf:
             raise ValueError(f"the prior for {name!r} must be a number from 0 up, not {weight}")

@@ -8,13 +8,13 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.default.features import ASPECTS, FeatureSpace
-from pentogame.resolve.default.phrases import Item, Reader
+from pentogame.resolve.default.phrases import CueReader, Item
 from pentogame.resolve.default.units import word_units
 
 
 @dataclass(frozen=True)
 class Background:
-    reader: Reader
+    reader: CueReader
     space: FeatureSpace
     units: dict[str, int]
     """Each unit's row in `weights` and `frequencies`."""
@@ -22,16 +22,16 @@ class Background:
     frequencies: Array
     """The share of training rounds that hold each unit."""
     leaving: dict[str, float]
-    """Where training has shown it: the chance that a word ends the description of a landmark."""
+    """The chance that a word ends the description of a landmark, for words with enough data."""
 
     @cached_property
     def membership(self) -> Array:
-        """1 where a feature (column) belongs to an aspect (row)."""
+        """A matrix that holds 1 where a feature (column) belongs to an aspect (row)."""
         return np.array(np.arange(len(ASPECTS))[:, None] == self.space.aspects, np.float32)
 
     def meaning(self, units: Iterable[str]) -> Array:
         """The summed weights of those units that are known."""
-        rows = [row for unit in units if (row := self.units.get(unit)) is not None]
+        rows = [self.units[unit] for unit in units if unit in self.units]
         summed: Array = self.weights[rows].sum(axis=0)
         return summed
 
@@ -44,5 +44,9 @@ class Background:
 
 
 def item_units(item: Item) -> tuple[str, ...]:
-    previous = (item.previous, *item.words)
-    return tuple(u for i, word in enumerate(item.words) for u in word_units(word, previous[i]))
+    units: list[str] = []
+    previous = item.previous
+    for word in item.words:
+        units += word_units(word, previous)
+        previous = word
+    return tuple(units)

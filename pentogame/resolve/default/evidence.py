@@ -19,12 +19,13 @@ _MOST_EVIDENCE = 12.0
 
 @dataclass(frozen=True)
 class SceneView:
-    """What is worked out once for a scene."""
+    """A scene, with the values that are worked out for it once in each round."""
 
     scene: Scene
     features: Array
     looks: Looks
     named: Array
+    """Which pieces' looks have been a target before; see `Memory.named`."""
     memory_stamp: object
 
     @cached_property
@@ -44,11 +45,11 @@ class Evidence:
     by_aspect: Array
     """Log scores, with a row for each aspect and a column for each piece."""
     fits: Array
-    """Their sum, as likelihood ratios."""
+    """The sum of the aspects' scores, as a likelihood ratio for each piece."""
     recalled: Array | None
-    """From the player's memory, with a row for each way of looking alike."""
+    """Scores from the player's memory, with a row for each way of looking alike."""
     length: float
-    """How much of a word it counts as."""
+    """How much the item adds to the length of the description, in words."""
 
     @classmethod
     def of(cls, by_aspect: Array, recalled: Array | None, length: float) -> "Evidence":
@@ -66,6 +67,7 @@ def ratios(scores: Array) -> Array:
 
 
 def weight_of(item: Item) -> float:
+    """The factor on an item's scores: less for a repeated word, and negative for a denied one."""
     if item.cue:
         return 1.0
     return item.share * (_DENIAL if item.negated else 1.0)

@@ -20,14 +20,22 @@ PLACE = [ACROSS, DOWN, SPOT]
 # Lightness counts for less than hue when people name a colour.
 _COLOUR_AXES = np.array([0.5, 1.0, 1.0])
 _COLOUR_WIDTH = 0.04
+_GREY_LEVELS = (0.1, 0.3, 0.55, 0.78, 1.0)
+# The hues, saturation and value of each group of reference colours.
+_SWATCH_GROUPS = {
+    "vivid": ([step / 18 for step in range(18)], 0.95, 0.95),
+    "dark": ([step / 9 for step in range(9)], 0.9, 0.52),
+    "pale": ([step / 9 for step in range(9)], 0.45, 0.97),
+    "dull": ([0.0, 0.1, 0.33, 0.6, 0.8], 0.45, 0.65),
+}
+# A piece's colour features are its likeness to each of these reference colours.
 _SWATCHES = _COLOUR_AXES * oklab(
-    [(grey, grey, grey) for grey in (0.1, 0.3, 0.55, 0.78, 1.0)]
+    [(grey, grey, grey) for grey in _GREY_LEVELS]
     + [
-        colorsys.hsv_to_rgb(step / steps, saturation, value)
-        for steps, saturation, value in ((18, 0.95, 0.95), (9, 0.9, 0.52), (9, 0.45, 0.97))
-        for step in range(steps)
+        colorsys.hsv_to_rgb(hue, saturation, value)
+        for hues, saturation, value in _SWATCH_GROUPS.values()
+        for hue in hues
     ]
-    + [colorsys.hsv_to_rgb(hue, 0.45, 0.65) for hue in (0.0, 0.1, 0.33, 0.6, 0.8)]
 )
 _ALIKE_IN_COLOUR = 0.06
 _AXIS_KNOTS = np.linspace(0.05, 0.95, 7)
@@ -41,13 +49,13 @@ def colour_points(pieces: Sequence[Piece]) -> Array:
 
 
 class FeatureSpace:
-    """Features that are always there, and named ones for the shapes that training has seen."""
+    """The columns of features: named ones that training has seen, then measured ones."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = list(names)
         self._last: tuple[Scene, Array] | None = None
         self._column = {name: index for index, name in enumerate(self.names)}
-        sample = _measured(Scene("", (Piece("", "", "#000000", 0, 0),)))
+        sample = _measured_features(Scene("", (Piece("", "", "#000000", 0, 0),)))
         self.aspects = np.array(
             [ASPECTS.index(name.partition(" ")[0]) for name in self.names]
             + [aspect for aspect, block in sample for _ in range(block.shape[1])]
@@ -55,55 +63,71 @@ class FeatureSpace:
 
     @classmethod
     def covering(cls, scenes: Iterable[Scene]) -> "FeatureSpace":
-        distinct = (scene for scene, _ in groupby(scenes))
-        return cls(sorted({n for s in distinct for p in s.pieces for n in _named(s.family, p)}))
+        names: set[str] = set()
+        for scene, _ in groupby(scenes):
+            for piece in scene.pieces:
+                names.update(_named_features(scene.family, piece))
+        return cls(sorted(names))
 
     def of(self, scene: Scene) -> Array:
-        """One row for each piece."""
+        """The scene's features, with one row for each piece."""
         last = self._last  # a corpus of one board shows the same scene round after round
         if last is None or last[0] != scene:
-            self._last = last = scene, self._compute(scene)
+            last = (scene, self._compute(scene))
+            self._last = last
         return last[1]
 
     def _compute(self, scene: Scene) -> Array:
         named = np.zeros((len(scene.pieces), len(self.names)))
         for row, piece in enumerate(scene.pieces):
-            for name, value in _named(scene.family, piece).items():
+            for name, value in _named_features(scene.family, piece).items():
                 if name in self._column:
                     named[row, self._column[name]] = value
-        return np.hstack([named, *(block for _, block in _measured(scene))], dtype=np.float32)
+        return np.hstack(
+            [named, *(block for _, block in _measured_features(scene))], dtype=np.float32
+        )
 
 
-def _named(family: str, piece: Piece) -> dict[str, float]:
+def _named_features(family: str, piece: Piece) -> dict[str, float]:
     shapes = piece.shape_guess or {piece.shape: 1.0}
     named = {f"shape {family} {shape}": share for shape, share in shapes.items()}
     named |= {f"colour {name}": share for name, share in (piece.color_guess or {}).items()}
     if family == "pentomino" and piece.shape in PENTOMINOES and not piece.shape_guess:
-        named |= _pose(piece.shape, round(piece.rotation / 90) % 4, piece.mirrored)
+        named |= _pose_features(piece.shape, round(piece.rotation / 90) % 4, piece.mirrored)
     return named
 
 
 @cache
-def _pose(letter: str, turns: int, mirrored: bool) -> dict[str, float]:
+def _pose_features(letter: str, turns: int, mirrored: bool) -> dict[str, float]:
     cells = posed_cells(letter, 90 * turns, mirrored)
     # A symmetric piece goes by the plainest pose that looks the same.
     turns, mirrored = next(
-        (t, m) for m in (False, True) for t in range(4) if posed_cells(letter, 90 * t, m) == cells
+        (other_turns, other_mirrored)
+        for other_mirrored in (False, True)
+        for other_turns in range(4)
+        if posed_cells(letter, 90 * other_turns, other_mirrored) == cells
     )
     width, height = (max(cell[axis] for cell in cells) for axis in (0, 1))
-    build = "wide" if width > height else "tall" if height > width else "square"
+    if width > height:
+        build = "wide"
+    elif height > width:
+        build = "tall"
+    else:
+        build = "square"
     names = [f"{letter} {turns} {mirrored:d}", f"turns {turns}", f"mirrored {mirrored:d}", build]
     return {f"pose {name}": 1.0 for name in names}
 
 
-def _measured(scene: Scene) -> list[tuple[int, Array]]:
+def _measured_features(scene: Scene) -> list[tuple[int, Array]]:
+    """The features that every piece has, as blocks of columns, each with its aspect."""
     pieces = scene.pieces
     colours = colour_points(pieces)
-    x, y = np.array([(p.x, p.y) if scene.placed else (0.5, 0.5) for p in pieces]).T
+    x, y = np.array([(piece.x, piece.y) if scene.placed else (0.5, 0.5) for piece in pieces]).T
     size = np.log([piece.size for piece in pieces])
     size -= (size.min() + size.max()) / 2
 
-    by_shape, by_colour = _labels([piece.shape for piece in pieces]), _colour_labels(colours)
+    by_shape = _labels([piece.shape for piece in pieces])
+    by_colour = _colour_labels(colours)
     by_look = by_shape * (by_colour.max() + 1) + by_colour
     by_corner = (x > 0.5) * 2 + (y > 0.5)
     peers = [np.zeros_like(by_shape), by_shape, by_colour, by_look]
@@ -113,7 +137,8 @@ def _measured(scene: Scene) -> list[tuple[int, Array]]:
     distances = ((colours[:, None] - _SWATCHES) ** 2).sum(axis=2)
     likeness = np.exp((distances.min(axis=1, keepdims=True) - distances) / (2 * _COLOUR_WIDTH**2))
     likeness[likeness < 0.02] = 0
-    across, down = _tents(x, _SPOT_KNOTS), _tents(y, _SPOT_KNOTS)
+    across = _tents(x, _SPOT_KNOTS)
+    down = _tents(y, _SPOT_KNOTS)
     measures = np.column_stack([colours[:, 0], size, x, y])
     lightest, largest, rightmost, lowest = _extremes(measures, np.array(peers)).swapaxes(0, 1)
     return [
@@ -129,7 +154,7 @@ def _measured(scene: Scene) -> list[tuple[int, Array]]:
 
 
 def _tents(values: Array, knots: Array) -> Array:
-    """Each value, shared between the two knots around it."""
+    """Share each value between the two knots around it, with one column for each knot."""
     offsets = np.clip(values, knots[0], knots[-1])[:, None] - knots
     return np.asarray(np.maximum(0, 1 - np.abs(offsets) / (knots[1] - knots[0])))
 
@@ -137,17 +162,19 @@ def _tents(values: Array, knots: Array) -> Array:
 def _extremes(values: Array, groupings: Labels) -> Array:
     """Whether a piece is the outermost of its kind, as in "the lower cross".
 
-    By piece, measure and grouping: 0.5 for the highest of its group, -0.5 for the lowest, and 0
-    between or where all are equal.
+    The result is indexed by piece, measure and grouping. It holds 0.5 for the highest of a group,
+    -0.5 for the lowest, and 0 for those between or where all are equal.
     """
     count, measures = values.shape
     groups = groupings.T + np.arange(len(groupings)) * (groupings.max() + 1)
     cells = groups[:, None, :] * measures + np.arange(measures)[:, None]
     spread = np.broadcast_to(values[:, :, None], (count, measures, len(groupings)))
-    highest, lowest = np.full(cells.max() + 1, -np.inf), np.full(cells.max() + 1, np.inf)
+    highest = np.full(cells.max() + 1, -np.inf)
+    lowest = np.full(cells.max() + 1, np.inf)
     np.maximum.at(highest, cells.ravel(), spread.ravel())
     np.minimum.at(lowest, cells.ravel(), spread.ravel())
-    at_top, at_bottom = spread >= highest[cells] - 0.02, spread <= lowest[cells] + 0.02
+    at_top = spread >= highest[cells] - 0.02
+    at_bottom = spread <= lowest[cells] + 0.02
     return np.asarray(0.5 * at_top - 0.5 * at_bottom)
 
 
@@ -157,7 +184,7 @@ def _labels(values: Sequence[str]) -> Labels:
 
 
 def _colour_labels(colours: Array) -> Labels:
-    """Groups of colours that look alike. They do not depend on the order of the pieces."""
+    """Give colours that look alike one label. The order of the pieces does not matter."""
     labels = np.full(len(colours), -1)
     for index in np.lexsort(colours.T):
         if labels[index] < 0:

@@ -14,7 +14,7 @@ _STEPS = {"left": (-1, 0), "right": (1, 0), "above": (0, -1), "below": (0, 1)}
 
 
 class Neighbourhood:
-    """Arrays have a row for each piece and a column for each of its neighbours."""
+    """Each piece's nearest neighbours. Arrays have a row per piece and a column per neighbour."""
 
     def __init__(self, scene: Scene) -> None:
         from scipy.spatial import KDTree
@@ -32,7 +32,7 @@ class Neighbourhood:
         total = nearness.sum(axis=1, keepdims=True)
         # A piece far from all others is seldom described by a landmark at all.
         self.nearness: Array = nearness / (total + 0.3 * total.mean())
-        """The chance that a speaker steers by each neighbour."""
+        """The chance that a speaker uses each neighbour as a landmark."""
 
     def fit(self, relation: str, *, inverse: bool = False) -> Array:
         """How much likelier than by chance it is that the piece is `relation` of the neighbour."""
@@ -44,7 +44,7 @@ class Neighbourhood:
         return ratio
 
     def misfit(self, relation: str) -> Array:
-        """For "not next to the cross": any neighbour of which the relation does not hold."""
+        """How well each neighbour suits a denied relation, as in "not next to the cross"."""
         holds = self._closeness * self.fit(relation)
         chance: Array = np.exp(-12 * holds) / 4
         return chance

@@ -9,15 +9,16 @@ import numpy as np
 from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default.background import Background
 from pentogame.resolve.default.features import FeatureSpace
-from pentogame.resolve.default.phrases import Reader
+from pentogame.resolve.default.phrases import CueReader
 from pentogame.resolve.default.resolver import PRIOR_MIX, DefaultResolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Arrays, Model, pack_texts, unpack_texts
 from pentogame.words.language import language_named
 
 # Weights are stored in steps this fine. Most then become 0, which compresses well.
-_STEP = 1 / 256
-_EVERYDAY = 0.008
+_WEIGHT_STEP = 1 / 256
+# A word is an everyday word if it occurs in this share of the training rounds.
+_EVERYDAY_FREQUENCY = 0.008
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,14 @@ class DefaultModel(Model):
         return DefaultResolver(self.background, mix, adapt=adapt)
 
     def is_everyday(self, word: str) -> bool:
-        return self.background.word_frequency(word) >= _EVERYDAY
+        return self.background.word_frequency(word) >= _EVERYDAY_FREQUENCY
 
     def to_arrays(self) -> Arrays:
         background = self.background
         return {
             "features": pack_texts(background.space.names),
             "units": pack_texts(background.units),
-            "weights": np.rint(background.weights / _STEP).astype(np.int16),
+            "weights": np.rint(background.weights / _WEIGHT_STEP).astype(np.int16),
             "frequencies": background.frequencies.astype(np.float32),
             "leaving_words": pack_texts(background.leaving),
             "leaving": np.array(list(background.leaving.values())),
@@ -55,16 +56,17 @@ class DefaultModel(Model):
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, language: str) -> Self:
-        space, units = FeatureSpace(unpack_texts(arrays["features"])), unpack_texts(arrays["units"])
+        space = FeatureSpace(unpack_texts(arrays["features"]))
+        units = unpack_texts(arrays["units"])
+        leaving_words = unpack_texts(arrays["leaving_words"])
         background = Background(
-            Reader(language_named(language)),
+            CueReader(language_named(language)),
             space,
             {unit: row for row, unit in enumerate(units)},
-            arrays["weights"].reshape(len(units), len(space.aspects)) * np.float32(_STEP),
+            arrays["weights"].reshape(len(units), len(space.aspects)) * np.float32(_WEIGHT_STEP),
             arrays["frequencies"].reshape(len(units)),
-            dict(
-                zip(unpack_texts(arrays["leaving_words"]), arrays["leaving"].tolist(), strict=True)
-            ),
+            dict(zip(leaving_words, arrays["leaving"].tolist(), strict=True)),
         )
         mixes = arrays["mixes"].reshape(2, len(PRIOR_MIX) + 1)
-        return cls(background, *(Mix(mix[:-1], float(mix[-1])) for mix in mixes))
+        adapted_mix, plain_mix = (Mix(row[:-1], float(row[-1])) for row in mixes)
+        return cls(background, adapted_mix, plain_mix)

@@ -25,8 +25,9 @@ class Item:
     """A word that is said again within a phrase tells less each time."""
     negated: bool = False
     new_phrase: bool = False
-    """It probably returns from a landmark to the target."""
+    """Whether it starts a new noun phrase, which probably returns from a landmark to the target."""
     since_cue: int = 99
+    """The number of items since the last cue; large if there has been none."""
     last_cue: str = ""
     has_article: bool = False
 
@@ -38,8 +39,11 @@ class Item:
 Items = tuple[Item, ...]
 
 
-class Reader:
-    """Reading a word may rewrite the last few items: "left" turns out to be "left of"."""
+class CueReader:
+    """Groups words into items, and marks the cues among them.
+
+    A new word may rewrite the last few items, as when "left" turns out to be "left of".
+    """
 
     def __init__(self, language: Language) -> None:
         self._language = language
@@ -61,24 +65,28 @@ class Reader:
         if self._language.has("grammar.board", [word]):
             items = self._without_open_relation(items)
         phrase: Phrase = (word,)
-        start, words = len(items), phrase
+        start = len(items)
+        words = phrase
         for index in reversed(range(max(len(items) - _LONGEST_CUE + 1, 0), len(items))):
             phrase = items[index].words + phrase
             if phrase in self._cues:
-                start, words = index, phrase
-        cue, items = self._cues.get(words, ""), items[:start]
+                start = index
+                words = phrase
+        cue = self._cues.get(words, "")
+        items = items[:start]
         if cue == "grammar.empty":
             return (*items, replace(self._extend(items, words, "")[-1], share=0.0))
+        after_between = bool(items) and items[-1].last_cue == "relations.between"
         if cue == "grammar.plain":
             cue = ""
         elif cue.startswith("relations_back"):
             items = self._with_landmark_opened(items)
-        elif items and items[-1].last_cue == "relations.between":
-            cue = "relations.near" if self._language.has("grammar.and", words) else cue
+        elif after_between and self._language.has("grammar.and", words):
+            cue = "relations.near"
         return self._extend(items, words, cue)
 
     def _with_landmark_opened(self, items: Items) -> Items:
-        """Only the end of "with a red cross below it" shows that "with" began a landmark."""
+        """Make a recent "with" a cue, as only the end of "with a cross below it" shows it is."""
         for index in reversed(range(max(len(items) - _LONGEST_CUE, 0), len(items))):
             if items[index].cue:
                 break
@@ -90,7 +98,7 @@ class Reader:
         return items
 
     def _without_open_relation(self, items: Items) -> Items:
-        """In "left of the centre" nothing is a landmark after all."""
+        """Make a recent relation cue plain words again: "left of the centre" has no landmark."""
         for index in reversed(range(max(len(items) - _BOARD_WORD_WITHIN, 0), len(items))):
             if items[index].cue.startswith("relations."):
                 words = [word for item in items[index:] for word in item.words]
@@ -110,10 +118,16 @@ class Reader:
             negated = cue.startswith("relations") and (
                 last.negated or last.cue == "grammar.negation"
             )
-            return (
-                *items,
-                Item(words, cue, previous, 1.0, negated, cue == "grammar.resume", 0, cue),
+            item = Item(
+                words,
+                cue,
+                previous,
+                negated=negated,
+                new_phrase=cue == "grammar.resume",
+                since_cue=0,
+                last_cue=cue,
             )
+            return (*items, item)
 
         article = self._language.has("grammar.articles", words)
         tied = self._language.has("grammar.ties", last.words)

@@ -14,8 +14,11 @@ from pentogame.resolve.default.phrases import Items
 
 REACH = 12
 """How many items back a repair can go."""
-_LENGTH = 6
-_TELLING = 1.5
+# A repair has at most this many items after its cue.
+_LONGEST_REPAIR = 6
+# An item is about an aspect if its scores in that aspect spread at least this far.
+_TELLING_SPREAD = 1.5
+# The factors on the scores of all items before a repair, and of those that it corrects.
 _DOUBTED = 0.7
 _TAKEN_BACK = -0.2
 
@@ -23,7 +26,7 @@ _TAKEN_BACK = -0.2
 def repair_cue(items: Items) -> int | None:
     """The index of the cue, if the last item may be part of a repair."""
     last = items[-1]
-    if last.last_cue == "grammar.repair" and 0 < last.since_cue <= _LENGTH:
+    if last.last_cue == "grammar.repair" and 0 < last.since_cue <= _LONGEST_REPAIR:
         return len(items) - 1 - last.since_cue
     return None
 
@@ -34,16 +37,18 @@ def repaired(evidence: Sequence[Evidence], cue: int) -> list[Evidence]:
     spreads = [_spreads(said) for said in evidence]
     aspect = int(spreads[-1].argmax())
     earlier_in_repair = spreads[cue + 1 : -1]
-    if spreads[-1][aspect] < _TELLING or any(s[aspect] >= _TELLING for s in earlier_in_repair):
+    if spreads[-1][aspect] < _TELLING_SPREAD:
         return result
-    if not any(spread.max() >= _TELLING for spread in earlier_in_repair):
+    if any(spread[aspect] >= _TELLING_SPREAD for spread in earlier_in_repair):
+        return result
+    if not any(spread.max() >= _TELLING_SPREAD for spread in earlier_in_repair):
         result[:cue] = [
             Evidence.of(_DOUBTED * said.by_aspect, said.recalled, said.length)
             for said in evidence[:cue]
         ]
     found = False
     for index in reversed(range(cue)):
-        if spreads[index][aspect] >= _TELLING and spreads[index].argmax() == aspect:
+        if spreads[index][aspect] >= _TELLING_SPREAD and spreads[index].argmax() == aspect:
             result[index] = Evidence.of(_TAKEN_BACK * evidence[index].by_aspect, None, 0.0)
             found = True
         elif found:

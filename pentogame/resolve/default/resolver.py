@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,11 +25,41 @@ from pentogame.resolve.default.units import pause_units
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 
-# The weight of each channel before training: the three of the background, then for each of
-# LOOKS the recall per word, the recall per root of the length, having been named at all, and
-# that again by the log of the length (long descriptions tend to be first mentions).
-PRIOR_MIX = np.array([0.7, 0.5, 0.3, 0.5, 0.1, 0.8, 0.2, 0.05, 0.3, 0, 0, 0, 0, 0, 0])
-LEAST_MIX = np.array([0.05, 0, 0, 0, 0, 0.3, 0, 0, 0.1, *[-np.inf] * 6])
+
+class _Channel(NamedTuple):
+    """One row of scores that the mix weighs."""
+
+    name: str
+    start: float
+    """The channel's weight before training."""
+    floor: float
+    """The lowest weight that training may give it."""
+
+
+# The order is that of the rows of `DefaultResolver._channels`, and of the weights in stored models.
+_CHANNELS = (
+    # The scores of the background.
+    _Channel("words", start=0.7, floor=0.05),
+    _Channel("words per root of the length", start=0.5, floor=0.0),
+    _Channel("hesitation", start=0.3, floor=0.0),
+    # What the memory recalls of each of LOOKS.
+    _Channel("shape recalled, per word", start=0.5, floor=0.0),
+    _Channel("colour recalled, per word", start=0.1, floor=0.0),
+    _Channel("look recalled, per word", start=0.8, floor=0.3),
+    _Channel("shape recalled, per root of the length", start=0.2, floor=0.0),
+    _Channel("colour recalled, per root of the length", start=0.05, floor=0.0),
+    _Channel("look recalled, per root of the length", start=0.3, floor=0.1),
+    # Whether each of LOOKS has been named at all.
+    _Channel("shape named", start=0.0, floor=-np.inf),
+    _Channel("colour named", start=0.0, floor=-np.inf),
+    _Channel("look named", start=0.0, floor=-np.inf),
+    # Long descriptions tend to be first mentions.
+    _Channel("shape named, times the log of the length", start=0.0, floor=-np.inf),
+    _Channel("colour named, times the log of the length", start=0.0, floor=-np.inf),
+    _Channel("look named, times the log of the length", start=0.0, floor=-np.inf),
+)
+PRIOR_MIX = np.array([channel.start for channel in _CHANNELS])
+LEAST_MIX = np.array([channel.floor for channel in _CHANNELS])
 BACKGROUND_CHANNELS = 3
 _RECALL_OF_LANDMARKS = 0.3
 # A word changes at most the last 19 items, by a repair, and cues can then shorten the list.
@@ -47,32 +78,34 @@ class EvidenceSums:
 @dataclass(frozen=True, slots=True)
 class DefaultState:
     view: SceneView
-    tallies: tuple[EvidenceSums, ...]
-    """One before the first open item and one after each."""
+    sums: tuple[EvidenceSums, ...]
+    """The sums before the first open item, and after each. Later words may change an open item."""
     hesitation: Array
     words: tuple[str, ...] = ()
     items: Items = ()
     evidence: tuple[Evidence, ...] = ()
-    """Of the open items."""
+    """The evidence of each open item."""
     pause: int = 0
     longest_pause: int = 0
     settled: int = 0
-    """How many of the items no later word can change. Only their sum is kept, in the tallies."""
+    """The number of items that no later word can change. Their evidence is kept only in `sums`."""
 
 
 class DefaultResolver(Resolver[DefaultState]):
     def __init__(self, background: Background, mix: Mix, *, adapt: bool) -> None:
-        self._background, self._mix, self._adapt = background, mix, adapt
+        self._background = background
+        self._mix = mix
+        self._adapt = adapt
         self._states = deque()
         self.forget()
 
     def forget(self) -> None:
-        self._player = Adaptation(self._background)
+        self._adaptation = Adaptation(self._background)
 
     def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)
         first = EvidenceSums(Roles(np.full(count, 1 / count)), np.zeros((len(LOOKS), count)), 0.0)
-        return DefaultState(self._player.view(scene), (first,), np.zeros(count))
+        return DefaultState(self._adaptation.view(scene), (first,), np.zeros(count))
 
     def step(self, state: DefaultState, token: str) -> DefaultState:
         if is_hesitation(token):
@@ -80,25 +113,28 @@ class DefaultResolver(Resolver[DefaultState]):
         all_items = self._background.reader.read(state.items, token)
         before = state.items[state.settled :]
         items = all_items[state.settled :]
+        # The evidence is kept for the open items that this word has left unchanged.
         kept = min(len(before), len(items) - 1)
         while kept and items[kept - 1] is not before[kept - 1]:
             kept -= 1
         evidence = state.evidence[:kept] + tuple(
-            self._player.evidence(item, state.view) for item in items[kept:]
+            self._adaptation.evidence(item, state.view) for item in items[kept:]
         )
-        if (cue := repair.repair_cue(items)) is not None:
+        cue = repair.repair_cue(items)
+        if cue is not None:
             start = max(cue - repair.REACH, 0)
             evidence = (*evidence[:start], *repair.repaired(evidence[start:], cue - start))
-            kept = next(
-                (i for i in range(start, kept) if evidence[i] is not state.evidence[i]), kept
-            )
-        tallies = state.tallies[: kept + 1]
-        for item, said in zip(items[kept:], evidence[kept:], strict=True):
-            tallies += (self._tally(tallies[-1], item, said, state.view),)
+            for index in range(start, kept):
+                if evidence[index] is not state.evidence[index]:
+                    kept = index
+                    break
+        sums = state.sums[: kept + 1]
+        for item, item_evidence in zip(items[kept:], evidence[kept:], strict=True):
+            sums += (self._sums_after(sums[-1], item, item_evidence, state.view),)
         settling = max(len(items) - OPEN_ITEMS, 0)
         return DefaultState(
             state.view,
-            tallies[settling:],
+            sums[settling:],
             state.hesitation,
             (*state.words, token),
             all_items,
@@ -129,49 +165,54 @@ class DefaultResolver(Resolver[DefaultState]):
             state
             and not state.settled
             and (state.view.scene, state.words) == (example.scene, words)
-            and state.view.memory_stamp is self._player.memory.stamp
+            and state.view.memory_stamp is self._adaptation.memory.stamp
         ):
             state = self.start(example.scene)
             for word in words:
                 earlier = state
                 state = self.step(earlier, word)
                 settling = earlier.evidence[: state.settled - earlier.settled]
-                settled += [said.of_target(target) for said in settling]
-        belief = state.tallies[-1].roles.total
-        evidence = settled + [said.of_target(target) for said in state.evidence]
-        self._player.learn(state.view, state.items, evidence, belief, target)
+                settled += [item_evidence.of_target(target) for item_evidence in settling]
+        belief = state.sums[-1].roles.total
+        evidence = settled + [item_evidence.of_target(target) for item_evidence in state.evidence]
+        self._adaptation.learn(state.view, state.items, evidence, belief, target)
 
     def _hesitate(self, state: DefaultState) -> DefaultState:
         pause = state.pause + 1
         if pause <= state.longest_pause or not state.items:
             return replace(state, pause=pause)
-        said = state.view.features @ self._background.meaning(pause_units(pause))
-        return replace(state, hesitation=state.hesitation + said, pause=pause, longest_pause=pause)
+        scores = state.view.features @ self._background.meaning(pause_units(pause))
+        hesitation = state.hesitation + scores
+        return replace(state, hesitation=hesitation, pause=pause, longest_pause=pause)
 
-    def _tally(
-        self, before: EvidenceSums, item: Item, said: Evidence, view: SceneView
+    def _sums_after(
+        self, before: EvidenceSums, item: Item, item_evidence: Evidence, view: SceneView
     ) -> EvidenceSums:
         roles = before.roles
         if item.is_relation and has_landmarks(view.scene):
-            roles = roles.after_relation(item, said.fits, view.near)
+            roles = roles.after_relation(item, item_evidence.fits, view.near)
         elif roles.landmark is None:
-            roles = roles.after_word(said.fits)
+            roles = roles.after_word(item_evidence.fits)
         else:
-            fits = said.fits
-            if said.recalled is not None:
-                fits = ratios(np.log(fits) + _RECALL_OF_LANDMARKS * said.recalled.sum(axis=0))
+            fits = item_evidence.fits
+            if item_evidence.recalled is not None:
+                fits = ratios(
+                    np.log(fits) + _RECALL_OF_LANDMARKS * item_evidence.recalled.sum(axis=0)
+                )
             leave = leaving(item, self._background.leaving)
-            roles = roles.after_either(said.fits, fits[view.near.neighbours], leave)
-        share, recalled = roles.target_share, before.recalled
-        if said.recalled is not None:
-            recalled = recalled + share * said.recalled
-        return EvidenceSums(roles, recalled, before.length + share * said.length)
+            roles = roles.after_either(item_evidence.fits, fits[view.near.neighbours], leave)
+        share = roles.target_share
+        recalled = before.recalled
+        if item_evidence.recalled is not None:
+            recalled = recalled + share * item_evidence.recalled
+        return EvidenceSums(roles, recalled, before.length + share * item_evidence.length)
 
     def _channels(self, state: DefaultState) -> Array:
-        tally = state.tallies[-1]
-        length = max(tally.length, 1.0)
-        words = np.log(tally.roles.total)
-        named = state.view.named * min(tally.length, 1.0)
+        """The scores that the mix weighs, with a row for each of `_CHANNELS`."""
+        sums = state.sums[-1]
+        length = max(sums.length, 1.0)
+        words = np.log(sums.roles.total)
+        named = state.view.named * min(sums.length, 1.0)
         background = np.array([words, words / length**0.5, state.hesitation])
-        recalled = (tally.recalled / length, tally.recalled / length**0.5)
+        recalled = (sums.recalled / length, sums.recalled / length**0.5)
         return np.concatenate([background, *recalled, named, named * np.log(length)])

@@ -10,10 +10,13 @@ from pentogame.resolve.base import Array
 from pentogame.resolve.default.landmarks import Neighbourhood
 from pentogame.resolve.default.phrases import Item, Items
 
+# The chance that a landmark is described after a cue such as "below", and after "below it".
 _LANDMARK_NEXT = 0.95
 _LANDMARK_AFTER_IT = 0.08
+# The weights of two readings of "below it": the words before were of a landmark, or there is none.
 _LANDMARK_FIRST = 0.2
 _NO_LANDMARK = 0.02
+# The chance of leaving a landmark at a word for which training has learnt none.
 _LEAVE_AT_NEW_PHRASE = 0.6
 _LEAVE_ELSEWHERE = 0.04
 
@@ -45,7 +48,7 @@ class Roles:
 
     target: Array
     landmark: Array | None = None
-    """For each piece and each of its neighbours, while a landmark may be being described."""
+    """The same for each piece with each neighbour as its landmark. None before any relation."""
 
     @property
     def total(self) -> Array:
@@ -56,28 +59,28 @@ class Roles:
         return 1.0 if self.landmark is None else float(self.target.sum())
 
     def after_word(self, fits: Array) -> "Roles":
-        """After a word that can only be about the target."""
+        """The probabilities after a word that can only be about the target."""
         return _normalised(self.target * fits, None)
 
     def after_either(self, fits: Array, fits_neighbours: Array, leave: float) -> "Roles":
-        """After a word that may be about the target or the landmark."""
+        """The probabilities after a word that may be about the target or the landmark."""
         assert self.landmark is not None
         target = self.target + leave * self.landmark.sum(axis=1)
         return _normalised(target * fits, (1 - leave) * self.landmark * fits_neighbours)
 
     def after_relation(self, item: Item, fits: Array, near: Neighbourhood) -> "Roles":
-        """`fits` is what the cue's words say if they name no landmark after all."""
+        """The probabilities after a relation cue. `fits` applies if no landmark follows."""
         kind, _, relation = item.cue.partition(".")
-        total, enter = self.total, entering(item)
+        total = self.total
+        enter = entering(item)
         if kind == "relations":
             pairs = near.misfit(relation) if item.negated else near.nearness * near.fit(relation)
             return _normalised((1 - enter) * total * fits, enter * total[:, None] * pairs)
         # "Below it" relates two pieces without saying which is the target: "the T, below it is a
         # cross", "the T with a cross below it", or "find the cross; it is the T below it".
         inverse = near.fit(relation, inverse=True)
-        target = (
-            _LANDMARK_FIRST * near.nearness * near.fit(relation) * total[near.neighbours]
-        ).sum(1)
+        swapped = _LANDMARK_FIRST * near.nearness * near.fit(relation) * total[near.neighbours]
+        target = swapped.sum(axis=1)
         target += _NO_LANDMARK * total * fits
         if self.landmark is not None:
             target += (self.landmark * inverse).sum(axis=1)
@@ -93,7 +96,7 @@ def _normalised(target: Array, landmark: Array | None) -> Roles:
 
 @dataclass(frozen=True)
 class Hindsight:
-    """For each item of a finished round, given the target."""
+    """The chances of each item's role in a finished round, now that the target is known."""
 
     about_target: list[float]
     left_landmark: list[float]
@@ -106,21 +109,24 @@ def hindsight(
     forward = [(1.0, 0.0)]
     moves = []
     for item, fit, fit_other in zip(items, target, other, strict=True):
-        enter, leave = entering(item), leaving(item, learnt)
+        enter = entering(item)
+        leave = leaving(item, learnt)
         go_on = 1 - leave + leave * enter
-        stay, into, out, on = (
-            (1 - enter) * fit,
-            enter * fit_other,
-            (1 - go_on) * fit,
-            go_on * fit_other,
-        )
+        # The four moves: stay with the target, go into a landmark, come out of it, go on in it.
+        stay = (1 - enter) * fit
+        into = enter * fit_other
+        out = (1 - go_on) * fit
+        on = go_on * fit_other
         moves.append((stay, into, out, on))
         outside, inside = forward[-1]
         forward.append(_shares(outside * stay + inside * out, outside * into + inside * on))
-    about, left = [], []
-    later_outside = later_inside = 1.0
+    about = []
+    left = []
+    later_outside = 1.0
+    later_inside = 1.0
     for (outside, inside), (stay, into, out, on) in zip(forward[-2::-1], moves[::-1], strict=True):
-        stayed, came_out = outside * stay * later_outside, inside * out * later_outside
+        stayed = outside * stay * later_outside
+        came_out = inside * out * later_outside
         total = stayed + came_out + (outside * into + inside * on) * later_inside
         about.append((stayed + came_out) / total)
         left.append(came_out / total)

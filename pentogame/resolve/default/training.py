@@ -12,7 +12,7 @@ from pentogame.resolve.calibration import Mix, fit_mix
 from pentogame.resolve.default.background import Background, item_units
 from pentogame.resolve.default.evidence import has_landmarks, ratios, weight_of
 from pentogame.resolve.default.features import FeatureSpace
-from pentogame.resolve.default.phrases import Reader, is_hesitation
+from pentogame.resolve.default.phrases import CueReader, is_hesitation
 from pentogame.resolve.default.resolver import (
     BACKGROUND_CHANNELS,
     LEAST_MIX,
@@ -26,9 +26,9 @@ from pentogame.resolve.examples import Example
 from pentogame.resolve.splits import held_out_parts, interleaved
 from pentogame.words.language import language_named
 
-_NEGLIGIBLE = 0.02
+_NEGLIGIBLE_SHARE = 0.02
 
-_PARTS = 3
+_FOLDS = 3
 # Fifteen weights need no more rounds than this.
 _ROUNDS_FOR_MIX = 2400
 _PULL_OF_PRIOR_MIX = 4.0
@@ -36,26 +36,25 @@ _MOST_LAPSE = 0.15
 _TRUST_IN_USUAL_LEAVING = 5.0
 
 
-class TrainingRound:
+class _TrainingRound:
     def __init__(
-        self, example: Example, reader: Reader, space: FeatureSpace, hesitations: bool
+        self, example: Example, reader: CueReader, space: FeatureSpace, hesitations: bool
     ) -> None:
         self.example = example
         self.items = reader.read_all(example.tokens)
         self.roles: Hindsight | None = None
         scene = example.scene
         self.target = scene.index(example.target)
-        self.landmark = (
-            scene.index(example.landmark)
-            if example.landmark in scene.ids and example.landmark
-            else None
-        )
+        self.landmark: int | None = None
+        if example.landmark and example.landmark in scene.ids:
+            self.landmark = scene.index(example.landmark)
         self._features = space.of(scene)
         self._units = [item_units(item) for item in self.items]
         runs = [len(list(run)) for pause, run in groupby(example.tokens, is_hesitation) if pause]
         longest = max(runs, default=0) if hesitations else 0
         self._pauses = [unit for number in range(longest) for unit in pause_units(number + 1)]
-        self.units = list(dict.fromkeys([*self._pauses, *(u for us in self._units for u in us)]))
+        word_units = [unit for units in self._units for unit in units]
+        self.units = list(dict.fromkeys([*self._pauses, *word_units]))
         self.judge_roles({}, None)
 
     def judge_roles(self, leaving: Mapping[str, float], background: Background | None) -> None:
@@ -80,9 +79,9 @@ class TrainingRound:
         for item, units, share in zip(self.items, self._units, about_target, strict=True):
             weight = weight_of(item)
             for unit in units:
-                if share > _NEGLIGIBLE:
+                if share > _NEGLIGIBLE_SHARE:
                     of_target[unit] += weight * share
-                if 1 - share > _NEGLIGIBLE and not item.cue:
+                if 1 - share > _NEGLIGIBLE_SHARE and not item.cue:
                     of_landmark[unit] += weight * (1 - share)
         choices = [TrainingChoice(of_target, self._features, self.target)]
         if of_landmark and self.landmark is not None:
@@ -92,17 +91,20 @@ class TrainingRound:
 
 class Training:
     def __init__(self, examples: Sequence[Example], language: str, hesitations: bool) -> None:
-        self._reader = Reader(language_named(language))
+        self._reader = CueReader(language_named(language))
         self._space = FeatureSpace.covering(example.scene for example in examples)
-        # Shuffled, so that the mix cannot learn a corpus's schedule of targets.
+        # The rounds are shuffled, so that the mix cannot learn a corpus's schedule of targets.
         examples = interleaved(examples, seed=0)
-        self._rounds = [TrainingRound(e, self._reader, self._space, hesitations) for e in examples]
-        self._parts = held_out_parts(examples, _PARTS)
+        self._rounds = [
+            _TrainingRound(example, self._reader, self._space, hesitations) for example in examples
+        ]
+        self._folds = held_out_parts(examples, _FOLDS)
         self._leaving: dict[str, float] = {}
         if any(played.landmark is not None for played in self._rounds):
             self._sort_out_landmarks()
 
     def background(self, indices: Sequence[int] | None = None) -> Background:
+        """Fit a background on the rounds with these indices, or on all rounds."""
         rounds = self._rounds if indices is None else [self._rounds[index] for index in indices]
         counts = Counter(unit for played in rounds for unit in played.units)
         units = [unit for unit, count in counts.items() if count > 1 or kind_of(unit) == "word"]
@@ -118,14 +120,18 @@ class Training:
 
     def mixes(self) -> tuple[Mix, Mix]:
         """The calibrated weights of the channels, with adaptation and without."""
-        adapted, alone, targets = [], [], []
+        adapted = []
+        alone = []
+        targets = []
         stride = math.ceil(len(self._rounds) / _ROUNDS_FOR_MIX)
-        for rest, held in self._parts:
+        for rest, held in self._folds:
             background = self.background(rest)
             resolver = DefaultResolver(background, Mix(PRIOR_MIX), adapt=True)
             unadapted = DefaultResolver(background, Mix(PRIOR_MIX), adapt=False)
             rounds = (self._rounds[index] for index in held)
-            speakers = [list(own) for _, own in groupby(rounds, lambda r: r.example.speaker)]
+            speakers = [
+                list(own) for _, own in groupby(rounds, lambda played: played.example.speaker)
+            ]
             for own in speakers[::stride]:
                 resolver.forget()
                 for played in own[:_ROUNDS_FOR_MIX]:
@@ -133,26 +139,31 @@ class Training:
                     alone.append(unadapted.channels(played.example)[:BACKGROUND_CHANNELS])
                     targets.append(played.target)
                     resolver.learn(played.example)
-        return _mix(adapted, targets, len(PRIOR_MIX)), _mix(alone, targets, BACKGROUND_CHANNELS)
+        return _fitted_mix(adapted, targets, len(PRIOR_MIX)), _fitted_mix(
+            alone, targets, BACKGROUND_CHANNELS
+        )
 
     def _sort_out_landmarks(self) -> None:
-        """Expectation maximisation over the roles, judging each round by others' weights."""
-        backgrounds = [self.background(rest) for rest, _ in self._parts]
+        """Learn the roles by expectation maximisation, judging each fold by the others' weights."""
+        backgrounds = [self.background(rest) for rest, _ in self._folds]
         for _ in range(2):
-            for background, (_, held) in zip(backgrounds, self._parts, strict=True):
+            for background, (_, held) in zip(backgrounds, self._folds, strict=True):
                 for index in held:
                     self._rounds[index].judge_roles(self._leaving, background)
-            self._leaving = _learnt_leaving([r for r in self._rounds if r.landmark is not None])
+            with_landmark = [played for played in self._rounds if played.landmark is not None]
+            self._leaving = _learnt_leaving(with_landmark)
 
 
-def _mix(channels: Sequence[Array], targets: Sequence[int], used: int) -> Mix:
-    """Over the first `used` channels. The others weigh nothing."""
-    prior, least = PRIOR_MIX[:used], LEAST_MIX[:used]
+def _fitted_mix(channels: Sequence[Array], targets: Sequence[int], used: int) -> Mix:
+    """Fit a mix of the first `used` channels. The others weigh nothing."""
+    prior = PRIOR_MIX[:used]
+    least = LEAST_MIX[:used]
     weights, lapse = fit_mix(channels, targets, prior, least, _PULL_OF_PRIOR_MIX, _MOST_LAPSE)
     return Mix(np.pad(weights, (0, len(PRIOR_MIX) - used)), lapse)
 
 
-def _learnt_leaving(rounds: Sequence[TrainingRound]) -> dict[str, float]:
+def _learnt_leaving(rounds: Sequence[_TrainingRound]) -> dict[str, float]:
+    """For each word with enough data, the chance that it ends the description of a landmark."""
     chances: dict[str, float] = defaultdict(float)
     left: dict[str, float] = defaultdict(float)
     usual = {}
@@ -161,7 +172,8 @@ def _learnt_leaving(rounds: Sequence[TrainingRound]) -> dict[str, float]:
             continue
         before = [1.0, *played.roles.about_target[:-1]]
         for item, was, out in zip(played.items, before, played.roles.left_landmark, strict=True):
-            if 0 < (chance := leaving(item, {})) < 1:
+            chance = leaving(item, {})
+            if 0 < chance < 1:
                 key = leaving_key(item)
                 usual[key] = chance
                 chances[key] += 1 - was

@@ -13,9 +13,9 @@ from pentogame.resolve.default.units import LEEWAY, kind_of
 
 _MOMENTUM = 0.8
 _STEPS = 60
-_RATE = 0.25
-_FLOOR = 0.05
-_COMMON = 60
+_LEARNING_RATE = 0.25
+_VARIANCE_FLOOR = 0.05
+_USES_OF_A_COMMON_UNIT = 60
 
 
 @dataclass(frozen=True)
@@ -27,38 +27,29 @@ class TrainingChoice:
     chosen: int
 
 
-def _prior_variances(weights: Array, leeway: Array, aspects: NDArray[np.intp]) -> Array:
-    """For each unit and aspect. It grows with the weights that are there (a group lasso).
-
-    So a word that turns out to be about colour is free to be very much about colour, and is
-    held back from picking up chance habits of place or shape.
-    """
-    membership = np.eye(len(ASPECTS), dtype=weights.dtype)[aspects]
-    strength = np.sqrt(weights**2 @ membership)
-    variances: Array = leeway[:, None] * (_FLOOR * leeway[:, None] + strength)
-    return variances
-
-
 def fit_weights(
     choices: Sequence[TrainingChoice], units: Sequence[str], aspects: NDArray[np.intp]
 ) -> Array:
-    """One row for each unit, one column for each feature."""
+    """The fitted weights, with a row for each unit and a column for each feature."""
     said = _unit_matrix(choices, units)
-    varying = np.flatnonzero(np.any([np.ptp(c.features, axis=0) for c in choices], axis=0))
+    varying = np.flatnonzero(
+        np.any([np.ptp(choice.features, axis=0) for choice in choices], axis=0)
+    )
     seen = _scene_matrix([choice.features[:, varying] for choice in choices])
     sizes = np.array([len(choice.features) for choice in choices])
-    firsts = np.cumsum(sizes) - sizes
-    chosen = firsts + [choice.chosen for choice in choices]
+    scene_starts = np.cumsum(sizes) - sizes
+    chosen = scene_starts + [choice.chosen for choice in choices]
     leeway = np.array([LEEWAY[kind_of(unit)] for unit in units], dtype=np.float32)
     # Chance pushes a unit's weights with the root of its uses, so the prior pulls back as hard.
-    pull = np.sqrt(1 + np.asarray(abs(said).sum(axis=0))[:, None] / _COMMON)
+    pull = np.sqrt(1 + np.asarray(abs(said).sum(axis=0))[:, None] / _USES_OF_A_COMMON_UNIT)
 
     weights = np.zeros((len(units), len(varying)), dtype=np.float32)
-    velocity, energy = np.zeros_like(weights), np.zeros((len(units), 1), dtype=np.float32)
+    velocity = np.zeros_like(weights)
+    energy = np.zeros((len(units), 1), dtype=np.float32)
     for step in range(_STEPS if weights.size else 0):
         scores = seen @ (said @ weights).ravel()
-        errors = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes))
-        errors /= np.repeat(np.add.reduceat(errors, firsts), sizes)
+        errors = np.exp(scores - np.repeat(np.maximum.reduceat(scores, scene_starts), sizes))
+        errors /= np.repeat(np.add.reduceat(errors, scene_starts), sizes)
         errors[chosen] -= 1
         gradient = said.T @ (seen.T @ errors).reshape(len(choices), -1)
         # Adam with one step size for each unit. The prior's pull is taken as an implicit step,
@@ -66,7 +57,12 @@ def fit_weights(
         velocity *= _MOMENTUM
         velocity += (1 - _MOMENTUM) * gradient
         energy += (np.abs(gradient).max(axis=1, keepdims=True) ** 2 - energy) / min(step + 1, 10)
-        rate = _RATE * min(1, 2 - 2 * step / _STEPS) * leeway[:, None] / (np.sqrt(energy) + 0.05)
+        rate = (
+            _LEARNING_RATE
+            * min(1, 2 - 2 * step / _STEPS)
+            * leeway[:, None]
+            / (np.sqrt(energy) + 0.05)
+        )
         weights -= rate * velocity
         shrink = 1 / (1 + rate * pull / _prior_variances(weights, leeway, aspects[varying]))
         weights *= shrink[:, aspects[varying]]
@@ -76,9 +72,24 @@ def fit_weights(
     return complete
 
 
+def _prior_variances(weights: Array, leeway: Array, aspects: NDArray[np.intp]) -> Array:
+    """The prior variance for each unit and aspect, which grows with its weights (a group lasso).
+
+    So a word that turns out to be about colour is free to be very much about colour, and is
+    held back from picking up chance habits of place or shape.
+    """
+    membership = np.eye(len(ASPECTS), dtype=weights.dtype)[aspects]
+    strength = np.sqrt(weights**2 @ membership)
+    variances: Array = leeway[:, None] * (_VARIANCE_FLOOR * leeway[:, None] + strength)
+    return variances
+
+
 def _unit_matrix(choices: Sequence[TrainingChoice], units: Sequence[str]) -> sparse.csr_array:
     column = {unit: index for index, unit in enumerate(units)}
-    rows = [{column[u]: n for u, n in choice.units.items() if u in column} for choice in choices]
+    rows = [
+        {column[unit]: share for unit, share in choice.units.items() if unit in column}
+        for choice in choices
+    ]
     return sparse.csr_array(
         (
             np.array([share for row in rows for share in row.values()], dtype=np.float32),
@@ -90,7 +101,7 @@ def _unit_matrix(choices: Sequence[TrainingChoice], units: Sequence[str]) -> spa
 
 
 def _scene_matrix(scenes: Sequence[Array]) -> sparse.csr_array:
-    """Block diagonal, so that one product scores every piece by its own round's words."""
+    """The scenes as a block-diagonal matrix, so one product scores each by its round's words."""
     stacked = sparse.csr_array(np.vstack(scenes))
     width = stacked.shape[1]
     scene_of_row = np.repeat(np.arange(len(scenes)), [len(scene) for scene in scenes])

@@ -9,16 +9,17 @@ from pentogame.resolve.base import Array
 from pentogame.scene.pieces import Scene
 from pentogame.words.tokens import FILLERS, PAUSE
 
-NUMERIC = 9
-"""A constant 1, size, red, green, blue, x, y and the two closenesses to the middle.
+NUMERIC_FEATURES = 9
+"""The number of numeric features. All lie between 0 and 1.
 
-All lie between 0 and 1. In a row of features or weights, one column for each shape follows them.
+They are a constant 1, size, red, green, blue, x, y, and the closeness of x and of y to the middle.
+In a row of features or weights, one column for each shape follows them.
 """
 
 
 def numeric_features(scene: Scene) -> Array:
-    """Size is a share of the largest piece's, so that its unit does not matter."""
-    features = np.ones((len(scene.pieces), NUMERIC))
+    """One row for each piece. Size is a share of the largest size, so its unit does not matter."""
+    features = np.ones((len(scene.pieces), NUMERIC_FEATURES))
     features[:, 1:7] = [(piece.size, *piece.rgb, piece.x, piece.y) for piece in scene.pieces]
     features[:, 1] /= features[:, 1].max()
     if not scene.placed:
@@ -27,30 +28,34 @@ def numeric_features(scene: Scene) -> Array:
     return features
 
 
-def shape_names(scene: Scene) -> list[str]:
-    """With the family, since F, I and L name both a pentomino and a tangram."""
+def _shape_names(scene: Scene) -> list[str]:
+    """Each piece's family and shape, since F, I and L name both a pentomino and a tangram."""
     return [f"{scene.family} {piece.shape}" for piece in scene.pieces]
 
 
 def shape_numbers(scene: Scene, shapes: Mapping[str, int]) -> Array:
-    """-1 for a shape that has no column."""
-    return np.array([shapes.get(name, -1) for name in shape_names(scene)])
+    """Each piece's number in `shapes`, or -1 for a shape that is not there."""
+    return np.array([shapes.get(name, -1) for name in _shape_names(scene)])
 
 
 def with_shapes_of(scenes: Iterable[Scene], shapes: Mapping[str, int]) -> dict[str, int]:
-    new = {name for scene in scenes for name in shape_names(scene)} - shapes.keys()
-    return {**shapes, **{shape: number for number, shape in enumerate(sorted(new), len(shapes))}}
+    """A copy of `shapes` in which the scenes' new shapes get the next numbers."""
+    new = {name for scene in scenes for name in _shape_names(scene)} - shapes.keys()
+    numbers = dict(shapes)
+    for shape in sorted(new):
+        numbers[shape] = len(numbers)
+    return numbers
 
 
 def design_matrix(numeric: Array, shapes: Array, shape_count: int) -> Array:
-    design = np.zeros((len(numeric), NUMERIC + shape_count))
-    design[:, :NUMERIC] = numeric
-    design[np.arange(len(numeric)), NUMERIC + shapes] = 1
+    design = np.zeros((len(numeric), NUMERIC_FEATURES + shape_count))
+    design[:, :NUMERIC_FEATURES] = numeric
+    design[np.arange(len(numeric)), NUMERIC_FEATURES + shapes] = 1
     return design
 
 
 def widened(array: Array, width: int, axis: int = -1) -> Array:
-    """With zeros for the shapes that have turned up since."""
+    """Pad the array to `width` with zeros, for shapes that were first seen after it was made."""
     if array.shape[axis] == width:
         return array
     missing = list(array.shape)
@@ -59,7 +64,7 @@ def widened(array: Array, width: int, axis: int = -1) -> Array:
 
 
 def word_counts(tokens: Iterable[str], fillers: bool) -> Counter[str]:
-    """Without silences and broken-off words."""
+    """Count the words, leaving out silences, broken-off words and, unless asked for, fillers."""
     return Counter(
         token
         for token in tokens

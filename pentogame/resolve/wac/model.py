@@ -19,17 +19,22 @@ from pentogame.resolve.wac.summaries import StoredBackground
 from pentogame.resolve.wac.training import FittedBackground
 from pentogame.resolve.wac.words import LEAST_COUNT, SummarisedWord
 
-PRIOR_MIXES = np.array([[[8.0, 2.0], [10.0, 6.0]]] * 2)
-"""By adaptation and by weighting: the weights of the score, and of the score times the length."""
+# Each mix holds the weight of the score, and the weight of the score times the number of words.
+_UNWEIGHTED_PRIOR_MIX = (8.0, 2.0)
+_WEIGHTED_PRIOR_MIX = (10.0, 6.0)
+PRIOR_MIXES = np.array([[_UNWEIGHTED_PRIOR_MIX, _WEIGHTED_PRIOR_MIX]] * 2)
+"""The mixes before calibration, indexed by `adapt` and then by `weight`."""
 _LEAST_MIX = np.array([0.0, 0.05])
 _PULL = 0.02
 # Two numbers need few rounds, and more would cost as much as the training itself.
-_PARTS, _ROUNDS, _LEAST_ROUNDS_EACH = 4, 200, 25
+_FOLDS = 4
+_CALIBRATION_ROUNDS = 200
+_LEAST_ROUNDS_EACH = 25
 
 
 @dataclass(frozen=True)
 class WacModel(Model):
-    """Freshly fitted, it adapts by a full refit. Once stored, it adapts from summaries."""
+    """A freshly fitted model adapts by a full refit. A stored one adapts from summaries."""
 
     background: FittedBackground | StoredBackground
     mixes: Array
@@ -44,12 +49,12 @@ class WacModel(Model):
         hesitations: bool = True,
         calibrate: bool = True,
     ) -> Self:
-        """Silences never count, and without `hesitations` nor do fillers.
+        """Train a model. Silences never count as words, and fillers only with `hesitations`.
 
         Where only the ranking matters, `calibrate=False` saves time.
         """
         background = FittedBackground(examples, hesitations)
-        mixes = calibrated_mixes(background, examples, hesitations) if calibrate else PRIOR_MIXES
+        mixes = _calibrated_mixes(background, examples, hesitations) if calibrate else PRIOR_MIXES
         return cls(background, mixes, hesitations)
 
     def resolver(self, *, adapt: bool = True, weight: bool = True) -> WacResolver:
@@ -59,12 +64,12 @@ class WacModel(Model):
     @property
     def vocabulary(self) -> dict[str, int]:
         """The words that have a classifier, with their occurrences in training."""
-        return {word: known.count for word, known in self.background.classifiers.items()}
+        return {word: classifier.count for word, classifier in self.background.classifiers.items()}
 
     def referring_ability(self, word: str) -> float:
         """The paper's equation 2, and 0 for a word outside the vocabulary."""
-        known = self.background.classifiers.get(word)
-        return known.ability if known else 0.0
+        classifier = self.background.classifiers.get(word)
+        return classifier.ability if classifier else 0.0
 
     def to_arrays(self) -> Arrays:
         options = {"mixes": self.mixes, "fillers": np.array(self.fillers)}
@@ -95,11 +100,13 @@ class _WithoutRounds:
         return self._words.get(word) or SummarisedWord.unheard()
 
 
-def calibrated_mixes(full: FittedBackground, examples: Sequence[Example], fillers: bool) -> Array:
+def _calibrated_mixes(full: FittedBackground, examples: Sequence[Example], fillers: bool) -> Array:
+    """Fit a mix for each setting of adaptation and weighting, on one held-out fold."""
     mixes = PRIOR_MIXES.copy()
-    if not (parts := held_out_parts(examples, _PARTS)):
+    folds = held_out_parts(examples, _FOLDS)
+    if not folds:
         return mixes
-    held_out = parts[0][1]
+    _, held_out = folds[0]
     dialogues = _sample([examples[index] for index in held_out])
     rounds = [example for dialogue in dialogues for example in dialogue]
     words = {token for example in rounds for token in example.tokens}
@@ -112,9 +119,10 @@ def calibrated_mixes(full: FittedBackground, examples: Sequence[Example], filler
             start = resolver.start(example.scene)
             states[adapt].append(reduce(resolver.step, example.tokens, start))
             resolver.learn(example)
-    for condition in np.ndindex(2, 2):
-        channels = [state.channels(bool(condition[1])) for state in states[condition[0]]]
-        mixes[condition] = fit_mix(channels, targets, mixes[condition], _LEAST_MIX, _PULL).weights
+    for adapted, weighted in np.ndindex(2, 2):
+        channels = [state.channels(bool(weighted)) for state in states[adapted]]
+        prior = mixes[adapted, weighted]
+        mixes[adapted, weighted] = fit_mix(channels, targets, prior, _LEAST_MIX, _PULL).weights
     return mixes
 
 
@@ -122,10 +130,12 @@ def _sample(examples: Sequence[Example]) -> list[list[Example]]:
     """The first rounds of some of the speakers."""
     speakers = list(by_speaker(examples).values())
     Random(0).shuffle(speakers)
-    each, left = max(_ROUNDS // len(speakers), _LEAST_ROUNDS_EACH), _ROUNDS
+    rounds_each = max(_CALIBRATION_ROUNDS // len(speakers), _LEAST_ROUNDS_EACH)
+    rounds_left = _CALIBRATION_ROUNDS
     dialogues = []
     for indices in speakers:
-        if chosen := indices[: min(each, left)]:
+        chosen = indices[: min(rounds_each, rounds_left)]
+        if chosen:
             dialogues.append([examples[index] for index in chosen])
-            left -= len(chosen)
+            rounds_left -= len(chosen)
     return dialogues

@@ -13,16 +13,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from pentogame.resolve.base import Array
-from pentogame.resolve.wac.features import NUMERIC, widened
+from pentogame.resolve.wac.features import NUMERIC_FEATURES, widened
 
 RIDGE = 100.0
 _LEAST_VARIANCE = 1e-7
 _PINNED = 1e12  # a constant feature gets no weight, as Weka removes it
-_IDENTITY = np.eye(NUMERIC)
+_IDENTITY = np.eye(NUMERIC_FEATURES)
 _MAX_STEPS = 100
 _MOST_LOGITS = 100_000
-# Both in logits. After a step this small, the error is about its square.
-_SETTLED, _LONGEST_STEP = 0.02, 2.0
+# Steps are measured in logits. After a step as small as _SETTLED, the error is about its square.
+_SETTLED = 0.02
+_LONGEST_STEP = 2.0
 
 
 def sigmoid(logits: Array) -> Array:
@@ -32,17 +33,17 @@ def sigmoid(logits: Array) -> Array:
 
 @dataclass(frozen=True, slots=True)
 class Rows:
-    """A word's training rows. Identical pieces may share one."""
+    """A word's training rows. Identical pieces may share one row."""
 
     design: Array
     tallies: Array
     """For each row: its weight, its weight as the target, and its part in equation 2's sum."""
 
     def moments(self) -> Array:
-        """Each feature's weighted sum, and that of its squares."""
+        """The weighted sum of each feature, and the weighted sum of its squares."""
         weights = self.tallies[0]
         moments = np.array([weights @ self.design] * 2)
-        moments[1, :NUMERIC] = weights @ self.design[:, :NUMERIC] ** 2
+        moments[1, :NUMERIC_FEATURES] = weights @ self.design[:, :NUMERIC_FEATURES] ** 2
         return moments
 
     def joined(self, newer: "Rows") -> "Rows":
@@ -54,7 +55,7 @@ class Rows:
     def in_blocks(
         self, work: Callable[..., tuple[Array, ...]], weights: Array, *more: Array
     ) -> tuple[Array, ...]:
-        """`work` on a few of the stacked words at a time, so memory is not words times rows."""
+        """Call `work` on a few stacked words at a time, so memory is not words times rows."""
         size = max(_MOST_LOGITS // len(self.design), 1)
         if weights.ndim == 1 or len(weights) <= size:
             return work(weights, *more)
@@ -72,12 +73,12 @@ class Rows:
         """The gradient and the curvature of the loss. See `Quadratic` for the curvature's form."""
         shares = sigmoid(weights @ self.design.T)
         expected = self.tallies[0] * shares
-        spread = self.design[:, :NUMERIC] * (expected * (1 - shares))[..., None]
+        spread = self.design[:, :NUMERIC_FEATURES] * (expected * (1 - shares))[..., None]
         return (expected - self.tallies[1]) @ self.design, self.design.T @ spread
 
 
 def round_tallies(piece_count: int, target: int) -> Array:
-    """The target weighs as much as all the others together."""
+    """One round's `Rows.tallies`. The target weighs as much as all the other pieces together."""
     others = piece_count - 1
     tallies = np.tile([[1.0], [0.0], [-1 / others]], piece_count)
     tallies[:, target] = others, others, 1
@@ -86,25 +87,28 @@ def round_tallies(piece_count: int, target: int) -> Array:
 
 @dataclass(frozen=True, slots=True)
 class Quadratic:
-    """Stands in for the loss on rows that are gone, by its expansion around `centre`."""
+    """A second-order expansion of the loss around `centre`. It replaces rows that are not kept."""
 
     centre: Array
     gradient: Array
     curvature: Array
-    """The Hessian's first NUMERIC columns. A piece has one shape, so the rest is diagonal, and
-    equal to the constant's column."""
+    """The Hessian's columns for the numeric features. A piece has one shape, so the rest is
+    diagonal, and equal to the constant's column."""
 
     def gradient_at(self, weights: Array) -> Array:
-        offset, mixed = weights - self.centre, self.curvature[..., NUMERIC:, :]
-        gradient: Array = self.gradient + _times(self.curvature, offset[..., :NUMERIC])
-        gradient[..., :NUMERIC] += _times(mixed.mT, offset[..., NUMERIC:])
-        gradient[..., NUMERIC:] += offset[..., NUMERIC:] * mixed[..., 0]
+        offset = weights - self.centre
+        mixed = self.curvature[..., NUMERIC_FEATURES:, :]
+        gradient: Array = self.gradient + _times(self.curvature, offset[..., :NUMERIC_FEATURES])
+        gradient[..., :NUMERIC_FEATURES] += _times(mixed.mT, offset[..., NUMERIC_FEATURES:])
+        gradient[..., NUMERIC_FEATURES:] += offset[..., NUMERIC_FEATURES:] * mixed[..., 0]
         return gradient
 
 
 def penalties(moments: Array) -> Array:
     """The ridge's second derivative for each weight. The intercept is free."""
-    sums, squares, total = moments[..., 0, :], moments[..., 1, :], moments[..., 0, :1]
+    sums = moments[..., 0, :]
+    squares = moments[..., 1, :]
+    total = moments[..., 0, :1]
     variances = (squares - sums**2 / total) / (total - 1)
     found = np.where(variances > _LEAST_VARIANCE, 2 * RIDGE * variances, _PINNED)
     found[..., 0] = 0
@@ -112,7 +116,7 @@ def penalties(moments: Array) -> Array:
 
 
 def fit_weights(rows: Rows, moments: Array, start: Array, past: Quadratic | None = None) -> Array:
-    """The weights that minimise the loss on the rows, plus the past's, plus the ridge."""
+    """The weights that minimise the sum of the loss on the rows, the `past` loss and the ridge."""
     ridge = penalties(moments)
     weights = start
     for _ in range(_MAX_STEPS):
@@ -130,12 +134,17 @@ def fit_weights(rows: Rows, moments: Array, start: Array, past: Quadratic | None
 
 
 def _newton_step(gradient: Array, curvature: Array, ridge: Array) -> Array:
-    """Eliminates the shapes first, so that the cost grows only linearly with their number."""
-    mixed, of_shapes = curvature[..., NUMERIC:, :], gradient[..., NUMERIC:]
-    diagonal = mixed[..., 0] + ridge[..., NUMERIC:]
+    """Solve for one step. Eliminating the shapes first keeps the cost linear in their number."""
+    mixed = curvature[..., NUMERIC_FEATURES:, :]
+    of_shapes = gradient[..., NUMERIC_FEATURES:]
+    diagonal = mixed[..., 0] + ridge[..., NUMERIC_FEATURES:]
     scaled = mixed.mT / diagonal[..., None, :]
-    reduced = curvature[..., :NUMERIC, :] - scaled @ mixed + ridge[..., None, :NUMERIC] * _IDENTITY
-    pull = gradient[..., :NUMERIC] - _times(scaled, of_shapes)
+    reduced = (
+        curvature[..., :NUMERIC_FEATURES, :]
+        - scaled @ mixed
+        + ridge[..., None, :NUMERIC_FEATURES] * _IDENTITY
+    )
+    pull = gradient[..., :NUMERIC_FEATURES] - _times(scaled, of_shapes)
     numeric = np.linalg.solve(reduced, pull[..., None])[..., 0]
     return np.concatenate([numeric, (of_shapes - _times(mixed, numeric)) / diagonal], axis=-1)
 

@@ -8,7 +8,7 @@ import numpy as np
 from pentogame.resolve.base import Array, Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.wac import features
-from pentogame.resolve.wac.features import NUMERIC
+from pentogame.resolve.wac.features import NUMERIC_FEATURES
 from pentogame.resolve.wac.regression import Rows, round_tallies, sigmoid
 from pentogame.resolve.wac.words import LEAST_COUNT, Classifier, WacBackground, Word, after_round
 from pentogame.scene.pieces import Scene
@@ -29,12 +29,12 @@ class SceneFeatures:
 class WacState:
     view: SceneFeatures
     sums: Array
-    """Each piece's sum over the words: as it is, and weighted by referring ability."""
+    """Each piece's summed classifier scores: row 0 plain, row 1 weighted by referring ability."""
     length: int = 0
-    """The words so far that have a classifier."""
+    """The number of words so far that have a classifier."""
 
     def channels(self, weight: bool) -> Array:
-        """Equation 1, and that times the length. Any positive mix of the two ranks alike."""
+        """The score of equation 1, and that times the length. Any positive mix ranks alike."""
         return np.outer([1 / max(self.length, 1), 1], self.sums[int(weight)])
 
 
@@ -42,8 +42,11 @@ class WacResolver(Resolver[WacState]):
     def __init__(
         self, background: WacBackground, mix: Array, *, adapt: bool, weight: bool, fillers: bool
     ) -> None:
-        self._background, self._mix = background, mix
-        self._adapt, self._weight, self._fillers = adapt, weight, fillers
+        self._background = background
+        self._mix = mix
+        self._adapt = adapt
+        self._weight = weight
+        self._fillers = fillers
         self.forget()
 
     def forget(self) -> None:
@@ -51,13 +54,13 @@ class WacResolver(Resolver[WacState]):
         self._adapted: dict[str, Word] = {}
 
     def referring_ability(self, word: str) -> float:
-        """As adapted so far, and 0 for a word outside the vocabulary."""
+        """The word's referring ability as adapted so far, or 0 if it is outside the vocabulary."""
         classifier = self._classifier(word, self._adapted)
         return classifier.ability if classifier else 0.0
 
     def start(self, scene: Scene) -> WacState:
         shapes = features.shape_numbers(scene, self._shapes)
-        columns = np.where(shapes < 0, len(self._shapes), shapes) + NUMERIC
+        columns = np.where(shapes < 0, len(self._shapes), shapes) + NUMERIC_FEATURES
         view = SceneFeatures(features.numeric_features(scene), columns, self._adapted)
         return WacState(view, np.zeros((2, len(scene.pieces))))
 
@@ -68,8 +71,10 @@ class WacResolver(Resolver[WacState]):
             return state
         # A shape that this word has never met falls on the added 0.
         by_shape = np.append(classifier.weights, 0.0).take(view.shape_columns, mode="clip")
-        # Not a matrix product, whose rounding can part identical pieces.
-        fits = sigmoid((view.numeric * classifier.weights[:NUMERIC]).sum(axis=1) + by_shape)
+        # A matrix product could round the scores of identical pieces differently.
+        fits = sigmoid(
+            (view.numeric * classifier.weights[:NUMERIC_FEATURES]).sum(axis=1) + by_shape
+        )
         return WacState(
             view, state.sums + np.outer([1, classifier.ability], fits), state.length + 1
         )
@@ -94,7 +99,7 @@ class WacResolver(Resolver[WacState]):
         counts = features.word_counts(example.tokens, self._fillers)
         words = [self._adapted.get(word) or self._background.word(word) for word in counts]
         learnt = after_round(words, rows, list(counts.values()))
-        # A copy, so that a round under way keeps the words that it began with.
+        # Make a new dict, so that a round under way keeps the words that it began with.
         self._adapted = self._adapted | dict(zip(counts, learnt, strict=True))
 
     def _classifier(self, word: str, adapted: Mapping[str, Word]) -> Classifier | None:

@@ -6,19 +6,19 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.model import pack_texts, unpack_texts
-from pentogame.resolve.wac.features import NUMERIC
+from pentogame.resolve.wac.features import NUMERIC_FEATURES
 from pentogame.resolve.wac.regression import Quadratic, penalties
 from pentogame.resolve.wac.words import LEAST_COUNT, Classifier, SummarisedWord
 
-_MEASURES = NUMERIC - 1
+_MEASURES = NUMERIC_FEATURES - 1
 _TRIANGLE = np.triu_indices(_MEASURES)
-_BYTE = 255
+_BYTE_MAX = 255
 _JITTER = 1e-9
 
 
 def _layout(shapes: int) -> dict[str, tuple[type, tuple[int, ...]]]:
     """Each array's type, and its size for one word. Sums are stored as shares of `total`."""
-    width = NUMERIC + shapes
+    width = NUMERIC_FEATURES + shapes
     return {
         "count": (np.int32, ()),
         "ability": (np.float32, ()),
@@ -26,7 +26,7 @@ def _layout(shapes: int) -> dict[str, tuple[type, tuple[int, ...]]]:
         "weights": (np.float16, (width,)),
         "ability_slope": (np.float16, (width,)),
         "means": (np.float16, (width,)),
-        "deviations": (np.float16, (NUMERIC,)),
+        "deviations": (np.float16, (NUMERIC_FEATURES,)),
         # The curvature, in parts that make a convex loss however they are rounded: each shape's
         # share, its mean features, and the Cholesky factor of the spread around those means.
         "shape_curvatures": (np.float16, (shapes,)),
@@ -43,18 +43,20 @@ def pack_summaries(
         for name, (kind, size) in _layout(len(shapes)).items()
     }
     for row, summary in enumerate(summaries):
-        for name, value in _parts(summary).items():
+        for name, value in _stored_values(summary).items():
             arrays[name][row] = value
     return {"shapes": pack_texts(shapes), "words": pack_texts(words), **arrays}
 
 
-def _parts(word: SummarisedWord) -> dict[str, Array | float]:
+def _stored_values(word: SummarisedWord) -> dict[str, Array | float]:
+    """The values that are stored for one word, named as in `_layout`."""
     total = word.moments[0, 0]
     means, squares = word.moments / total
     curvature = word.loss.curvature / total
-    by_shape, sums = curvature[NUMERIC:, 0], curvature[NUMERIC:, 1:]
+    by_shape = curvature[NUMERIC_FEATURES:, 0]
+    sums = curvature[NUMERIC_FEATURES:, 1:]
     shape_means = sums / np.maximum(by_shape, 1e-300)[:, None]
-    spread = curvature[1:NUMERIC, 1:] - sums.T @ shape_means
+    spread = curvature[1:NUMERIC_FEATURES, 1:] - sums.T @ shape_means
     return {
         "count": word.classifier.count,
         "ability": word.classifier.ability,
@@ -62,9 +64,9 @@ def _parts(word: SummarisedWord) -> dict[str, Array | float]:
         "weights": word.classifier.weights,
         "ability_slope": word.ability_slope,
         "means": means,
-        "deviations": np.sqrt(np.abs(squares - means**2))[:NUMERIC],
+        "deviations": np.sqrt(np.abs(squares - means**2))[:NUMERIC_FEATURES],
         "shape_curvatures": by_shape,
-        "shape_means": np.rint(shape_means * _BYTE),
+        "shape_means": np.rint(shape_means * _BYTE_MAX),
         "spread": np.linalg.cholesky(spread + _JITTER * np.eye(_MEASURES)).T[_TRIANGLE],
     }
 
@@ -74,12 +76,14 @@ def _unpacked(arrays: Mapping[str, Array]) -> tuple[Array, Quadratic]:
     part = {name: array.astype(float) for name, array in arrays.items()}
     totals = part["total"][:, None, None]
     moments = np.stack([part["means"]] * 2, axis=1)
-    moments[:, 1, :NUMERIC] = part["means"][:, :NUMERIC] ** 2 + part["deviations"] ** 2
+    moments[:, 1, :NUMERIC_FEATURES] = (
+        part["means"][:, :NUMERIC_FEATURES] ** 2 + part["deviations"] ** 2
+    )
     moments *= totals
 
-    means = np.insert(part["shape_means"] / _BYTE, 0, 1, axis=2)
+    means = np.insert(part["shape_means"] / _BYTE_MAX, 0, 1, axis=2)
     by_shape = part["shape_curvatures"][..., None] * means
-    factor = np.zeros((len(totals), NUMERIC, NUMERIC))
+    factor = np.zeros((len(totals), NUMERIC_FEATURES, NUMERIC_FEATURES))
     factor[:, _TRIANGLE[0] + 1, _TRIANGLE[1] + 1] = part["spread"]
     curvature = totals * np.hstack([means.mT @ by_shape + factor.mT @ factor, by_shape])
     # At the optimum the loss pulls exactly against the ridge.
@@ -88,7 +92,7 @@ def _unpacked(arrays: Mapping[str, Array]) -> tuple[Array, Quadratic]:
 
 class StoredBackground:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self.shapes = {shape: i for i, shape in enumerate(unpack_texts(arrays["shapes"]))}
+        self.shapes = {shape: number for number, shape in enumerate(unpack_texts(arrays["shapes"]))}
         self._rows = {word: row for row, word in enumerate(unpack_texts(arrays["words"]))}
         self._arrays = {
             name: arrays[name].reshape(len(self._rows), *size)
@@ -106,9 +110,11 @@ class StoredBackground:
         }
 
     def word(self, word: str) -> SummarisedWord:
-        if (row := self._rows.get(word)) is None:
+        row = self._rows.get(word)
+        if row is None:
             return SummarisedWord.unheard()
-        losses, slope = self._losses, self._arrays["ability_slope"][row].astype(float)
+        losses = self._losses
+        slope = self._arrays["ability_slope"][row].astype(float)
         loss = Quadratic(losses.centre[row], losses.gradient[row], losses.curvature[row])
         return SummarisedWord(self._classifier(row), self._moments[row], loss, slope)
 
@@ -116,5 +122,6 @@ class StoredBackground:
         return {"shapes": pack_texts(self.shapes), "words": pack_texts(self._rows), **self._arrays}
 
     def _classifier(self, row: int) -> Classifier:
-        count, ability = self._arrays["count"][row], self._arrays["ability"][row]
+        count = self._arrays["count"][row]
+        ability = self._arrays["ability"][row]
         return Classifier(self._losses.centre[row], int(count), float(ability))

@@ -1,4 +1,4 @@
-"""A background that has its training rounds at hand."""
+"""A freshly trained background, which still holds its training rounds."""
 
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
@@ -8,38 +8,44 @@ import numpy as np
 from pentogame.resolve.base import Array
 from pentogame.resolve.examples import Example
 from pentogame.resolve.wac import features
-from pentogame.resolve.wac.features import NUMERIC
+from pentogame.resolve.wac.features import NUMERIC_FEATURES
 from pentogame.resolve.wac.regression import Rows, round_tallies
 from pentogame.resolve.wac.summaries import pack_summaries
 from pentogame.resolve.wac.words import LEAST_COUNT, Classifier, ExactWord, trained
 
 
-class RowTable:
+class _RowTable:
     """Every round's rows, with each distinct piece's features kept once."""
 
     def __init__(self, examples: Sequence[Example], fillers: bool) -> None:
         self.shapes = features.with_shapes_of((example.scene for example in examples), {})
         self.uses: dict[str, dict[int, int]] = defaultdict(dict)
-        """For each word, how often each round holds it."""
-        pieces, tallies = [np.zeros((0, NUMERIC + 1))], [np.zeros((3, 0))]
+        """For each word, the number of times that it occurs in each round."""
+        pieces = [np.zeros((0, NUMERIC_FEATURES + 1))]
+        tallies = [np.zeros((3, 0))]
         self._sizes = np.zeros(len(examples), dtype=int)
         for number, example in enumerate(examples):
             scene = example.scene
             if len(scene.pieces) == 1:
-                continue  # with nothing to tell it from, the target weighs nothing
+                continue  # a lone piece teaches nothing, as there is no other to tell it from
             shapes = features.shape_numbers(scene, self.shapes)
             pieces.append(np.column_stack([features.numeric_features(scene), shapes]))
             tallies.append(round_tallies(len(shapes), scene.index(example.target)))
             self._sizes[number] = len(shapes)
             for word, count in features.word_counts(example.tokens, fillers).items():
                 self.uses[word][number] = count
-        self._firsts, self._tallies = np.cumsum(self._sizes) - self._sizes, np.hstack(tallies)
+        self._firsts = np.cumsum(self._sizes) - self._sizes
+        self._tallies = np.hstack(tallies)
         every = np.vstack(pieces)
-        as_bytes = every.view(f"V{every.itemsize * (NUMERIC + 1)}").ravel()
-        _, distinct, self._piece_of_row = np.unique(as_bytes, True, True)
-        self._numeric, self._shape = every[distinct, :-1], every[distinct, -1].astype(int)
+        as_bytes = every.view(f"V{every.itemsize * (NUMERIC_FEATURES + 1)}").ravel()
+        _, distinct, self._piece_of_row = np.unique(
+            as_bytes, return_index=True, return_inverse=True
+        )
+        self._numeric = every[distinct, :-1]
+        self._shape = every[distinct, -1].astype(int)
 
     def rows(self, uses: Mapping[int, int]) -> Rows:
+        """The rows of a word that occurs in the given rounds, with identical pieces merged."""
         rounds = list(uses)
         sizes = self._sizes[rounds]
         shifts = self._firsts[rounds] - (np.cumsum(sizes) - sizes)
@@ -55,12 +61,13 @@ class RowTable:
 
 class FittedBackground:
     def __init__(self, examples: Sequence[Example], fillers: bool) -> None:
-        self.table = RowTable(examples, fillers)
+        self.table = _RowTable(examples, fillers)
         self.shapes = self.table.shapes
-        self._zeros = np.zeros(NUMERIC + len(self.shapes))
+        self._zeros = np.zeros(NUMERIC_FEATURES + len(self.shapes))
         self.classifiers: dict[str, Classifier] = {}
         for word, uses in self.table.uses.items():
-            if (count := sum(uses.values())) >= LEAST_COUNT:
+            count = sum(uses.values())
+            if count >= LEAST_COUNT:
                 rows = self.table.rows(uses)
                 self.classifiers[word] = trained(rows, rows.moments(), count, self._zeros)
 
@@ -68,14 +75,17 @@ class FittedBackground:
         return self.word_without(word, ())
 
     def word_without(self, word: str, rounds: Container[int]) -> ExactWord:
-        """With the rows of all but these rounds, and the weights of all as a start."""
-        uses = {n: count for n, count in self.table.uses.get(word, {}).items() if n not in rounds}
+        """The word without the rows of `rounds`. Its weights, fitted on all rounds, are a start."""
+        all_uses = self.table.uses.get(word, {})
+        uses = {number: count for number, count in all_uses.items() if number not in rounds}
         if not uses:
             return ExactWord.unheard()
-        rows, known = self.table.rows(uses), self.classifiers.get(word)
-        weights, ability = (known.weights, known.ability) if known else (self._zeros, 0.0)
+        rows = self.table.rows(uses)
+        known = self.classifiers.get(word)
+        weights = known.weights if known else self._zeros
+        ability = known.ability if known else 0.0
         return ExactWord(Classifier(weights, sum(uses.values()), ability), rows.moments(), rows)
 
     def to_arrays(self) -> Mapping[str, Array]:
         words = sorted(self.table.uses)  # the order of first use would give sentences away
-        return pack_summaries(self.shapes, words, (self.word(w).summarised() for w in words))
+        return pack_summaries(self.shapes, words, (self.word(word).summarised() for word in words))

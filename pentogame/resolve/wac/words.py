@@ -7,27 +7,28 @@ from typing import Protocol
 import numpy as np
 
 from pentogame.resolve.base import Array
-from pentogame.resolve.wac.features import NUMERIC, widened
+from pentogame.resolve.wac.features import NUMERIC_FEATURES, widened
 from pentogame.resolve.wac.regression import Quadratic, Rows, fit_weights, sigmoid
 
 LEAST_COUNT = 3
+"""A word needs this many occurrences to be in the vocabulary."""
 
 
 @dataclass(frozen=True, slots=True)
 class Classifier:
     weights: Array
     count: int
-    """The word's occurrences."""
+    """The number of times that the word has occurred."""
     ability: float
-    """Its referring ability: by how much the target outscores the others, per occurrence."""
+    """The referring ability (equation 2): by how much the target outscores the others, per use."""
 
 
-UNTRAINED = Classifier(np.zeros(NUMERIC), 0, 0.0)
+UNTRAINED = Classifier(np.zeros(NUMERIC_FEATURES), 0, 0.0)
 
 
 @dataclass(frozen=True, slots=True)
 class ExactWord:
-    """Keeps its rows, so that adapting is a full refit."""
+    """A word that keeps its training rows, so that adapting it is a full refit."""
 
     classifier: Classifier
     moments: Array
@@ -35,22 +36,28 @@ class ExactWord:
 
     @classmethod
     def unheard(cls) -> "ExactWord":
-        rows = Rows(np.zeros((0, NUMERIC)), np.zeros((3, 0)))
+        rows = Rows(np.zeros((0, NUMERIC_FEATURES)), np.zeros((3, 0)))
         return cls(UNTRAINED, rows.moments(), rows)
 
     def after(self, rows: Rows, count: int) -> "ExactWord":
+        """The word after one more round, in which it occurred `count` times."""
         rows = Rows(rows.design, rows.tallies * [[1], [1], [count]])
         width = rows.design.shape[1]
         moments = widened(self.moments, width) + rows.moments()
-        rows, count = self.rows.joined(rows), self.classifier.count + count
+        rows = self.rows.joined(rows)
+        count += self.classifier.count
         weights = widened(self.classifier.weights, width)
         if count < LEAST_COUNT:  # nobody will ask for its weights yet
             return ExactWord(Classifier(weights, count, 0.0), moments, rows)
         return ExactWord(trained(rows, moments, count, weights), moments, rows)
 
     def summarised(self) -> "SummarisedWord":
-        known, rows = self.classifier, self.rows
-        return _folded([SummarisedWord.unheard()], rows, [known.count], [1], known.weights[None])[0]
+        known = self.classifier
+        rows = self.rows
+        (summary,) = _folded(
+            [SummarisedWord.unheard()], rows, [known.count], repeats=[1], start=known.weights[None]
+        )
+        return summary
 
 
 def trained(rows: Rows, moments: Array, count: int, start: Array) -> Classifier:
@@ -61,7 +68,7 @@ def trained(rows: Rows, moments: Array, count: int, start: Array) -> Classifier:
 
 @dataclass(frozen=True, slots=True)
 class SummarisedWord:
-    """Keeps no rows. Each round is folded into a summary of fixed size (Laplace's method)."""
+    """A word that keeps no rows, only a summary of fixed size (Laplace's method)."""
 
     classifier: Classifier
     moments: Array
@@ -71,17 +78,18 @@ class SummarisedWord:
 
     @classmethod
     def unheard(cls) -> "SummarisedWord":
-        zeros = np.zeros(NUMERIC)
-        loss = Quadratic(zeros, zeros, np.zeros((NUMERIC, NUMERIC)))
-        return cls(UNTRAINED, np.zeros((2, NUMERIC)), loss, zeros)
+        zeros = np.zeros(NUMERIC_FEATURES)
+        loss = Quadratic(zeros, zeros, np.zeros((NUMERIC_FEATURES, NUMERIC_FEATURES)))
+        return cls(UNTRAINED, np.zeros((2, NUMERIC_FEATURES)), loss, zeros)
 
 
 Word = ExactWord | SummarisedWord
 
 
 def after_round(words: Sequence[Word], rows: Rows, counts: Sequence[int]) -> Sequence[Word]:
-    """A round's words, all of one kind, once they have learnt its rows."""
-    if summarised := [word for word in words if isinstance(word, SummarisedWord)]:
+    """The words of a round after learning its rows. They must be all exact or all summarised."""
+    summarised = [word for word in words if isinstance(word, SummarisedWord)]
+    if summarised:
         return _folded(summarised, rows, counts, repeats=counts)
     exact = (word for word in words if isinstance(word, ExactWord))
     return [word.after(rows, count) for word, count in zip(exact, counts, strict=True)]
@@ -94,16 +102,17 @@ def _folded(
     repeats: Sequence[int],
     start: Array | None = None,
 ) -> list[SummarisedWord]:
-    """All words at once, since numpy's calls cost more here than their arithmetic.
+    """Fold the rows into each word's summary.
 
-    `repeats` says, for each word, how often the rows count in the sum of equation 2.
+    All words are done at once, since numpy's calls cost more here than their arithmetic. `repeats`
+    says, for each word, how often the rows count in the sum of equation 2.
     """
 
     def stacked(arrays: Iterable[Array], axis: int = -1) -> Array:
         return np.array([widened(array, rows.design.shape[1], axis) for array in arrays])
 
     def ability_terms(weights: Array, times: Array) -> tuple[Array, Array]:
-        """The rows' part in that sum, and its slope."""
+        """The rows' part in the sum of equation 2, and its slope in the weights."""
         shares = sigmoid(weights @ rows.design.T)
         terms = np.outer(times, rows.tallies[2]) * shares
         return terms.sum(axis=1), (terms * (1 - shares)) @ rows.design
@@ -133,11 +142,11 @@ def _folded(
 
 
 class WacBackground(Protocol):
-    """What training left behind. Resolvers only read it."""
+    """The words' classifiers as training left them. Resolvers never change them."""
 
     shapes: dict[str, int]
     classifiers: dict[str, Classifier]
-    """The vocabulary."""
+    """The classifier of each word in the vocabulary."""
 
     def word(self, word: str) -> Word:
-        """Any word, even one that is too rare for the vocabulary or was never heard."""
+        """Look up any word, even one that is too rare for the vocabulary or was never heard."""

@@ -13,65 +13,11 @@ from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Scene
 
 _PARTS_RECALLED = 12
-# As logarithms: how much likelier a word must make the target, to this player and to anyone.
-_UNDERSTOOD, _PLAINLY_TRUE = 0.5, 1.0
-_COMMON = 0.015
-
-
-class CommonGround:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        self._heard: dict[str, list[Part]] = {}
-        """By the resolver's key for a shape, a colour or a whole look. The latest come first."""
-        self._shapes_of: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def hear(self, example: Example) -> None:
-        keys = shape, _, _ = looks_of(example.scene).keys[example.scene.index(example.target)]
-        parts = self._vocabulary.own_words.parts(example.tokens)
-        for key in keys:
-            self._heard[key] = [*parts, *self._heard.get(key, [])][:_PARTS_RECALLED]
-        for word in set(example.tokens):
-            self._shapes_of[word][shape] += 1
-
-    def has_heard_of(self, look: str) -> bool:
-        return look in self._heard
-
-    def colour(self, look: str, colour: str, listening: PhraseTester) -> Part | None:
-        said = self._said("colour", look, colour)
-        return next((part for part in said if listening.fit(part) > 0), None)
-
-    def name(
-        self, look: str, shape: str, stock: list[Part], listening: PhraseTester
-    ) -> Part | None:
-        said = self._said("name", look, shape)
-        own = self._said("name", look)
-        name = next((p for p in said if self._is_name(p, shape, listening, p in own)), None)
-        return name and self._respelt(name, stock, listening)
-
-    def _said(self, role: Role, *keys: str) -> list[Part]:
-        return [part for key in keys for part in self._heard.get(key, []) if part.role == role]
-
-    def _is_name(
-        self, part: Part, shape: str, listening: PhraseTester, of_this_piece: bool
-    ) -> bool:
-        frequency = self._vocabulary.senses.frequency
-        rarest = min(part.words + part.detail, key=frequency)
-        uses = self._shapes_of.get(rarest, Counter())
-        if frequency(rarest) < _COMMON:
-            if of_this_piece and uses.keys() == {shape}:
-                return True
-        elif listening.fit(part) < 0 and uses[shape] < 2:
-            return False  # who once says "the cross" of an L was looking at another piece
-        return listening.contrast(part.words + part.detail, ()) >= _UNDERSTOOD
-
-    def _respelt(self, name: Part, stock: list[Part], listening: PhraseTester) -> Part:
-        """A recogniser's "tea" is a T, if that is what the piece is."""
-        word = " ".join(name.words)
-        letter = next((part for part in stock if len(" ".join(part.words)) == 1), None)
-        is_spelt = word in self._vocabulary.wording.grammar.spelt_letters
-        if letter and is_spelt and listening.fit(name) >= _PLAINLY_TRUE:
-            return replace(letter, detail=name.detail)
-        return name
+# The log odds for the target at which this player understands a name, and at which anyone would.
+_UNDERSTOOD = 0.5
+_PLAINLY_TRUE = 1.0
+# A word is common if it occurs in this share of the training rounds.
+_COMMON_FREQUENCY = 0.015
 
 
 class Describer:
@@ -81,37 +27,110 @@ class Describer:
 
     def forget(self) -> None:
         self._resolver = self._vocabulary.model.resolver()
-        self._ground = CommonGround(self._vocabulary)
+        self._common_ground = _CommonGround(self._vocabulary)
         self._mentions: Counter[str] = Counter()
         self._words_used: dict[str, int] = {}
         self._names: dict[str, Part] = {}
         """What the computer last called each look."""
 
     def learn(self, example: Example) -> None:
-        """From a round that the player described."""
+        """Learn from a round that the player described."""
         self._resolver.learn(example)
-        self._ground.hear(example)
+        self._common_ground.learn(example)
 
     def describe(self, scene: Scene, target: str) -> Description:
-        """It counts as a mention, so the next description of this piece is shorter."""
-        vocabulary, index = self._vocabulary, scene.index(target)
+        """Describe the target. This counts as a mention, so its next description is shorter."""
+        vocabulary = self._vocabulary
+        index = scene.index(target)
         shape, colour, look = looks_of(scene).keys[index]
-        listening = PhraseTester(self._resolver, vocabulary.senses, scene, target)
-        parts = vocabulary.repertoire.about(listening.features, index, has_twin=listening.has_twin)
-        if parts["colour"] and (own_colour := self._ground.colour(look, colour, listening)):
-            parts["colour"] = [own_colour]
-        name = self._ground.name(look, shape, parts["name"], listening) or self._names.get(look)
+        tester = PhraseTester(self._resolver, vocabulary.senses, scene, target)
+        parts = vocabulary.repertoire.about(tester.features, index, has_twin=tester.has_twin)
+        if parts["colour"]:
+            own_colour = self._common_ground.colour(look, colour, tester)
+            if own_colour:
+                parts["colour"] = [own_colour]
+        name = self._common_ground.name(look, shape, parts["name"], tester) or self._names.get(look)
         names = [replace(name, oddness=0.0)] if name else parts["name"]
-        length, last_time = self._length(look), self._words_used.get(look, 0)
+        length = self._length(look)
+        words_last_time = self._words_used.get(look, 0)
         if name and look in self._names and name.words != self._names[look].words:
-            length, last_time = "brief", 0  # a name that it has just taken up gets its article
-        description = Description(parts, names, listening, vocabulary.wording, length, last_time)
+            # A name that the computer has just taken up gets its article.
+            length = "brief"
+            words_last_time = 0
+        description = Description(parts, names, tester, vocabulary.wording, length, words_last_time)
         self._mentions[look] += 1
         self._words_used[look] = len(description.first)
-        if name := next((part for part in description.said if part.role == "name"), None):
-            self._names[look] = name
+        name_said = next((part for part in description.said if part.role == "name"), None)
+        if name_said:
+            self._names[look] = name_said
         return description
 
     def _length(self, look: str) -> Length:
-        mentions = self._mentions[look] + self._ground.has_heard_of(look)
-        return "full" if mentions == 0 else "brief" if mentions == 1 else "bare"
+        mentions = self._mentions[look]
+        if self._common_ground.was_described(look):
+            mentions += 1
+        if mentions == 0:
+            return "full"
+        if mentions == 1:
+            return "brief"
+        return "bare"
+
+
+class _CommonGround:
+    """The names and colours that the player has used, which the computer may take up."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._player_parts: dict[str, list[Part]] = {}
+        """What the player said, latest first, by the resolver's key for a shape, colour or look."""
+        self._shapes_of: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each word, the number of rounds in which the player said it of each shape."""
+
+    def learn(self, example: Example) -> None:
+        keys = looks_of(example.scene).keys[example.scene.index(example.target)]
+        shape, _, _ = keys
+        parts = self._vocabulary.own_words.parts(example.tokens)
+        for key in keys:
+            self._player_parts[key] = [*parts, *self._player_parts.get(key, [])][:_PARTS_RECALLED]
+        for word in set(example.tokens):
+            self._shapes_of[word][shape] += 1
+
+    def was_described(self, look: str) -> bool:
+        return look in self._player_parts
+
+    def colour(self, look: str, colour: str, tester: PhraseTester) -> Part | None:
+        """The player's word for the target's colour, if they have one that fits."""
+        said = self._said("colour", look, colour)
+        return next((part for part in said if tester.fit(part) > 0), None)
+
+    def name(self, look: str, shape: str, stock: list[Part], tester: PhraseTester) -> Part | None:
+        """The player's name for the target, or else for its shape, if they have one."""
+        names_of_this_piece = self._said("name", look)
+        for part in self._said("name", look, shape):
+            if self._is_name(part, shape, tester, part in names_of_this_piece):
+                return self._respelt(part, stock, tester)
+        return None
+
+    def _said(self, role: Role, *keys: str) -> list[Part]:
+        parts = [part for key in keys for part in self._player_parts.get(key, [])]
+        return [part for part in parts if part.role == role]
+
+    def _is_name(self, part: Part, shape: str, tester: PhraseTester, of_this_piece: bool) -> bool:
+        frequency = self._vocabulary.senses.frequency
+        rarest = min(part.words + part.detail, key=frequency)
+        uses = self._shapes_of.get(rarest, Counter())
+        if frequency(rarest) < _COMMON_FREQUENCY:
+            if of_this_piece and uses.keys() == {shape}:
+                return True
+        elif tester.fit(part) < 0 and uses[shape] < 2:
+            return False  # a player who once says "the cross" of an L was looking at another piece
+        return tester.contrast(part.words + part.detail, ()) >= _UNDERSTOOD
+
+    def _respelt(self, name: Part, stock: list[Part], tester: PhraseTester) -> Part:
+        """Turn a recogniser's "tea" into the letter T, if the piece is a T."""
+        word = " ".join(name.words)
+        letter = next((part for part in stock if len(" ".join(part.words)) == 1), None)
+        is_spelt = word in self._vocabulary.wording.grammar.spelt_letters
+        if letter and is_spelt and tester.fit(name) >= _PLAINLY_TRUE:
+            return replace(letter, detail=name.detail)
+        return name

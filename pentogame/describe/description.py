@@ -15,11 +15,12 @@ from pentogame.resolve.default.resolver import DefaultResolver, DefaultState
 from pentogame.scene.pieces import Scene
 from pentogame.words.language import Phrase
 
-_SURE: dict[Length, float] = {"full": 0.97, "brief": 0.95, "bare": 0.95}
+_BELIEF_WANTED: dict[Length, float] = {"full": 0.97, "brief": 0.95, "bare": 0.95}
 # What a part costs beside its words. The resolver would follow more than a person cares to.
-_COST: dict[Role, float] = {"size": 1.0, "colour": 0.0, "name": 0.0, "place": 1.5}
+_COST_OF_ROLE: dict[Role, float] = {"size": 1.0, "colour": 0.0, "name": 0.0, "place": 1.5}
 _COST_PER_WORD = 0.3
-_COST_OF_DOUBT, _COST_OF_DOUBT_AMONG_TWINS = 2.0, 4.0
+_COST_OF_DOUBT = 2.0
+_COST_OF_DOUBT_AMONG_TWINS = 4.0
 # A partner may not share our name for a new piece, but will share the word for its colour.
 _WORTH_OF_A_FIRST_COLOUR = 3.0
 _MOST_SAID: dict[Role, int] = {"size": 1, "colour": 1, "name": 3, "place": 2}
@@ -29,39 +30,45 @@ _LEAST_GAIN_OF_A_SECOND_PLACE = 0.7
 
 
 class PhraseTester:
+    """Tries phrases on the resolver, to see how well each would single the target out."""
+
     def __init__(
         self, resolver: DefaultResolver, senses: Senses, scene: Scene, target: str
     ) -> None:
-        self._resolver, self._senses, self._scene = resolver, senses, scene
+        self._resolver = resolver
+        self._senses = senses
+        self._scene = scene
         self._target = scene.index(target)
         self._states: dict[Phrase, DefaultState] = {(): resolver.start(scene)}
         self.features = self._states[()].view.features
         piece = scene.piece(target)
         looks = [(other.shape, other.color.lower(), other.size) for other in scene.pieces]
         self.has_twin = looks.count((piece.shape, piece.color.lower(), piece.size)) > 1
-        """Only a place can then single the target out."""
+        """Whether another piece looks the same, so that only a place can single the target out."""
 
     def fit(self, part: Part) -> float:
-        """The log odds of the target against the average piece, to anyone but this player."""
+        """The log odds of the target against the average piece, by the background model alone."""
         weights = self._senses.weights(part.words + part.detail, TOPICS[part.role])
         shares = softmax(self.features @ weights) + 1e-12
         return float(np.log(shares[self._target] * len(shares)))
 
     def belief(self, words: Phrase) -> float:
-        """In the target."""
-        return float(self._shares(words)[self._target])
+        """The resolver's belief in the target after these words."""
+        return float(self._beliefs(words)[self._target])
 
     def contrast(self, words: Phrase, wrong: Sequence[str]) -> float:
         """The log odds of the target against the `wrong` pieces, or else against the average."""
-        shares = self._shares(words) + 1e-12
-        rivals = shares[[self._scene.index(id) for id in wrong]] if wrong else shares
+        shares = self._beliefs(words) + 1e-12
+        rivals = shares
+        if wrong:
+            rivals = shares[[self._scene.index(piece_id) for piece_id in wrong]]
         return float(np.log(shares[self._target] / rivals.mean()))
 
-    def telling(self, words: Phrase) -> Phrase:
-        """Those that say something of a piece, or all if none does."""
+    def telling_words(self, words: Phrase) -> Phrase:
+        """The words that say something about a piece, or all the words if none does."""
         return tuple(word for word in words if self._senses.topics(word)) or words
 
-    def _shares(self, words: Phrase) -> Array:
+    def _beliefs(self, words: Phrase) -> Array:
         return softmax(self._resolver.scores(self._state(tuple(map(str.lower, words)))))
 
     def _state(self, words: Phrase) -> DefaultState:
@@ -75,25 +82,33 @@ class Description:
         self,
         parts: Mapping[Role, Sequence[Part]],
         names: Sequence[Part],
-        listening: PhraseTester,
+        tester: PhraseTester,
         wording: Wording,
         length: Length,
-        last_time: int = 0,
+        words_last_time: int = 0,
     ) -> None:
-        """The first phrase has one of `names`, and if it can, fewer words than `last_time`."""
-        self._parts, self._listening = parts, listening
-        self._wording, self._length = wording, length
+        """Plan the first phrase.
+
+        It uses one of `names` and, if it can, has fewer words than `words_last_time`.
+        """
+        self._parts = parts
+        self._tester = tester
+        self._wording = wording
+        self._length = length
         self.said: list[Part] = list(self._best_plan(names))
         self.first = wording.opening(tuple(self.said), length)
-        if 0 < last_time <= len(self.first):
+        if 0 < words_last_time <= len(self.first):
             self.first = wording.opening(tuple(self.said), "bare")
 
     def more(self, wrong: Sequence[str] = ()) -> Phrase:
-        """What helps most now, against the `wrong` picks above all. Empty if nothing is left."""
+        """The phrase that helps most now, above all against the last `wrong` pick.
+
+        It is empty if nothing is left to say.
+        """
         roles = [part.role for part in self.said]
 
         def worth(part: Part) -> float:
-            gain = self._listening.contrast(self._wording.addition(part), list(wrong)[-1:])
+            gain = self._tester.contrast(self._wording.addition(part), list(wrong)[-1:])
             return min(gain, _MOST_CONTRAST) - part.oddness - 3 * roles.count(part.role)
 
         fresh = [
@@ -105,40 +120,49 @@ class Description:
         ]
         if not fresh:
             return ()
-        self.said.append(best := max(fresh, key=worth))
+        best = max(fresh, key=worth)
+        self.said.append(best)
         return self._wording.addition(best)
 
     def _best_plan(self, names: Sequence[Part]) -> Plan:
         if self._length == "bare":
             names = [*names, *(replace(name, detail=()) for name in names if name.detail)]
-        sizes, colours = ([(), *((p,) for p in self._parts[role])] for role in ("size", "colour"))
+        # The empty plan leaves the size or the colour out.
+        sizes: list[Plan] = [(), *((part,) for part in self._parts["size"])]
+        colours: list[Plan] = [(), *((part,) for part in self._parts["colour"])]
         nouns: list[Plan] = [(name,) for name in names] or [()]
         plans = [size + colour + noun for size, colour, noun in product(sizes, colours, nouns)]
         plans = sorted(filter(self._wording.can_say, plans), key=self._cost)
         places = self._parts["place"]
         placed = [(*plan, place) for plan in plans[:_PLANS_GIVEN_A_PLACE] for place in places]
-        return min(
-            placed if placed and self._listening.has_twin else plans + placed, key=self._cost
-        )
+        if placed and self._tester.has_twin:
+            return min(placed, key=self._cost)
+        return min(plans + placed, key=self._cost)
 
     def _cost(self, plan: Plan) -> float:
         if not plan:
             return np.inf
-        doubt = 1 - self._listening.belief(self._wording.opening(plan, "brief"))
-        price = _COST_OF_DOUBT_AMONG_TWINS if self._listening.has_twin else _COST_OF_DOUBT
-        cost = price * max(0.0, float(np.log((doubt + 1e-9) / (1 - _SURE[self._length]))))
+        doubt = 1 - self._tester.belief(self._wording.opening(plan, "brief"))
+        price = _COST_OF_DOUBT_AMONG_TWINS if self._tester.has_twin else _COST_OF_DOUBT
+        cost = price * max(0.0, float(np.log((doubt + 1e-9) / (1 - _BELIEF_WANTED[self._length]))))
         if self._length == "full" and any(part.role == "colour" for part in plan):
             cost -= _WORTH_OF_A_FIRST_COLOUR
         words = sum(len(part.words + part.detail) for part in plan)
-        return cost + _COST_PER_WORD * words + sum(_COST[p.role] + p.oddness for p in plan)
+        cost_of_parts = sum(_COST_OF_ROLE[part.role] + part.oddness for part in plan)
+        return cost + _COST_PER_WORD * words + cost_of_parts
 
     def _adds_to(self, said: Sequence[Part], part: Part) -> bool:
-        """Not "the long line" after "the line", nor "in the centre" after "in the middle"."""
+        """Whether the part says something new.
+
+        "The long line" after "the line" does not, nor does "in the centre" after "in the middle".
+        """
         alike = [other for other in said if other.role == part.role]
         if part.role == "place" and alike:
-            before = self._listening.contrast(alike[0].words, ())
-            if self._listening.contrast(part.words, ()) < before + _LEAST_GAIN_OF_A_SECOND_PLACE:
+            before = self._tester.contrast(alike[0].words, ())
+            if self._tester.contrast(part.words, ()) < before + _LEAST_GAIN_OF_A_SECOND_PLACE:
                 return False
         known = {word for other in alike for word in other.words + other.detail}
-        telling = self._listening.telling(part.words + part.detail)
-        return known.isdisjoint(telling) if part.role == "name" else not known.issuperset(telling)
+        telling = self._tester.telling_words(part.words + part.detail)
+        if part.role == "name":
+            return known.isdisjoint(telling)
+        return not known.issuperset(telling)

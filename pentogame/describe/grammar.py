@@ -1,4 +1,4 @@
-"""What it takes to put words into a phrase: articles, endings and capitals. No meanings."""
+"""The grammar needed to form a phrase: articles, endings and capitals. It holds no meanings."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from pentogame.words.language import Phrase
 
 @dataclass(frozen=True)
 class Grammar:
-    """With the defaults, for a language that we do not know, words stay as they were said."""
+    """One language's grammar. The defaults, for an unknown language, leave words as they are."""
 
     articles: Mapping[str, str] = field(default_factory=dict)
     """Each article's plain definite form, or "" where it does not tell the gender."""
@@ -19,22 +19,22 @@ class Grammar:
     """Other words that are never part of a name."""
     detail_openers: frozenset[str] = frozenset()
     place_openers: frozenset[str] = frozenset()
-    """If there are any, a place reads well after a name only when it starts with one."""
+    """Words that a place must start with to follow a name. If empty, any place may follow."""
     not_in_places: frozenset[str] = frozenset()
-    """Places with these are of a figure's parts, or take a moment's thought."""
+    """Words that rule a place out, as it is then of a figure's part or is hard to follow."""
     spelt_letters: frozenset[str] = frozenset()
-    """How a recogniser writes letters, and the computer never does."""
+    """A recogniser's spellings of letters, such as "tea". The computer writes the letter."""
     chatter: frozenset[str] = frozenset()
     """Words of a dialogue that a model of few rounds takes for part of a description."""
     directions: frozenset[str] = frozenset()
-    """They end no name, though a model that never saw a place takes them for shapes."""
+    """Words that never end a name, though a model that saw no places takes them for shapes."""
     bare_endings: Mapping[str, str] = field(default_factory=dict)
-    """By gender, an adjective's ending where no article precedes it. After one it is "e"."""
+    """By gender, an adjective's ending without an article. After an article it is "e"."""
     no_noun: str = ""
     """A pattern for words that can end a name and are not plain nouns."""
     capital_nouns: bool = False
     looks_like: Mapping[str, str] = field(default_factory=dict)
-    """By gender, what leads up to a name that is offered for the first time."""
+    """By gender, the words that lead up to a name that is offered for the first time."""
 
     @property
     def usual_article(self) -> str:
@@ -42,7 +42,7 @@ class Grammar:
         forms = set(self.articles.values())
         return forms.pop() if len(forms) == 1 else ""
 
-    def is_closed(self, word: str) -> bool:
+    def is_function_word(self, word: str) -> bool:
         return word in self.articles or word in self.prepositions or word in self.links
 
     def is_noun(self, word: str) -> bool:
@@ -54,28 +54,38 @@ class Grammar:
         return self.articles.get(article) == (self.usual_article or article)
 
     def gender_of(self, article: str, adjectives: Phrase) -> str:
-        """From the article or, as in "ein rotes Kreuz", from an ending. It may stay unknown."""
-        endings = self.bare_endings.items()
-        shown = (g for g, ending in endings for word in adjectives[-1:] if word.endswith(ending))
-        return self.articles.get(article) or next(shown, "")
+        """The gender shown by the article or by an ending ("ein rotes Kreuz"), or else ""."""
+        gender = self.articles.get(article)
+        if gender:
+            return gender
+        for gender, ending in self.bare_endings.items():
+            if adjectives and adjectives[-1].endswith(ending):
+                return gender
+        return ""
 
     def after_article(self, adjective: str) -> str:
+        """The form that an adjective takes after a definite article: "rotes" becomes "rote"."""
         inflected = self.bare_endings and adjective.endswith(_ENDINGS) and len(adjective) > 4
         return adjective[:-1] if inflected else adjective
 
     def noun_phrase(self, gender: str, words: Phrase, *, article: bool) -> Phrase:
-        """From adjectives and a noun, as they follow the article."""
-        *adjectives, noun = map(_lettered, words)
-        if not article and (ending := self.bare_endings.get(gender)):
-            adjectives = [a[:-1] + ending if a.endswith("e") else a for a in adjectives]
-        noun = noun.capitalize() if self.capital_nouns else noun
-        return (*([gender] if article and gender else []), *adjectives, noun)
+        """Build a noun phrase from adjectives and a noun, given in their form after an article."""
+        *adjectives, noun = map(_capital_if_letter, words)
+        ending = self.bare_endings.get(gender)
+        if ending and not article:
+            adjectives = [word[:-1] + ending if word.endswith("e") else word for word in adjectives]
+        if self.capital_nouns:
+            noun = noun.capitalize()
+        if article and gender:
+            return (gender, *adjectives, noun)
+        return (*adjectives, noun)
 
     def likeness(self, gender: str, words: Phrase) -> Phrase:
-        """As in "looks like a bunny"."""
+        """Offer a name as a likeness, as in "looks like a bunny"."""
         if gender not in self.looks_like:
             return self.noun_phrase(gender, words, article=True)
-        lead, name = self.looks_like[gender], self.noun_phrase(gender, words, article=False)
+        lead = self.looks_like[gender]
+        name = self.noun_phrase(gender, words, article=False)
         if lead.endswith(" a") and _PLURAL.search(name[-1]):
             lead = lead.removesuffix(" a")
         elif lead.endswith(" a") and _VOWEL_SOUND.match(name[0]):
@@ -83,62 +93,64 @@ class Grammar:
         return (*lead.split(), *name)
 
     def in_colour(self, adjectives: Phrase) -> Phrase:
-        """For a noun of unknown gender, which no adjective can precede: "in Rot"."""
+        """Put a colour after the noun, as in "in Rot", for a noun whose gender is unknown."""
         *first, last = adjectives
         plain = last if last in _END_IN_E else _PLAIN_COLOURS.get(last, last.removesuffix("e"))
         return ("in", *first, plain.capitalize())
 
     def written(self, words: Sequence[str]) -> Phrase:
-        """A phrase that follows the noun, with its capitals."""
-        shown, noun_due = [], False
+        """Add the capitals to a phrase that follows the noun."""
+        shown = []
+        noun_due = False
         for word, following in pairwise([*words, ""]):
-            is_last = not following or self.is_closed(following) or following in _ADVERBS
-            if self.is_closed(word):
+            is_last = not following or self.is_function_word(following) or following in _ADVERBS
+            if self.is_function_word(word):
                 noun_due = self.capital_nouns and word not in _BEFORE_ADVERBS
             elif noun_due and (is_last or not word.endswith(_BEFORE_NOUNS)):
-                word, noun_due = word.capitalize(), False
-            shown.append(word if word in self.articles else _lettered(word))
+                word = word.capitalize()
+                noun_due = False
+            shown.append(word if word in self.articles else _capital_if_letter(word))
         return tuple(shown)
 
 
-def _lettered(word: str) -> str:
+def _capital_if_letter(word: str) -> str:
     return word.upper() if len(word) == 1 else word
 
 
-def _words(text: str) -> frozenset[str]:
+def _word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 _ENDINGS = ("er", "es", "en", "em")
 _BEFORE_NOUNS = (*_ENDINGS, "zwei", "drei", "vier", "fünf", "extra", "alle")
-_END_IN_E = _words("orange hellorange dunkelorange beige")
+_END_IN_E = _word_set("orange hellorange dunkelorange beige")
 _PLAIN_COLOURS = {"orangene": "orange", "rosane": "rosa", "lilane": "lila"}
 _PLURAL = re.compile(r"[^su']s$")
 _VOWEL_SOUND = re.compile(r"[aeio]|u(?!ni|s[aeu])|[AEFHILMNORSX8]$")
-_ADVERBS = _words("oben unten hinten vorne links rechts übereinander nebeneinander")
-_BEFORE_ADVERBS = _words("nach von")
+_ADVERBS = _word_set("oben unten hinten vorne links rechts übereinander nebeneinander")
+_BEFORE_ADVERBS = _word_set("nach von")
 
 _GRAMMARS = {
     "en": Grammar(
         articles=dict.fromkeys(["the", "a", "an"], "the"),
-        prepositions=_words(
+        prepositions=_word_set(
             "with without in at on of to from for by near towards toward into off against"
         ),
-        links=_words(
+        links=_word_set(
             "and or but so is are was has have it its it's that that's this which who like looks "
             "look looking as there there's here his her their my your me we i'm i'd call called "
             "you can could would think guess want mean need please again thanks okay maybe"
         ),
-        detail_openers=_words("with"),
-        place_openers=_words("in at on"),
-        not_in_places=_words("with without a from o'clock north south east west")
-        | _words("northeast northwest southeast southwest row column area portion"),
-        spelt_letters=_words(
+        detail_openers=_word_set("with"),
+        place_openers=_word_set("in at on"),
+        not_in_places=_word_set("with without a from o'clock north south east west")
+        | _word_set("northeast northwest southeast southwest row column area portion"),
+        spelt_letters=_word_set(
             "ef eff eye aye el ell elle jay en pee pea queue cue dee bee tee tea you see sea vee "
             "double em ex ax eggs why zed zee es ess"
         ),
-        chatter=_words("yeah yes yep oh ah exactly just all"),
-        directions=_words("left right"),
+        chatter=_word_set("yeah yes yep oh ah exactly just all"),
+        directions=_word_set("left right"),
         no_noun=r"(?!.*thing|building|earring|spring|string|swing)\w{3,}ing|up|down|out|bent|shaped",
         looks_like={"the": "looks like a"},
     ),
@@ -149,22 +161,22 @@ _GRAMMARS = {
             "das": "das",
             **dict.fromkeys(["ein", "dem", "einem", "einer", "des", "eines"], ""),
         },
-        prepositions=_words("mit ohne in im an am auf aus von vom nach zu zum zur für bei"),
-        links=_words(
+        prepositions=_word_set("mit ohne in im an am auf aus von vom nach zu zum zur für bei"),
+        links=_word_set(
             "und oder aber so also ist sind hat es er sie ich du wir man wie als da sieht aussieht "
             "liegt steht sich was mal dann jetzt auch noch nenne nennen heißt "
             "bitte wieder danke okay vielleicht glaube"
         ),
-        detail_openers=_words("mit ohne"),
-        place_openers=_words(
+        detail_openers=_word_set("mit ohne"),
+        place_openers=_word_set(
             "oben unten links rechts ganz in im am auf über unter oberhalb unterhalb"
         ),
-        not_in_places=_words("mit ohne nach uhr norden süden osten westen")
-        | _words("nordosten nordwesten südosten südwesten zeile reihe spalte"),
-        spelt_letters=_words("eff el ell en pe tee te vau fau weh we ix iks ypsilon zett zet"),
-        chatter=_words("ja na oh mh zwar hier genau quasi allerdings welche welches farbe")
-        | _words("ungefähr etwas ziemlich direkt unmittelbar"),
-        directions=_words("ganz links rechts oben unten"),
+        not_in_places=_word_set("mit ohne nach uhr norden süden osten westen")
+        | _word_set("nordosten nordwesten südosten südwesten zeile reihe spalte"),
+        spelt_letters=_word_set("eff el ell en pe tee te vau fau weh we ix iks ypsilon zett zet"),
+        chatter=_word_set("ja na oh mh zwar hier genau quasi allerdings welche welches farbe")
+        | _word_set("ungefähr etwas ziemlich direkt unmittelbar"),
+        directions=_word_set("ganz links rechts oben unten"),
         looks_like={
             "der": "sieht aus wie ein",
             "die": "sieht aus wie eine",

@@ -13,7 +13,9 @@ _MOST_LETTERS = 40
 
 class OwnWords:
     def __init__(self, parser: Parser, repertoire: Repertoire) -> None:
-        self._parser, self._senses, self._grammar = parser, parser.senses, parser.grammar
+        self._parser = parser
+        self._senses = parser.senses
+        self._grammar = parser.grammar
         names = [chunk for chunk in repertoire.chunks if chunk.role == "name"]
         self._genders = {chunk.words[-1]: chunk.gender for chunk in reversed(names)}
         self._blank = repertoire.blank
@@ -27,24 +29,36 @@ class OwnWords:
             words = tuple(word for word, _ in groupby(stretch))  # a repeated word counts once
             for phrase in [*self._parser.noun_phrases(words), *self._last_words(words)]:
                 for part in self._parts_of(phrase):
+                    rank = 0
+                    if phrase.article:
+                        rank -= 2
                     # Someone who coins a word means it as the name, more than "the red cross".
-                    found.append((-2 * bool(phrase.article) - self._is_coined(part), part))
+                    if self._is_coined(part):
+                        rank -= 1
+                    found.append((rank, part))
         found.sort(key=lambda ranked: ranked[0])
-        return [p for _, p in found if max(map(len, p.words + p.detail)) <= _MOST_LETTERS]
+        return [
+            part for _, part in found if max(map(len, part.words + part.detail)) <= _MOST_LETTERS
+        ]
 
     def _is_coined(self, part: Part) -> bool:
+        """Whether the part has a word that none of the model's phrases has."""
         return not self._stock.issuperset(part.words)
 
     def _last_words(self, words: Phrase) -> Iterator[NounPhrase]:
-        """Such as the end of "top left spaceship"."""
+        """Find a name at the very end of the words, as in "top left spaceship"."""
         if self._grammar.prepositions.isdisjoint(words):
-            yield NounPhrase(name=tuple(takewhile(self._is_telling, reversed(words)))[::-1])
+            backwards = tuple(takewhile(self._is_telling, reversed(words)))
+            yield NounPhrase(name=backwards[::-1])
 
     def _parts_of(self, phrase: NounPhrase) -> Iterator[Part]:
-        name = tuple(dropwhile(self._is_padding, reversed(phrase.name[: LONGEST_NAME + 1])))[::-1]
+        name = phrase.name[: LONGEST_NAME + 1]
+        while name and self._is_padding(name[-1]):
+            name = name[:-1]
         if not phrase.article:
             name = tuple(dropwhile(lambda word: not self._is_telling(word), name))
-        if colour := self._stock_colour(phrase.colour):
+        colour = self._stock_colour(phrase.colour)
+        if colour:
             yield Part("colour", colour)
         elif phrase.colour and not name:
             name = phrase.colour[-1:]  # "the banana"
@@ -55,9 +69,11 @@ class OwnWords:
             yield replace(self._name(name, phrase.gender), detail=detail)
 
     def _name(self, words: Phrase, gender: str) -> Part:
-        grammar, noun = self._grammar, words[-1]
-        if grammar.bare_endings and noun not in self._genders and noun.endswith("n"):
-            noun = next((n for n in (noun[:-1], noun[:-2]) if n in self._genders), noun)  # Hasen
+        grammar = self._grammar
+        noun = words[-1]
+        if grammar.bare_endings and noun not in self._genders and noun.endswith("form"):
+            # "Hasen" becomes "Hase", if that is a known noun.
+            noun = next((form for form in (noun[:-1], noun[:-2]) if form in self._genders), noun)
         # "Kneeling" becomes "the kneeling one".
         if self._blank and not grammar.is_noun(noun) and self._genders.keys().isdisjoint(words):
             return replace(self._blank, words=words + self._blank.words)
@@ -65,7 +81,7 @@ class OwnWords:
         return Part("name", (*words[:-1], noun), gender)
 
     def _stock_colour(self, colour: Phrase) -> Phrase | None:
-        """In the form that precedes a noun. Any other is mostly a slip, or misheard."""
+        """The repertoire's form of this colour. Any other colour is mostly misheard or a slip."""
         endings = ("e", "") if self._grammar.bare_endings else ("",)
         forms = ((*colour[:-1], last + ending) for last in colour[-1:] for ending in endings)
         return next((form for form in forms if form in self._colours), None)
@@ -73,8 +89,8 @@ class OwnWords:
     def _is_telling(self, word: str) -> bool:
         topic = self._senses.topic(word)
         coined = topic is None and self._senses.is_rare(word)
-        return not self._grammar.is_closed(word) and (topic == "shape" or coined)
+        return not self._grammar.is_function_word(word) and (topic == "shape" or coined)
 
     def _is_padding(self, word: str) -> bool:
-        """Such as "then". A noun such as "one" is part of "the sitting one"."""
+        """Whether the word is no part of a name, like "then". The noun in "the sitting one" is."""
         return not self._is_telling(word) and word not in self._genders

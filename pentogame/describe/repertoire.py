@@ -17,7 +17,8 @@ _OFFERED: dict[Role, int] = {"size": 2, "colour": 3, "name": 8, "place": 8}
 # The readiest places are mostly ways to say one thing, which may be true of the twin too.
 _PLACES_OFFERED_FOR_A_TWIN = 40
 # A phrase tells something if it is this much likelier of the piece than of others, as a logarithm.
-_TELLING, _TELLING_ON_THIS_BOARD = 0.5, 0.15
+_TELLING = 0.5
+_TELLING_ON_THIS_BOARD = 0.15
 # The same for the last word of a colour, or "dark lavender" would do for anything dark.
 _TELLING_AS_A_HUE = 0.2
 # Below 1, plain words such as "blue" gain on exact ones such as "azure". Anyone knows them.
@@ -40,21 +41,25 @@ class Repertoire:
     def __init__(self, chunks: Sequence[Chunk], senses: Senses) -> None:
         self.chunks = chunks
         self._weights = np.array(
-            [senses.weights(c.words + c.detail, TOPICS[c.role]) for c in chunks]
+            [senses.weights(chunk.words + chunk.detail, TOPICS[chunk.role]) for chunk in chunks]
         )
-        self._usual, self._apt, self._leeway = np.array(
-            [(c.usual, c.apt, _LEEWAY[c.role]) for c in chunks]
-        ).T
+        self._usual = np.array([chunk.usual for chunk in chunks])
+        self._apt = np.array([chunk.apt for chunk in chunks])
+        self._leeway = np.array([_LEEWAY[chunk.role] for chunk in chunks])
         self._currency = np.array([chunk.currency for chunk in chunks])
         self._roles = np.array([chunk.role for chunk in chunks])
-        colours = {c.words: row for row, c in enumerate(chunks) if c.role == "colour"}
+        colours = {chunk.words: row for row, chunk in enumerate(chunks) if chunk.role == "colour"}
         self._hue_rows = np.arange(len(chunks))
-        """For "dark blue" the row of "blue", and for most phrases their own."""
+        """The row of each phrase's hue: that of "blue" for "dark blue", and otherwise its own."""
         for words, row in colours.items():
             self._hue_rows[row] = colours.get(words[-1:], row)
-        self._parts = [Part(c.role, c.words, c.gender, c.detail) for c in chunks]
+        self._parts = [
+            Part(chunk.role, chunk.words, chunk.gender, chunk.detail) for chunk in chunks
+        ]
         blanks = [
-            p for p in self._parts if p.role == "name" and not any(map(senses.topics, p.words))
+            part
+            for part in self._parts
+            if part.role == "name" and not any(map(senses.topics, part.words))
         ]
         self.blank = next((part for part in blanks if not part.detail), None)
         """The commonest noun that fits any piece, such as "one". It stands in for the others."""
@@ -67,25 +72,30 @@ class Repertoire:
     def about(
         self, features: Array, target: int, *, has_twin: bool = False
     ) -> dict[Role, list[Part]]:
-        """For the piece in that row of a scene's features, the readiest first."""
-        on_board = self._weights @ features.T
-        scores = on_board[:, target]
-        gain, here = scores - self._usual, softmax(on_board)[:, target] * len(features)
-        true = (scores >= self._apt - self._leeway) & (gain >= _TELLING)
-        true &= gain[self._hue_rows] >= _TELLING_AS_A_HUE
+        """The phrases that are true of the piece in row `target`, by role, the readiest first."""
+        board_scores = self._weights @ features.T
+        scores = board_scores[:, target]
+        gain = scores - self._usual
+        odds_on_board = softmax(board_scores)[:, target] * len(features)
+        is_true = (scores >= self._apt - self._leeway) & (gain >= _TELLING)
+        is_true &= gain[self._hue_rows] >= _TELLING_AS_A_HUE
         # Among grey pieces nobody says "grey", but among crosses they still say "cross".
-        true &= (here >= np.exp(_TELLING_ON_THIS_BOARD)) | (self._roles == "name")
-        if not true.any():  # a model of few rounds may have nothing but its best guess
-            true = here == here.max()
+        is_true &= (odds_on_board >= np.exp(_TELLING_ON_THIS_BOARD)) | (self._roles == "name")
+        if not is_true.any():  # a model of few rounds may have nothing but its best guess
+            is_true = odds_on_board == odds_on_board.max()
         # By Bayes' rule. A piece that outdoes those of which a phrase is said makes it no readier.
         fit = np.minimum(scores, self._apt + self._leeway / 2) - self._usual
         readiness = self._currency + _TASTE_FOR_THE_EXACT * fit
         parts: dict[Role, list[Part]] = {}
         for role, count in _OFFERED.items():
-            found = np.flatnonzero(true & (self._roles == role))
+            found = np.flatnonzero(is_true & (self._roles == role))
             best = found[np.argsort(-readiness[found], kind="stable")]
-            best = best[: _PLACES_OFFERED_FOR_A_TWIN if has_twin and role == "place" else count]
+            if has_twin and role == "place":
+                best = best[:_PLACES_OFFERED_FOR_A_TWIN]
+            else:
+                best = best[:count]
             parts[role] = [
-                replace(self._parts[i], oddness=readiness[best[0]] - readiness[i]) for i in best
+                replace(self._parts[row], oddness=readiness[best[0]] - readiness[row])
+                for row in best
             ]
         return parts

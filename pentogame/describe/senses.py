@@ -19,43 +19,50 @@ _ASPECTS: dict[Topic, list[int]] = {
     "size": [SIZE],
     "place": PLACE,
 }
-# The length of a word's weights at which it says something. "Please" has 0.5, and "big" 1.8.
+# A word says something if the norm of its weights reaches this. "Please" has 0.5, and "big" 1.8.
 _TELLING = 0.75
 # In a model of few rounds all weights are small, so they are judged by the largest.
 _TELLING_SHARE_OF_LARGEST = 0.3
-_RARE = 0.003
+_RARE_FREQUENCY = 0.003
 
 
 class Senses:
     def __init__(self, background: Background) -> None:
         self.background = background
-        self._masks = {t: np.isin(background.space.aspects, a) for t, a in _ASPECTS.items()}
+        self._masks = {
+            topic: np.isin(background.space.aspects, aspects) for topic, aspects in _ASPECTS.items()
+        }
         words = [row for unit, row in background.units.items() if kind_of(unit) == "word"]
         largest = float(np.linalg.norm(background.weights[words], axis=1).max(initial=0))
         self._telling = min(_TELLING, max(_TELLING_SHARE_OF_LARGEST * largest, 1e-6))
         self.topics = cache(self._topics)
 
     def _topics(self, word: str) -> tuple[Topic, ...]:
-        """The strongest first. "Corner" is about shape and place, and "please" about nothing."""
+        """The word's topics, strongest first: shape and place for "corner", none for "please"."""
         meaning = self.background.meaning(own_units(word))
-        strengths = {t: float(np.linalg.norm(meaning[mask])) for t, mask in self._masks.items()}
+        strengths = {
+            topic: float(np.linalg.norm(meaning[mask])) for topic, mask in self._masks.items()
+        }
         least = max(self._telling, max(strengths.values()) / 2)
-        return tuple(
-            t for t in sorted(strengths, key=lambda t: -strengths[t]) if strengths[t] >= least
-        )
+        ranked = sorted(strengths, key=lambda topic: -strengths[topic])
+        return tuple(topic for topic in ranked if strengths[topic] >= least)
 
     def topic(self, word: str) -> Topic | None:
         return next(iter(self.topics(word)), None)
 
     def frequency(self, word: str) -> float:
-        """The share of training rounds that hold it."""
+        """The share of training rounds that hold the word."""
         return self.background.word_frequency(word)
 
     def is_rare(self, word: str) -> bool:
-        return self.frequency(word) < _RARE
+        return self.frequency(word) < _RARE_FREQUENCY
 
     def weights(self, words: Phrase, topic: Topic) -> Array:
-        """Over a piece's features, without what the words hint at by the way."""
-        units = [u for pair in zip(words, ("", *words), strict=False) for u in word_units(*pair)]
+        """The phrase's weights over a piece's features, with those of other topics set to 0."""
+        units: list[str] = []
+        previous = ""
+        for word in words:
+            units += word_units(word, previous)
+            previous = word
         weights: Array = self.background.meaning(units) * self._masks[topic]
         return weights

@@ -1,4 +1,4 @@
-"""What all describers with one model share."""
+"""The model, phrases and grammar that all describers of one model share."""
 
 from pentogame.describe.grammar import Grammar, grammar_of
 from pentogame.describe.own_words import OwnWords
@@ -22,7 +22,10 @@ class Vocabulary:
 
 
 def _is_tidy(chunk: Chunk, grammar: Grammar) -> bool:
-    """A small corpus has too few rounds to outvote "the hat m-" or "links oben das untere"."""
+    """Whether a phrase is fit to say.
+
+    A small corpus has too few rounds to outvote "the hat m-" or "links oben das untere".
+    """
     if any(word in grammar.chatter or word.endswith("-") for word in chunk.words + chunk.detail):
         return False
     if chunk.role == "place":

@@ -8,7 +8,7 @@ from pentogame.describe.repertoire import Part
 from pentogame.words.language import Phrase
 
 Length = Literal["full", "brief", "bare"]
-"""For a piece that is new to both partners; one that is not; and that without its article."""
+"""A first mention is full, a second is brief, and a later one is bare: it drops the article."""
 Plan = tuple[Part, ...]
 
 
@@ -19,9 +19,11 @@ class Wording:
     """A noun that fits any piece, such as "one"."""
 
     def can_say(self, plan: Plan) -> bool:
+        """Whether the plan can be worded. A size cannot go with a noun of unknown gender."""
         return not (_words(plan, "size") and any(map(self._lacks_gender, plan)))
 
     def opening(self, plan: Plan, length: Length) -> Phrase:
+        """The words of a description's first phrase."""
         grammar = self.grammar
         name = next((part for part in plan if part.role == "name"), self.blank)
         adjectives = _words(plan, "size") + _words(plan, "colour")
@@ -32,15 +34,18 @@ class Wording:
         is_blank = self.blank is not None and name.words == self.blank.words
         is_noun = not is_blank and grammar.is_noun(name.words[-1])
         if adjectives and self._lacks_gender(name):
-            adjectives, tail = (), grammar.in_colour(adjectives) + tail
+            tail = grammar.in_colour(adjectives) + tail
+            adjectives = ()
         if length == "full" and is_noun and not (adjectives or tail):
             return grammar.likeness(name.gender, name.words)
         if length == "bare" and is_blank and name.detail and not adjectives:
             return tail if grammar.bare_endings else tail[1:]  # "bent knees", but "mit Hut"
-        article = length != "bare" or not (is_noun or (is_blank and bool(adjectives)))
+        can_drop_article = is_noun or (is_blank and bool(adjectives))
+        article = length != "bare" or not can_drop_article
         return grammar.noun_phrase(name.gender, adjectives + name.words, article=article) + tail
 
     def addition(self, part: Part) -> Phrase:
+        """The words that add one part to a description already begun."""
         if part.role == "place":
             return self.grammar.written(part.words)
         return self.opening((part,), "full" if part.role == "name" else "brief")

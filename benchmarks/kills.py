@@ -20,7 +20,7 @@ from random import Random
 import numpy as np
 
 from pentogame.records.folders import sessions_below
-from pentogame.records.health import examine
+from pentogame.records.health import check_session
 from pentogame.records.log import read_log
 from pentogame.session import commands
 from pentogame.session.play.profiles import read_profile
@@ -122,7 +122,7 @@ def kill_once(run, folder, microphone, random, while_opening):
     copies = [read_profile(path) for path in folder.glob("games/*/player.json")]
     counts = sum(len(profile.rounds) for profile in profiles), len(logs), len(profiles + copies)
     ends = {log.folder: [audio_end(log, audio) for audio in log.state.audio] for log in logs}
-    assert not any(examine(log.folder).warnings for log in logs)
+    assert not any(check_session(log.folder).warnings for log in logs)
     if shared[ORIGIN] == math.inf:
         return Kill(run.__name__, None, None, *counts)
     own = (log for log in logs if log.header.kind == run.__name__)

@@ -20,7 +20,7 @@ from pentogame.resolve.stored import load_model
 from pentogame.scene.figures import read_figures
 from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.storage import read_record
-from pentogame.study.participants.progress import TALLY_FORMAT, TrialCounts, tally_of
+from pentogame.study.participants.progress import TALLY_FORMAT, TrialCounts, trial_counts_of
 from pentogame.study.participants.roster import read_roster
 from tests.support.command import pentogame, refusal
 from tests.support.paths import SAMPLES
@@ -97,7 +97,7 @@ def test_an_elan_export_comes_back_unless_it_is_newer(tmp_path):
 
 def test_a_tally_is_what_its_log_gives(tmp_path):
     kept = read_record(SAMPLES / "tally-1.json", TrialCounts, TALLY_FORMAT)
-    counted = tally_of(shutil.copytree(SAMPLES / "study-log-1", tmp_path / "s"))
+    counted = trial_counts_of(shutil.copytree(SAMPLES / "study-log-1", tmp_path / "s"))
     assert kept.conditions and (kept.sha256, kept.conditions) == (
         counted.sha256,
         counted.conditions,

@@ -22,9 +22,9 @@ def check(
 ) -> None:
     """Say what each session holds, and whether it can be read."""
     from pentogame.records.folders import find_sessions
-    from pentogame.records.health import examine
+    from pentogame.records.health import check_session
 
-    found = [examine(folder) for folder in progress(find_sessions(sessions), "Checking")]
+    found = [check_session(folder) for folder in progress(find_sessions(sessions), "Checking")]
     if as_json:
         for health in found:
             print(json.dumps(asdict(health)))

@@ -63,13 +63,13 @@ def _portaudio() -> str:
 
 
 def _microphone() -> str:
-    from pentogame.speech.microphones import Stream, list_microphones, real_name
+    from pentogame.speech.microphones import MicrophoneStream, list_microphones, real_name
     from pentogame.speech.samples import peak
     from pentogame.speech.status import DIGITAL_SILENCE
 
     names = list_microphones()
     peaks: list[float] = []
-    stream = Stream(None, lambda frames, overflow: peaks.append(peak(frames)))
+    stream = MicrophoneStream(None, lambda frames, overflow: peaks.append(peak(frames)))
     try:
         deadline = time.monotonic() + _LISTEN_SECONDS
         while not any(peaks) and time.monotonic() < deadline:

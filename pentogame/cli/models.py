@@ -16,17 +16,17 @@ app = typer.Typer(
 @app.command("list")
 def list_models() -> None:
     """Show the speech models on this computer and the resolver models that come with the game."""
-    from pentogame.resolve.manifest import SHIPPED
+    from pentogame.resolve.manifest import SHIPPED_MODELS
 
     print("Speech models")
     _list_speech_models()
     print("Resolver models")
-    shipped = sorted(folder for folder in SHIPPED.glob("*") if folder.is_dir())
+    shipped = sorted(folder for folder in SHIPPED_MODELS.glob("*") if folder.is_dir())
     for folder in shipped:
         size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
         print(f"  {folder.name}, {size / 1e6:.1f} MB")
     if not shipped:
-        print(f"  none in {SHIPPED}")
+        print(f"  none in {SHIPPED_MODELS}")
 
 
 def _list_speech_models() -> None:

@@ -38,7 +38,7 @@ class RoundDecisions:
     tokens: Sequence[str]
 
 
-def course_of(result: Result, decider: Decider, *, hesitations: bool = True) -> RoundDecisions:
+def decisions_of(result: Result, decider: Decider, *, hesitations: bool = True) -> RoundDecisions:
     """Apply the decider to a round's beliefs.
 
     Without `hesitations`, the last decision is repeated at each pause and filler, so that there is

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pentogame.evaluate.findings import Finding
-from pentogame.evaluate.incremental import course_of, measure, pooled
+from pentogame.evaluate.incremental import decisions_of, measure, pooled
 from pentogame.evaluate.results import Result
 from pentogame.evaluate.scores import Contribution, Estimate, grouped
 from pentogame.evaluate.settings import Settings
@@ -42,7 +42,8 @@ class EvaluationSummary:
         decider = decider_named(self.settings.decider, self.settings.threshold)
         hesitations = self.settings.hesitations
         return [
-            measure(course_of(result, decider, hesitations=hesitations)) for result in self.results
+            measure(decisions_of(result, decider, hesitations=hesitations))
+            for result in self.results
         ]
 
     @cached_property

@@ -34,7 +34,7 @@ class Health:
     format: int = HEALTH_FORMAT
 
 
-def examine(folder: Path) -> Health:
+def check_session(folder: Path) -> Health:
     try:
         log = read_log(folder)
     except InputError as error:

@@ -13,7 +13,7 @@ from pentogame.version import __version__
 
 MODEL_FORMAT = 1
 MANIFEST_NAME = "model.json"
-SHIPPED = ASSETS / "models"
+SHIPPED_MODELS = ASSETS / "models"
 
 
 class KnownFigures(BaseModel):
@@ -64,13 +64,13 @@ def model_folder(family: str, language: str | None, folder: Path | None) -> tupl
     language = language and language.strip().lower()
     if folder is None:
         name = f"{language or 'en'}-{family}"
-        shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST_NAME}"))
+        shipped = sorted(path.parent.name for path in SHIPPED_MODELS.glob(f"*/{MANIFEST_NAME}"))
         if name not in shipped:
             raise InputError(
                 f"no shipped model knows {family} pieces in the language {language or 'en'!r} "
                 f"(there are {', '.join(shipped)}). Train one and name it with --model."
             )
-        folder = SHIPPED / name
+        folder = SHIPPED_MODELS / name
     manifest = read_manifest(folder)
     if language and manifest.language != language:
         raise InputError(

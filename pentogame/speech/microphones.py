@@ -34,7 +34,7 @@ def real_name(name: str) -> str:
     return f"{answer.decode(errors='replace').strip()} ({name})"
 
 
-class Stream(DeviceStream):
+class MicrophoneStream(DeviceStream):
     """An open microphone. `deliver` gets each block and whether samples were lost before it."""
 
     def __init__(self, name: str | None, deliver: Callable[[Samples, bool], None]) -> None:
@@ -49,7 +49,7 @@ class LevelMeter:
 
     def __init__(self, name: str | None) -> None:
         self._latest = (0.0, 0.0)
-        self._stream = Stream(name, self._measure)
+        self._stream = MicrophoneStream(name, self._measure)
 
     @property
     def level(self) -> float:

@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.devices import MixedUpError
-from pentogame.speech.microphones import Stream, real_name
+from pentogame.speech.microphones import MicrophoneStream, real_name
 from pentogame.speech.placing import AudioBlock, SamplePlacer
 from pentogame.speech.samples import RATE, Converter, Samples, zeros
 from pentogame.speech.sound_files import check_sound_file, read_blocks
@@ -55,7 +55,7 @@ class MicrophoneSource:
         self._lost_name = ""
         self._wanted = name
         self._arrivals: queue.SimpleQueue[tuple[Samples, float, bool]] = queue.SimpleQueue()
-        self._stream: Stream | None = None
+        self._stream: MicrophoneStream | None = None
 
     def open(self, clock: SessionClock, tell: Tell) -> None:
         self._clock = clock
@@ -86,7 +86,7 @@ class MicrophoneSource:
         return blocks + self._placer.break_off()
 
     def _open_stream(self) -> None:
-        self._stream = Stream(self._wanted, self._queue)
+        self._stream = MicrophoneStream(self._wanted, self._queue)
         self.name = real_name(self._stream.name)
         self._converter = Converter(self._stream.rate)
         self._deadline = time.monotonic() + _WAKING_SECONDS

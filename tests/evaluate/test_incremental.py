@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pentogame.evaluate.incremental import RoundDecisions, course_of, measure
+from pentogame.evaluate.incremental import RoundDecisions, decisions_of, measure
 from pentogame.evaluate.results import scored
 from pentogame.resolve.deciders import arg_max
 from pentogame.resolve.examples import Example
@@ -70,12 +70,12 @@ def test_first_final_never_comes_before_first_correct(guesses):
 def test_without_hesitations_the_last_decision_is_repeated():
     example = Example(SCENE, ("uh", "red", "<sil>", "cross"), "red-X")
     result = scored(example, np.eye(len(SCENE.pieces))[:4])
-    assert course_of(result, arg_max).decisions == [{0}, {1}, {2}, {3}]
-    assert course_of(result, arg_max, hesitations=False).decisions == [set(), {1}, {1}, {3}]
+    assert decisions_of(result, arg_max).decisions == [{0}, {1}, {2}, {3}]
+    assert decisions_of(result, arg_max, hesitations=False).decisions == [set(), {1}, {1}, {3}]
 
 
 def test_a_tie_favours_no_piece_and_causes_no_edit():
     example, even = Example(SCENE, ("a", "b"), SCENE.ids[0]), np.full((2, 12), 1 / 12)
-    courses = [course_of(scored(example, even, number), arg_max) for number in range(200)]
+    courses = [decisions_of(scored(example, even, number), arg_max) for number in range(200)]
     assert len({course.decisions[0] for course in courses}) == 12
     assert all(len(set(course.decisions)) == 1 for course in courses)

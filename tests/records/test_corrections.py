@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pentogame.game import events as ev
 from pentogame.records.corrections.file import CorrectedFile
-from pentogame.records.corrections.layers import Heard, with_layer
+from pentogame.records.corrections.layers import LayerToken, with_layer
 from pentogame.records.corrections.next_layer import next_layer, save_layer, with_pauses
 from pentogame.records.corrections.word_errors import count_errors
 from pentogame.records.corrections.words import read_words
@@ -68,7 +68,7 @@ def test_any_session_gives_strict_tiers_and_comes_back_with_only_the_edit(events
 
 
 def test_lost_audio_is_no_hesitation():
-    words = [Heard(token=Token("a", 0, 1), t=1), Heard(token=Token("b", 9, 10), t=10)]
+    words = [LayerToken(token=Token("a", 0, 1), t=1), LayerToken(token=Token("b", 9, 10), t=10)]
     heard = with_pauses(words, [], [(1.4, 8.9)])
     assert [each.token.text for each in heard] == ["a", "<sil>", "b"]
 

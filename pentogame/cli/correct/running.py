@@ -8,7 +8,7 @@ from pentogame.cli.options import warn
 from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
-from pentogame.records.corrections.file import PATTERNS, CorrectedFile
+from pentogame.records.corrections.file import CORRECTED_FILE_PATTERNS, CorrectedFile
 from pentogame.records.corrections.layers import Layer, session_key, word_errors
 from pentogame.records.corrections.next_layer import (
     next_layer,
@@ -17,7 +17,7 @@ from pentogame.records.corrections.next_layer import (
     sheet_for,
 )
 from pentogame.records.corrections.word_errors import WordErrors
-from pentogame.records.corrections.words import Reading, read_words
+from pentogame.records.corrections.words import CorrectedWords, read_words
 from pentogame.records.export.sheets import SESSION, WORDS
 from pentogame.records.files import find_files
 from pentogame.records.folders import find_sessions
@@ -56,7 +56,7 @@ def _files_by_session(
             raise InputError(f"{path}: there is no such file or folder")
     found: list[Path] = []
     for path in given:
-        found += find_files(path, *PATTERNS) if path.is_dir() else [path]
+        found += find_files(path, *CORRECTED_FILE_PATTERNS) if path.is_dir() else [path]
     stamps = {path: CorrectedFile.read(path).stamp for path in found}
     folders_by_key = defaultdict(list)
     for folder in progress(folders, "Reading sessions"):
@@ -86,7 +86,7 @@ def _new_layer(
     log: Log, paths: list[Path], named: Sequence[Path], tier: str | None
 ) -> Layer | None:
     """The layer that these files make for one session, or None if they hold nothing new."""
-    readings: dict[int, Reading] = {}
+    readings: dict[int, CorrectedWords] = {}
     files: dict[int, CorrectedFile] = {}
     for file in map(CorrectedFile.read, paths):
         sheet = sheet_for(file, log)

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from pentogame.evaluate.findings import Finding, Plot, Series, Table
-from pentogame.evaluate.incremental import METRICS, METRICS_NOTE, course_of, measure, pooled
+from pentogame.evaluate.incremental import METRICS, METRICS_NOTE, decisions_of, measure, pooled
 from pentogame.evaluate.paper2009.silences import belief_changes, silence_rates
 from pentogame.evaluate.parallel import Progress, no_progress
 from pentogame.evaluate.results import Result
@@ -99,7 +99,9 @@ def _table_one(
 def _metrics(
     results: Sequence[Result], decider: deciders.Decider, *, hesitations: bool
 ) -> dict[str, Estimate]:
-    measures = [measure(course_of(result, decider, hesitations=hesitations)) for result in results]
+    measures = [
+        measure(decisions_of(result, decider, hesitations=hesitations)) for result in results
+    ]
     return pooled(measures, results)
 
 

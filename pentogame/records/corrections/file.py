@@ -12,7 +12,7 @@ from pentogame.records.files import read_bytes
 from pentogame.records.textgrids import Interval, Tier, labelled, read_textgrid
 from pentogame.storage import check_format
 
-PATTERNS = ("*.TextGrid", "*.eaf")
+CORRECTED_FILE_PATTERNS = ("*.TextGrid", "*.eaf")
 
 
 @dataclass(frozen=True)

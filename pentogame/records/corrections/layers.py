@@ -26,7 +26,7 @@ _LAYER_NAME = re.compile(r"corrected-\d+")
 _WORD_EVENTS = (ev.TokenAdded, ev.TokenRevoked, ev.TokensCommitted, ev.BeliefChanged)
 
 
-class Heard(Frozen):
+class LayerToken(Frozen):
     """A word or a pause, and when it joins its round."""
 
     token: Token
@@ -45,7 +45,7 @@ class Layer(Frozen):
     """The `session_key` of the session that the layer corrects."""
     made: str
     sources: tuple[LayerSource, ...]
-    rounds: dict[int, tuple[Heard, ...]]
+    rounds: dict[int, tuple[LayerToken, ...]]
     """The tokens of each round that was checked, changed or not. Others keep their raw words."""
 
 
@@ -82,9 +82,9 @@ def read_layer(log: Log, name: str) -> Layer:
     return layer
 
 
-def heard_in(played: Round) -> tuple[Heard, ...]:
+def layer_tokens(played: Round) -> tuple[LayerToken, ...]:
     """Return a round's words and pauses, as a layer would hold them."""
-    return tuple(Heard(token=step.token, t=step.heard_at, by=step.by) for step in played.steps)
+    return tuple(LayerToken(token=step.token, t=step.heard_at, by=step.by) for step in played.steps)
 
 
 def word_errors(log: Log, name: str) -> WordErrors:
@@ -112,7 +112,7 @@ def with_layer(log: Log, name: str) -> Log:
     for played, (start, stop) in zip(log.state.rounds, spans, strict=True):
         logged = log.events[start:stop]
         heard = corrected.get(played.number)
-        if heard is None or heard == heard_in(played):
+        if heard is None or heard == layer_tokens(played):
             events += logged
             continue
         latest = log.events[min(stop, len(log.events) - 1)].t
@@ -127,7 +127,7 @@ def with_newest_layer(log: Log) -> Log:
     return with_layer(log, layers[-1]) if layers else log
 
 
-def _word_events(played: Round, heard: Sequence[Heard], latest: float) -> Iterator[ev.Event]:
+def _word_events(played: Round, heard: Sequence[LayerToken], latest: float) -> Iterator[ev.Event]:
     """Yield the events of a round's corrected tokens, none of them later than `latest`."""
     now = played.started
     number = played.number

@@ -10,17 +10,17 @@ from pentogame.game import events as ev
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import (
     LAYERS_FOLDER,
-    Heard,
     Layer,
     LayerSource,
-    heard_in,
+    LayerToken,
+    layer_tokens,
     layers_of,
     read_layer,
     session_key,
     with_layer,
     with_newest_layer,
 )
-from pentogame.records.corrections.words import Reading
+from pentogame.records.corrections.words import CorrectedWords
 from pentogame.records.export.layout import PlacedInterval, lay_out
 from pentogame.records.export.parts import ms, recording_at, recordings_of
 from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
@@ -91,7 +91,7 @@ def _same_time(first: float, second: float) -> bool:
 
 
 def next_layer(
-    log: Log, readings: dict[int, Reading], sources: Sequence[LayerSource]
+    log: Log, readings: dict[int, CorrectedWords], sources: Sequence[LayerSource]
 ) -> Layer | None:
     """Return the newest layer updated with the corrected words, or None if nothing changes.
 
@@ -106,7 +106,7 @@ def next_layer(
         if raw.number not in words:
             continue
         said = [word.heard for word in words[raw.number] if word.heard]
-        for candidate in (earlier.get(raw.number), heard_in(raw)):
+        for candidate in (earlier.get(raw.number), layer_tokens(raw)):
             if candidate is not None and _comparable(candidate) == _comparable(said):
                 rounds[raw.number] = candidate
                 break
@@ -116,7 +116,7 @@ def next_layer(
                     f"{sources[0].name}, round {raw.number}: {len(said):,} words, "
                     f"and a round holds at most {MAX_ROUND_TOKENS:,}"
                 )
-            rounds[raw.number] = with_pauses(said, heard_in(raw), unheard)
+            rounds[raw.number] = with_pauses(said, layer_tokens(raw), unheard)
     if rounds == earlier:
         return None
     return Layer(
@@ -133,7 +133,7 @@ def reverted_rounds(log: Log, layer: Layer) -> list[int]:
     return [
         raw.number
         for raw, latest in pairs
-        if raw.tokens != latest.tokens and layer.rounds.get(raw.number) == heard_in(raw)
+        if raw.tokens != latest.tokens and layer.rounds.get(raw.number) == layer_tokens(raw)
     ]
 
 
@@ -150,7 +150,9 @@ def save_layer(folder: Path, layer: Layer) -> str:
     return name
 
 
-def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, list[PlacedInterval]]:
+def _words_by_round(
+    current: Log, readings: dict[int, CorrectedWords]
+) -> dict[int, list[PlacedInterval]]:
     """Return each corrected round's words. Those in an uncorrected recording stay as they are."""
     corrected_rounds = [number for reading in readings.values() for number in reading.rounds]
     words: dict[int, list[PlacedInterval]] = {number: [] for number in corrected_rounds}
@@ -167,7 +169,7 @@ def _words_by_round(current: Log, readings: dict[int, Reading]) -> dict[int, lis
     return {number: sorted(said, key=lambda word: word.middle) for number, said in words.items()}
 
 
-def _comparable(heard: Iterable[Heard]) -> object:
+def _comparable(heard: Iterable[LayerToken]) -> object:
     """Return a value that is equal for the same words. Order matters only for untimed ones."""
     words = [(each.token, each.by) for each in heard if each.token.text != PAUSE]
     return Counter(words), [token.text for token, _ in words if token.start is None]
@@ -190,14 +192,14 @@ def unheard_stretches(log: Log) -> list[Stretch]:
 
 
 def with_pauses(
-    words: Sequence[Heard], logged: Sequence[Heard], unheard: Sequence[Stretch]
-) -> tuple[Heard, ...]:
+    words: Sequence[LayerToken], logged: Sequence[LayerToken], unheard: Sequence[Stretch]
+) -> tuple[LayerToken, ...]:
     """Put pauses between the words.
 
     A silence whose edges have not moved keeps its logged pauses. Others are counted anew.
     """
     logged_pauses = _pauses_by_gap(logged)
-    heard: list[Heard] = []
+    heard: list[LayerToken] = []
     quiet_from: float | None = None
     for word in words:
         start = word.token.start
@@ -213,9 +215,9 @@ def with_pauses(
     return tuple(heard)
 
 
-def _pauses_by_gap(logged: Iterable[Heard]) -> dict[_Gap, list[Heard]]:
-    gaps: dict[_Gap, list[Heard]] = {}
-    pauses: list[Heard] = []
+def _pauses_by_gap(logged: Iterable[LayerToken]) -> dict[_Gap, list[LayerToken]]:
+    gaps: dict[_Gap, list[LayerToken]] = {}
+    pauses: list[LayerToken] = []
     quiet_from = None
     for heard in logged:
         if heard.token.text == PAUSE:
@@ -227,16 +229,16 @@ def _pauses_by_gap(logged: Iterable[Heard]) -> dict[_Gap, list[Heard]]:
     return {**gaps, (quiet_from, None): pauses}
 
 
-def _silence_start(quiet_from: float | None, word: Heard) -> float | None:
+def _silence_start(quiet_from: float | None, word: LayerToken) -> float | None:
     """Return when the silence after `word` begins, or None if the word is untimed."""
     return None if word.token.end is None else max(word.token.end, quiet_from or 0.0)
 
 
-def _pauses_in(start: float, end: float, unheard: Sequence[Stretch]) -> list[Heard]:
+def _pauses_in(start: float, end: float, unheard: Sequence[Stretch]) -> list[LayerToken]:
     """Return the pauses of a silence, leaving out its unheard stretches."""
     holes = sorted((first, last) for first, last in unheard if first < end and last > start)
     pauses = []
     for first, last in (*holes, (end, end)):
         pauses += pauses_between(start, first)
         start = max(start, last)
-    return [Heard(token=pause, t=pause.end or end) for pause in pauses]
+    return [LayerToken(token=pause, t=pause.end or end) for pause in pauses]

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from pentogame.records.corrections.file import CorrectedFile
-from pentogame.records.corrections.layers import Heard
+from pentogame.records.corrections.layers import LayerToken
 from pentogame.records.export.layout import PlacedInterval
 from pentogame.records.export.parts import ms
 from pentogame.records.export.sheets import (
@@ -30,7 +30,7 @@ _SHORTFALL_SECONDS = 0.1
 
 
 @dataclass
-class Reading:
+class CorrectedWords:
     """One file's words, on the session's clock."""
 
     rounds: set[int]
@@ -55,7 +55,7 @@ class _RoundFinder:
         return best.round if best else None
 
 
-def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) -> Reading:
+def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) -> CorrectedWords:
     """Read a corrected file's words.
 
     `sheet` is the export of the same recording, and shows which intervals were left unchanged.
@@ -64,7 +64,7 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
     spans = _round_spans(file, sheet) if exported else sheet.tiers[ROUNDS]
     computer_rounds = _RoundFinder(span for span in spans if span.round in sheet.computer_rounds)
     spans = [span for span in spans if span.round not in sheet.computer_rounds]
-    reading = Reading({span.round for span in spans})
+    reading = CorrectedWords({span.round for span in spans})
     exported_words = sheet.tiers[WORDS] + sheet.tiers.get(LISTENER_WORDS, [])
     exported_rounds = _RoundFinder(sheet.tiers[ROUNDS])
     rounds = _RoundFinder(spans)
@@ -96,7 +96,9 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
                 has_times = old or sheet.recording or number in timed_rounds
                 if exported and word.heard and not has_times:
                     # With neither sound nor times to go by, a boundary measures nothing.
-                    word = replace(word, heard=Heard(token=Token(word.text), t=word.heard.t, by=by))
+                    word = replace(
+                        word, heard=LayerToken(token=Token(word.text), t=word.heard.t, by=by)
+                    )
                 reading.words.append(replace(word, round=number))
     words_now = [(word.round, word.heard) for word in reading.words]
     reading.edited = words_now != [(word.round, word.heard) for word in exported_words]
@@ -107,7 +109,7 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
 
 
 def _warn_of_file(
-    reading: Reading, file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool
+    reading: CorrectedWords, file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool
 ) -> None:
     """Warn of edits that are not read, and of a file that seems cut short or empty."""
     shown = [word.text for word in sheet.tiers.get(COMPUTER_WORDS, [])]
@@ -129,7 +131,7 @@ def _warn_of_file(
 
 
 def _tiers(
-    file: CorrectedFile, sheet: Sheet, tier: str, reading: Reading
+    file: CorrectedFile, sheet: Sheet, tier: str, reading: CorrectedWords
 ) -> Iterator[
     tuple[Literal["speaker", "listener"], list[Interval], dict[tuple[int, int], PlacedInterval]]
 ]:
@@ -162,10 +164,10 @@ def _words(
     for place in spread_over(texts, start, end):
         assert place.start is not None and place.end is not None
         if logged and (len(texts) == 1 or logged.token.start is None):
-            heard = Heard(token=replace(logged.token, text=place.text), t=logged.t, by=by)
+            heard = LayerToken(token=replace(logged.token, text=place.text), t=logged.t, by=by)
         else:
             token = replace(place, estimated=len(texts) > 1)
-            heard = Heard(token=token, t=logged.t if logged else place.end, by=by)
+            heard = LayerToken(token=token, t=logged.t if logged else place.end, by=by)
         yield PlacedInterval(ms(place.start), ms(place.end), place.text, heard=heard)
 
 
@@ -182,7 +184,7 @@ def _round_spans(file: CorrectedFile, sheet: Sheet) -> list[PlacedInterval]:
     ]
 
 
-def _warn(reading: Reading, what: str, intervals: list[Interval]) -> None:
+def _warn(reading: CorrectedWords, what: str, intervals: list[Interval]) -> None:
     if not intervals:
         return
     named = intervals[:_MAX_WORDS_IN_WARNING]

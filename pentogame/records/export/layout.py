@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from pentogame.game.round import Round
-from pentogame.records.corrections.layers import Heard, heard_in
+from pentogame.records.corrections.layers import LayerToken, layer_tokens
 from pentogame.records.export.parts import ms
 from pentogame.records.log import Log
 
@@ -19,7 +19,7 @@ class PlacedInterval:
     end: int
     text: str
     round: int = 0
-    heard: Heard | None = None
+    heard: LayerToken | None = None
 
     @property
     def middle(self) -> float:
@@ -84,7 +84,7 @@ def fitted(intervals: Iterable[PlacedInterval], offset: int, length: int) -> lis
 def _tokens(played: Round, start: int, limit: int, delay: int) -> Iterator[PlacedInterval]:
     remaining = len(played.steps)
     width = max(min(UNTIMED_WORD_MS, (limit - start) // max(remaining, 1)), 1)
-    for heard in heard_in(played):
+    for heard in layer_tokens(played):
         token = heard.token
         if token.start is None or token.end is None:
             start = min(max(start, ms(heard.t) + delay - width), limit - remaining * width)

@@ -34,7 +34,7 @@ class TrialCounts(BaseModel):
     conditions: dict[str, dict[str, int]] = {}
 
 
-def tally_of(folder: Path) -> TrialCounts:
+def trial_counts_of(folder: Path) -> TrialCounts:
     """Count a session's trials. The counts are cached beside the log until it changes."""
     try:
         stat = (folder / LOG_NAME).stat()
@@ -128,7 +128,7 @@ def progress_of(
             warnings.append(f"{person.id} withdrew, but {person.folder} is there. Withdraw again.")
         elif person.began:
             try:
-                trial_counts = tally_of(person.folder)
+                trial_counts = trial_counts_of(person.folder)
             except InputError as error:
                 warnings.append(f"{person.id}'s trials are not counted: {error}")
         if trial_counts.sha256 not in (None, file.sha256):

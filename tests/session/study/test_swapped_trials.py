@@ -10,7 +10,7 @@ from pentogame.records.examples import read_examples
 from pentogame.session import commands
 from pentogame.study.file.cautions import cautions
 from pentogame.study.file.reading import read_study
-from pentogame.study.participants.progress import tally_of
+from pentogame.study.participants.progress import trial_counts_of
 from pentogame.study.participants.quality import quality_of
 from pentogame.study.participants.wording import quality_lines
 from pentogame.study.schedule import schedule
@@ -109,7 +109,7 @@ def test_its_trials_count_as_done_and_never_as_the_participants_language(tmp_pat
     assert (quality.main_trials, sum(quality.outcomes.values())) == (6, 3)
     assert quality.computer_outcomes == {"found": 2, "timeout": 1}
     assert ("Participant's wrong picks", "1") in quality_lines(quality)
-    counts = tally_of(lab.folder).conditions["turns"]
+    counts = trial_counts_of(lab.folder).conditions["turns"]
     assert (counts["trials"], counts["computer"], counts["usable"]) == (6, 3, 3)
     assert counts["found"] == quality.outcomes.get("found", 0)
     found = read_examples([lab.folder])

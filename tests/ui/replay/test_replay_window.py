@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from pentogame import locations
 from pentogame.errors import InputError
 from pentogame.game import events as ev
-from pentogame.records.corrections.layers import LAYERS_FOLDER, Heard, Layer, session_key
+from pentogame.records.corrections.layers import LAYERS_FOLDER, Layer, LayerToken, session_key
 from pentogame.records.log import LOG_NAME, read_log, write_log
 from pentogame.scene.figures import figures_in
 from pentogame.scene.pieces import Piece, Scene
@@ -213,7 +213,7 @@ def test_a_study_is_drawn_with_its_own_figures(window_on, qtbot, tmp_path):
 
 def test_corrected_words_replace_the_logged_ones(window_on, press, qtbot, tmp_path):
     folder = session(tmp_path / "game", ("the bread cross here", "found"))
-    heard = [Heard(token=Token(word), t=0) for word in ("the", "red", "cross", "here")]
+    heard = [LayerToken(token=Token(word), t=0) for word in ("the", "red", "cross", "here")]
     layer = Layer(session=session_key(read_log(folder)), made="", sources=(), rounds={1: heard})
     (folder / LAYERS_FOLDER).mkdir()
     (folder / LAYERS_FOLDER / "corrected-1.json").write_text(layer.model_dump_json())

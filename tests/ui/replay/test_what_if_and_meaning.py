@@ -5,7 +5,7 @@ from PySide6.QtCore import QObject
 
 from pentogame.locations import demo_session
 from pentogame.records.log import read_log
-from pentogame.resolve.manifest import SHIPPED
+from pentogame.resolve.manifest import SHIPPED_MODELS
 from pentogame.ui.replay.what_if import WhatIfPanel
 from pentogame.ui.replay.word_meaning import WordMeaningPanel
 from pentogame.ui.worker import Worker
@@ -68,7 +68,7 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(qtbot, panel):
 def test_what_does_not_suit_is_said(qtbot, panel, tmp_path):
     what_if = panel(WhatIfPanel, played_game(tmp_path, ["describe", "wait"]))
     assert what_if.fields.words.currentText() == "No audio"
-    what_if.fields.model.choose(SHIPPED / "en-tangram")
+    what_if.fields.model.choose(SHIPPED_MODELS / "en-tangram")
     run(qtbot, what_if)
     assert "not for a pentomino board" in what_if.message.text() and what_if.result is None
 
@@ -82,5 +82,5 @@ def test_the_last_word_that_was_clicked_is_explained(qtbot, panel):
     assert "after adapting to 4 rounds" in meaning.ability.text()
     choose(meaning.resolver, "bayes")
     qtbot.waitUntil(lambda: "does not adapt" in meaning.ability.text(), timeout=30_000)
-    meaning.model.choose(SHIPPED / "de-pentomino")
+    meaning.model.choose(SHIPPED_MODELS / "de-pentomino")
     qtbot.waitUntil(lambda: "language 'de'" in meaning.message.text(), timeout=30_000)

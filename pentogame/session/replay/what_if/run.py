@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pentogame.evaluate.incremental import course_of, measure, pooled
+from pentogame.evaluate.incremental import decisions_of, measure, pooled
 from pentogame.evaluate.results import Result, scored
 from pentogame.evaluate.scores import scores_of
 from pentogame.game import events as ev
@@ -174,7 +174,7 @@ def _metrics_of(rounds: Sequence[Round], decider: Decider) -> Metrics:
     if not rounds or not all(map(_has_beliefs, rounds)):
         return {}
     results = [_result(played) for played in rounds]
-    measures = [measure(course_of(result, decider)) for result in results]
+    measures = [measure(decisions_of(result, decider)) for result in results]
     estimates = scores_of(results) | pooled(measures, results)
     return {name: estimate.value for name, estimate in estimates.items()}
 

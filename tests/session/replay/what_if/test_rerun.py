@@ -11,7 +11,7 @@ from pentogame.errors import InputError
 from pentogame.game.state import state_after
 from pentogame.locations import demo_session
 from pentogame.records.log import Log, read_log
-from pentogame.resolve.manifest import SHIPPED, read_manifest
+from pentogame.resolve.manifest import SHIPPED_MODELS, read_manifest
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.models import known_at_start
@@ -101,14 +101,17 @@ def test_another_model_than_the_logged_one_is_named():
 
 def test_a_model_that_was_trained_on_the_speaker_is_named(tmp_path):
     log = read_log(demo_session())
-    model = shutil.copytree(SHIPPED / "en-pentomino", tmp_path / "model")
+    model = shutil.copytree(SHIPPED_MODELS / "en-pentomino", tmp_path / "model")
     manifest = read_manifest(model).model_copy(update={"speakers": [log.header.speaker]})
     (model / "model.json").write_text(manifest.model_dump_json())
     assert "trained on this speaker" in what_if(log, Choices(model=model)).cautions[-1]
 
 
 def test_a_shipped_model_that_was_trained_on_the_corpus_is_named():
-    log, credit = read_log(demo_session()), read_manifest(SHIPPED / "en-pentomino").credits[0]
+    log, credit = (
+        read_log(demo_session()),
+        read_manifest(SHIPPED_MODELS / "en-pentomino").credits[0],
+    )
     log = replace(log, header=log.header.model_copy(update={"credit": credit}))
     assert "trained on this corpus" in what_if(log, Choices()).cautions[-1]
 
@@ -116,4 +119,4 @@ def test_a_shipped_model_that_was_trained_on_the_corpus_is_named():
 @pytest.mark.parametrize(("name", "cause"), [("de-pentomino", "'de'"), ("en-tangram", "tangram")])
 def test_an_unsuitable_model_is_refused(name, cause):
     with pytest.raises(InputError, match=cause):
-        what_if(read_log(demo_session()), Choices(model=SHIPPED / name))
+        what_if(read_log(demo_session()), Choices(model=SHIPPED_MODELS / name))

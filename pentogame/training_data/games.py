@@ -18,24 +18,30 @@ SIMULATED = "simulated-"
 _COARSE_GRID = 5
 # Successive speakers play these boards in turn. None stands for a free scene.
 _BOARD_ORDER = {
-    "pentomino": ["pentomino", None, "pentomino", None] * 2 + ["pentomino-plain"],
+    "pentomino": ["pentomino", None, "pentomino"] * 3 + ["pentomino-plain"],
     "tangram": ["tangram", None] * 3 + [None, "tangram-classic"],
 }
 
 
-def simulated_rounds(language: SpeakerLanguage, total: int) -> list[Example]:
-    """The first `total` rounds of a series of games, each with a new speaker."""
-    games = (example for number in count() for example in _game(language, number))
+def simulated_rounds(
+    language: SpeakerLanguage, total: int, *, plain: bool = False
+) -> list[Example]:
+    """The first `total` rounds of a series of games, each with a new speaker.
+
+    `plain` speakers keep to short phrases, which the computer can reuse. They give no geometry,
+    no sentences on orientation, no comparisons within a group and no rare metaphors.
+    """
+    games = (example for number in count() for example in _game(language, number, plain))
     return list(islice(games, total))
 
 
-def _game(language: SpeakerLanguage, number: int) -> Iterator[Example]:
+def _game(language: SpeakerLanguage, number: int, plain: bool) -> Iterator[Example]:
     random = language.random
     board_names = _BOARD_ORDER[language.family]
     board_name = board_names[number % len(board_names)]
     board = BOARDS[board_name] if board_name else None
     scene = board.deal(random) if board else _free_scene(language)
-    speaker = SimulatedSpeaker(language, exactness=0.2 if board else 0.6)
+    speaker = SimulatedSpeaker(language, exactness=0.2 if board else 0.6, plain=plain)
     rounds = min(random.randint(20, 30), 2 * len(scene.pieces))
     for target in islice(target_order(scene.ids, random), rounds):
         tokens = speaker.describe(scene, scene.piece(target))

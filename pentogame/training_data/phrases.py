@@ -6,6 +6,7 @@ A list is one string of patterns between commas. In a pattern:
 - `(a|b|)` is one of the alternatives, and `{name}` a phrase from the language's part of that name;
 - `<` at the start marks words that precede the noun, and `>` words that follow it;
 - `~` stands for a German adjective's ending, and a German noun starts with its article;
+- `%` stands for a German relative pronoun, and `%%` for its dative;
 - `@` stands for a pentomino's letter.
 """
 
@@ -19,6 +20,7 @@ from typing import Any
 
 from pentogame.locations import ASSETS
 
+_GENDERS = ("der", "die", "das")
 _ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 _PART = re.compile(r"\{(\w+)\}")
 _WORD = re.compile(r"(?<![:\w])\w+")
@@ -40,6 +42,12 @@ def patterns(listing: str) -> list[str]:
         pattern, _, weight = entry.strip().partition(":")
         repeated += [pattern] * int(weight or 1)
     return repeated
+
+
+def split_gender(noun: str) -> tuple[str, str]:
+    """A noun's article, which is empty in English, and the rest of it."""
+    article, _, rest = noun.partition(" ")
+    return (article, rest) if article in _GENDERS else ("", noun)
 
 
 @cache

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from random import Random
 
-from pentogame.training_data.phrases import PhraseList, source
+from pentogame.training_data.phrases import PhraseList, source, split_gender
 from pentogame.words.tokens import PAUSE, split_words
 
-_GENDERS = ("der", "die", "das")
+_DATIVES = {"der": "dem", "die": "der", "das": "dem"}
 
 
 @dataclass
@@ -20,6 +20,8 @@ class Content:
     places: list[str] = field(default_factory=list)
     definite: bool = False
     """Whether the article must be "the", as with "only" and with comparisons."""
+    statement: str = ""
+    """Words that need no noun, such as "the stem points left"."""
 
 
 class SentenceBuilder:
@@ -44,7 +46,10 @@ class SentenceBuilder:
         elif name and self._chance(0.25 * chattiness):
             after.insert(0, self.aside(name)[1:])
             name = ""
-        if content.colour and (name or after or before) and self._chance(0.12):
+        stands_alone = bool(content.statement) and not (name or after or before)
+        if content.colour and stands_alone:
+            stands_alone = self._chance(0.5)
+        if content.colour and (stands_alone or (name or after or before) and self._chance(0.12)):
             after.append(self._colour_afterthought(content.colour))
         elif content.colour:
             before.append(content.colour)
@@ -58,14 +63,18 @@ class SentenceBuilder:
         if content.definite and case == "subject":
             case = "definite"
         noun = name or self.draw("generic")
-        chunks = [carrier, self._noun_phrase(case, before, noun), *after]
+        after = [_with_pronouns(phrase, noun) for phrase in after]
+        if stands_alone:
+            chunks = [content.statement, *after]
+        else:
+            chunks = [carrier, self._noun_phrase(case, before, noun), *after, content.statement]
         if places and self._chance(0.17):
             chunks = [*places, *chunks]
         elif places:
             if self._chance(chattiness):
                 chunks.append(self.draw("before_place"))
             chunks += places
-        elif not name and not after and len(before) == 1 and self._chance(0.3):
+        elif not (name or after or content.statement) and len(before) == 1 and self._chance(0.3):
             chunks = [_uninflected(before[0])]
         if self._chance(0.45 * chattiness):
             chunks.insert(0, self.draw("openers"))
@@ -79,16 +88,19 @@ class SentenceBuilder:
             return name
         return f">{self.draw('likeness')} {self._noun_phrase('likeness', [], name)}"
 
+    def simile(self, name: str) -> str:
+        """Turn a name into a statement: "reminds me of a cross"."""
+        case = self._random.choice(["likeness"] * 5 + ["reminder"])
+        lead_in = self._phrases.draw(self._words["similes"][case])
+        return f"{lead_in} {self._noun_phrase(case, [], name)}"
+
     def _colour_afterthought(self, colour: str) -> str:
         return self.draw("colour_after").replace("{}", _uninflected(colour))
 
     def _noun_phrase(self, case: str, adjectives: list[str], noun: str) -> str:
-        gender, _, rest = noun.partition(" ")
-        if gender in _GENDERS:
-            noun = rest
-        else:
-            gender = "it"
-        article, ending = self._phrases.draw(self._words["articles"][case][gender]).split("/")
+        gender, noun = split_gender(noun)
+        articles = self._words["articles"][case][gender or "it"]
+        article, ending = self._phrases.draw(articles).split("/")
         phrase = " ".join([article, *adjectives, noun]).replace("~", ending)
         for wrong, right in self._words["tidy"]:
             phrase = re.sub(wrong, right, phrase)
@@ -112,6 +124,11 @@ class SentenceBuilder:
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _with_pronouns(phrase: str, noun: str) -> str:
+    gender, _ = split_gender(noun)
+    return phrase.replace("%%", _DATIVES.get(gender, "")).replace("%", gender)
 
 
 def _uninflected(adjective: str) -> str:

@@ -16,6 +16,7 @@ _OBLONG = "ILNPY"
 class ShapeNames:
     def __init__(self, language: str, family: str, phrases: PhraseList, random: Random) -> None:
         self._words = source(f"{family}-{language}")
+        self._metaphors = source(f"metaphors-{language}")[family]
         self._phrases = phrases
         self._random = random
 
@@ -26,6 +27,13 @@ class ShapeNames:
         if "letter" in words and self._random.random() < share:
             return self._spell(self._words["lettered"], piece)
         return self._phrases.draw(words["names"])
+
+    def short_name(self, piece: Piece) -> str:
+        """A name of a few words, which leaves room to say more of the piece."""
+        while True:
+            name = self.name(piece)
+            if name[0] != ">" and len(name.split()) <= 3:
+                return name
 
     def posed_name(self, piece: Piece) -> str | None:
         """A name that fits the piece only in some poses, its present one among them."""
@@ -38,6 +46,11 @@ class ShapeNames:
             # Of poses that look alike the first is the plainest: a mirrored T is just a T.
             lists = _lists_for_pose(self._words["turned"], piece)[:1]
         return self._spell(self._random.choice(lists), piece) if lists else None
+
+    def metaphor(self, piece: Piece) -> str:
+        """One of the many things that the piece looks like as it lies, beyond its usual names."""
+        lists = self._metaphors[piece.shape]
+        return self._phrases.draw(", ".join([lists["any"], *_lists_for_pose(lists, piece)]))
 
     def orientation(self, piece: Piece) -> str | None:
         """A word for standing or lying, where the shape has a long side."""
@@ -57,11 +70,11 @@ def _lists_for_pose(lists: Mapping[str, str], piece: Piece) -> list[str]:
 
     Such a key lists rotations in degrees, with an `m` before the mirrored ones: "90 m270".
     """
-    seen = posed_cells(piece.shape, piece.rotation, piece.mirrored)
     fitting = []
     for key, listing in lists.items():
         if not key[-1].isdigit():
             continue
+        seen = posed_cells(piece.shape, piece.rotation, piece.mirrored)
         for pose in key.split():
             if posed_cells(piece.shape, int(pose.lstrip("m")), pose.startswith("m")) == seen:
                 fitting.append(listing)

@@ -2,12 +2,21 @@
 
 from random import Random
 
+from pentogame.scene.pentominoes import posed_cells
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.training_data.colours import ColourNames
+from pentogame.training_data.comparing import Comparisons
 from pentogame.training_data.phrases import PhraseList, source
 from pentogame.training_data.places import comparisons_won, regions_for, size_class
+from pentogame.training_data.poses import pose_parts, posed_list
 from pentogame.training_data.sentences import Content, SentenceBuilder
 from pentogame.training_data.shapes import ShapeNames
+
+# How often a speaker tries each way of describing. "plain" is by colour, name, size and place.
+_STYLES = {
+    "pentomino": {"plain": 50, "geometry": 14, "orientation": 12, "comparing": 13, "metaphor": 11},
+    "tangram": {"plain": 70, "comparing": 18, "metaphor": 12},
+}
 
 
 class SpeakerLanguage:
@@ -16,6 +25,7 @@ class SpeakerLanguage:
     def __init__(self, code: str, family: str, random: Random) -> None:
         parts = {
             **source(f"speech-{code}")["parts"],
+            **pose_parts(code),
             "family": source(f"{family}-{code}")["family"],
         }
         self.code = code
@@ -24,6 +34,7 @@ class SpeakerLanguage:
         self.phrases = PhraseList(parts, random)
         self.colours = ColourNames(code)
         self.shapes = ShapeNames(code, family, self.phrases, random)
+        self.comparisons = Comparisons(code, self.phrases, self.colours, random)
         self.sentences = SentenceBuilder(code, self.phrases, random)
 
     def colour(self, piece: Piece, exact: bool) -> str:
@@ -40,9 +51,10 @@ class SpeakerLanguage:
 class SimulatedSpeaker:
     """A speaker who has habits, tends to reuse their own names, and gets briefer."""
 
-    def __init__(self, language: SpeakerLanguage, exactness: float) -> None:
+    def __init__(self, language: SpeakerLanguage, exactness: float, plain: bool) -> None:
         """`exactness` is the taste for colour words such as "teal" over ones such as "green"."""
         self._language = language
+        self._styles = {"plain": 1} if plain else _STYLES[language.family]
         random = language.random
         self._random = language.random
         self._exactness = exactness * random.uniform(0.4, 1.6)
@@ -59,7 +71,11 @@ class SimulatedSpeaker:
 
     def describe(self, scene: Scene, target: Piece) -> list[str]:
         described_before = target.id in self._names
-        content = self._nickname_content(target) or self._content(scene, target, described_before)
+        content = (
+            self._nickname_content(target)
+            or self._elaborate_content(scene, target)
+            or self._content(scene, target, described_before)
+        )
         self._names[target.id] = content.name or self._names.get(target.id, "")
         chattiness = self._chattiness * (0.55 if described_before else 1)
         return self._language.sentences.build(content, chattiness)
@@ -84,6 +100,58 @@ class SimulatedSpeaker:
         ]
         word = "".join(syllables) + self._random.choice(["x", "p", "mp", "ng", "bo", "ff"])
         return f"der {word}" if self._language.code == "de" else word
+
+    def _elaborate_content(self, scene: Scene, target: Piece) -> Content | None:
+        """A description for when colour and name will not do, if the speaker chooses one."""
+        (style,) = self._random.choices(list(self._styles), list(self._styles.values()))
+        if style == "plain":
+            return None
+        if style == "comparing":
+            return self._comparing_content(scene, target)
+        if style == "metaphor":
+            content = self._metaphor_content(target)
+        else:
+            content = self._pose_content(style, target)
+        if content == Content():
+            return None
+        rivals = [
+            piece for piece in scene.pieces if piece is not target and piece.shape == target.shape
+        ]
+        if style != "metaphor":
+            rivals = [piece for piece in rivals if _cells(piece) == _cells(target)]
+        if self._chance(0.45 if rivals else 0.15):
+            content.colour = self._colour(target)
+            alike = self._language.colours.alike
+            rivals = [piece for piece in rivals if alike(target.color, piece.color)]
+        if self._chance(0.85 if rivals else 0.27):
+            content.places = self._language.places(scene, target, rivals)
+        return content
+
+    def _comparing_content(self, scene: Scene, target: Piece) -> Content | None:
+        sentence = self._language.comparisons.sentence(scene, target)
+        if not sentence:
+            return None
+        places = self._language.places(scene, target, []) if self._chance(0.12) else []
+        return Content(statement=sentence, places=[place for place in places if place[0] != "<"])
+
+    def _metaphor_content(self, target: Piece) -> Content:
+        metaphor = self._language.shapes.metaphor(target)
+        if self._chance(0.5):
+            return Content(metaphor)
+        return Content(statement=self._language.sentences.simile(metaphor))
+
+    def _pose_content(self, style: str, target: Piece) -> Content:
+        """The piece's geometry or orientation, at times with a name. An X has no orientation."""
+        language = self._language
+        listing = posed_list(language.code, style, target)
+        if not listing:
+            return Content()
+        phrase = language.phrases.draw(listing)
+        content = Content(qualities=[phrase]) if phrase[0] in "<>" else Content(statement=phrase)
+        chance_of_name = 0.1 if style == "geometry" else 0.7 if content.qualities else 0.4
+        if self._chance(chance_of_name):
+            content.name = language.shapes.short_name(target)
+        return content
 
     def _content(self, scene: Scene, target: Piece, described_before: bool) -> Content:
         """Choose a colour, name, quality and place. Each is likelier while rivals remain.
@@ -173,6 +241,10 @@ class SimulatedSpeaker:
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
+
+
+def _cells(piece: Piece) -> frozenset[tuple[int, int]]:
+    return posed_cells(piece.shape, piece.rotation, piece.mirrored)
 
 
 def _shortened(name: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 from pentogame.locations import ASSETS
 from pentogame.training_data.glossary import Glossary
 from pentogame.training_data.phrases import PhraseList, patterns, source
+from pentogame.training_data.poses import pose_parts
 
 SOURCES = sorted((ASSETS / "sources").glob("*.toml"))
 
@@ -27,6 +28,7 @@ def test_a_source_says_who_made_it_and_is_well_formed(path):
         key: value for key, value in source(path.stem).items() if key not in ("tidy", "entries")
     }
     parts = {*source("speech-en")["parts"], *source("speech-de")["parts"], "family"}
+    parts |= {*pose_parts("en"), *pose_parts("de")}
     for listing in strings(tables):
         for pattern in set(patterns(listing)):
             assert pattern.count("(") == pattern.count(")"), pattern

@@ -13,13 +13,15 @@ from pentogame.training_data.speakers import SpeakerLanguage
 from pentogame.words.tokens import split_words, spoken
 
 
-def simulate(language, family, total):
-    return simulated_rounds(SpeakerLanguage(language, family, Random(1)), total)
+def simulate(language, family, total, plain=False):
+    return simulated_rounds(SpeakerLanguage(language, family, Random(1)), total, plain=plain)
 
 
 @pytest.fixture(scope="module")
 def rounds():
-    return {language: simulate(language, "pentomino", 3000) for language in ("en", "de")}
+    return {
+        language: simulate(language, "pentomino", 3000, plain=True) for language in ("en", "de")
+    }
 
 
 def called(examples, phrase):

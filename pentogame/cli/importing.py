@@ -11,7 +11,8 @@ import typer
 
 def import_corpus(
     corpus: Annotated[
-        str, typer.Argument(metavar="CORPUS", help="take, takecv, hawkins, kth or kilogram.")
+        str,
+        typer.Argument(metavar="CORPUS", help="take, takecv, hawkins, kth, kilogram or refbank."),
     ],
     source: Annotated[
         Path, typer.Argument(metavar="SOURCE", help="The corpus's folder, in its native layout.")
@@ -40,4 +41,8 @@ def import_corpus(
     print(f"Skipped rounds: {len(read.skipped):,}")
     for reason, count in Counter(skipped.reason for skipped in read.skipped).most_common():
         print(f"  {reason}: {count:,}")
-    print(f"Credit: {read.logs[0].header.credit}")
+    notes = Counter(log.header.note for log in read.logs if log.header.note)
+    for note, count in notes.most_common():
+        print(f"Note on {count:,} of the sessions: {note}")
+    for credit in dict.fromkeys(log.header.credit for log in read.logs):
+        print(f"Credit: {credit}")

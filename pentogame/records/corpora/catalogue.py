@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pentogame.errors import InputError
 from pentogame.game.events import SessionStarted
 from pentogame.game.state import state_after
-from pentogame.records.corpora import hawkins, kilogram, kth, take, takecv
+from pentogame.records.corpora import hawkins, kilogram, kth, refbank, take, takecv
 from pentogame.records.corpora.rounds import SessionReader, round_events
 from pentogame.records.examples import Examples, gather_examples
 from pentogame.records.folders import DRAFT_PREFIX, sessions_below
@@ -44,6 +44,7 @@ CORPORA = {
         "KiloGram (Ji et al. 2022), github.com/lil-lab/kilogram, annotations under MIT",
         kilogram.sessions,
     ),
+    "refbank": Corpus("en", f"Refbank, {refbank.TERMS}", refbank.sessions),
 }
 
 
@@ -75,19 +76,21 @@ def read_corpus(
     skipped: list[Skipped] = []
     for read_session in progress(corpus.sessions(source)):
         session = read_session()
-        folder = f"{name}-{file_name_part(session.name)}"
+        parts = (name, session.data_set, session.name)
+        folder = "-".join(file_name_part(part) for part in parts if part)
         if folder.lower() in logs:
             raise InputError(f"{source}: two of its sessions would both be called {folder}")
         skipped += [Skipped(folder, label, reason) for label, reason in session.skipped]
         if session.rounds:
             header = SessionStarted(
                 kind="corpus",
-                language=corpus.language,
+                language=session.language or corpus.language,
                 speaker=session.speaker,
                 started=session.started,
                 rounds=len(session.rounds),
                 corpus=name,
-                credit=corpus.credit,
+                credit=session.credit or corpus.credit,
+                note=session.note,
             )
             events = [header, *round_events(session.rounds)]
             logs[folder.lower()] = Log(Path(folder), header, events, state_after(events))

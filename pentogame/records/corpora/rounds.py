@@ -1,5 +1,6 @@
 """The rounds that every importer returns, and their conversion into a log's events."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, NamedTuple
@@ -49,6 +50,11 @@ class CorpusSession:
     rounds: list[CorpusRound] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """The label of each round that was left out, and why."""
+    data_set: str | None = None
+    """Its part of a corpus that collects studies. Each has its own language and credit."""
+    language: str | None = None
+    credit: str | None = None
+    note: str | None = None
 
 
 SessionReader = Callable[[], CorpusSession]
@@ -113,18 +119,20 @@ def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
     yield ev.SessionEnded(t=now)
 
 
-def figure_scene(shapes: Iterable[str]) -> Scene:
-    """Lay out up to twelve black figures in rows of four.
+def figure_scene(shapes: Iterable[str], family: str = "tangram") -> Scene:
+    """Lay out black figures in rows of four, or in longer rows if there are more than twelve.
 
     They are sorted by name, so that no place marks the target.
     """
+    shapes = sorted(shapes)
+    columns = 4 if len(shapes) <= 12 else math.isqrt(len(shapes)) + 2
     pieces = []
-    for index, shape in enumerate(sorted(shapes)):
-        row, column = divmod(index, 4)
-        x = (column + 0.5) / 4
-        y = 0.25 * (row + 1)
-        pieces.append(Piece(shape, shape, "#000000", x, y, size=0.2))
-    return Scene("tangram", tuple(pieces), placed=False)
+    for index, shape in enumerate(shapes):
+        row, column = divmod(index, columns)
+        x = (column + 0.5) / columns
+        y = (row + 1) / columns
+        pieces.append(Piece(shape, shape, "#000000", x, y, size=0.8 / columns))
+    return Scene(family, tuple(pieces), placed=False)
 
 
 CLASSIC_SCENE = figure_scene(CLASSIC)

@@ -19,7 +19,7 @@ _MAX_LINES_ABOVE_HEADER = 20
 _COMMA_NUMBER = re.compile(r"\d+,\d+(E[-+]?\d+)?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 # What a spreadsheet saves in place of a text that it took for a formula, such as "-no, the other".
-_SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|WERT!|BEZUG!|DIV/0!)|(Err|Fehler):5\d\d")
+SPREADSHEET_ERROR = re.compile(r"#(NAME\?|REF!|VALUE!|WERT!|BEZUG!|DIV/0!)|(Err|Fehler):5\d\d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +42,15 @@ class CorpusRow:
             raise InputError(f"{self.where}: {column} is empty")
         return self[column]
 
-    def number(self, column: str, high: float = 1e14) -> float:
+    def number(self, column: str, high: float = 1e14, low: float = 0) -> float:
         try:
             value = float(self._with_point(column))
         except ValueError:
             value = math.nan
-        if not 0 <= value <= high:
+        if not low <= value <= high:
             hint = " with a decimal point" if "," in self[column] else ""
-            raise self.error(column, f"a number from 0 to {high:g}{hint}")
+            limits = f" from {low:g} to {high:g}" if math.isfinite(high) else ""
+            raise self.error(column, f"a number{limits}{hint}")
         return value
 
     def integer(self, column: str, high: int = 10**14) -> int:
@@ -75,9 +76,14 @@ class CorpusRow:
         return self[column].replace(",", ".")
 
 
-def read_table(path: Path, columns: Sequence[str]) -> list[CorpusRow]:
-    """Read the rows below the header that names these columns, in any order and letter case."""
-    rows = list(_read_cells(path, columns))
+def read_table(
+    path: Path, columns: Sequence[str], may_be_spoilt: Sequence[str] = ()
+) -> list[CorpusRow]:
+    """Read the rows below the header that names these columns, in any order and letter case.
+
+    A `SPREADSHEET_ERROR` is refused, except in the columns where the caller deals with it.
+    """
+    rows = list(_read_cells(path, columns, may_be_spoilt))
     commas = frozenset(
         column
         for _, cells in rows
@@ -87,7 +93,9 @@ def read_table(path: Path, columns: Sequence[str]) -> list[CorpusRow]:
     return [CorpusRow(where, cells, commas) for where, cells in rows]
 
 
-def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
+def _read_cells(
+    path: Path, columns: Sequence[str], may_be_spoilt: Sequence[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
     lines = list(io.StringIO(unicodedata.normalize("NFC", read_text(path)), newline=""))
     header_index, delimiter, header = _find_header(lines, columns, path)
     places = {column: header.index(column.lower()) for column in columns}
@@ -108,7 +116,7 @@ def _read_cells(path: Path, columns: Sequence[str]) -> Iterator[tuple[str, dict[
             raise InputError(f"{where}: a quotation mark left open swallows the next rows")
         wanted = {column: cells[place] for column, place in places.items()}
         for column, cell in wanted.items():
-            if _SPREADSHEET_ERROR.fullmatch(cell):
+            if SPREADSHEET_ERROR.fullmatch(cell) and column not in may_be_spoilt:
                 raise InputError(
                     f"{where}: {column} is {cell}, so a spreadsheet took it for a formula. "
                     "Put the text back from the original file."

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 from random import Random
 
 from pentogame.resolve.examples import Example
+from pentogame.scene.boards import BOARDS
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.training_data.games import moved_freely, placed_freely
 from pentogame.training_data.places import size_class
@@ -22,7 +23,7 @@ _TAKE_POSES = {  # (rotation, mirrored)
     "V": (0.0, False),
     "Z": (0.0, True),
 }
-_SHARE_WITH_LOOKS = 0.85
+_SHARE_WITH_LOOKS = 0.75
 
 
 def with_true_poses(examples: Iterable[Example], random: Random) -> Iterator[Example]:
@@ -41,13 +42,14 @@ def with_true_poses(examples: Iterable[Example], random: Random) -> Iterator[Exa
 def with_looks(examples: Iterable[Example], language: SpeakerLanguage) -> Iterator[Example]:
     """Give most speakers' black figures colours, sizes and places, and mention them at times.
 
-    From the rounds that mention none, a resolver learns that "facing left" tells nothing of place.
+    The other speakers' figures stay black, on the classic board. So every round is placed, and from
+    those that mention no place a resolver learns that "facing left" tells nothing of it.
     """
     random = language.random
-    for _, group in groupby(examples, key=lambda example: example.speaker):
+    for _, group in groupby(examples, key=lambda example: (example.speaker, example.scene)):
         rounds = list(group)
         if random.random() > _SHARE_WITH_LOOKS:
-            yield from rounds
+            yield from on_classic_board(rounds, random)
             continue
         scene = _scene_with_looks(rounds[0].scene, language)
         for example in rounds:
@@ -56,6 +58,18 @@ def with_looks(examples: Iterable[Example], language: SpeakerLanguage) -> Iterat
                 tokens = _mention_looks(tokens, scene, scene.piece(example.target), language)
             yield replace(example, scene=scene, tokens=tokens)
             scene = moved_freely(scene, example.target, random)
+
+
+def on_classic_board(examples: Iterable[Example], random: Random) -> Iterator[Example]:
+    """Deal each round's figures out afresh, on the cells of the classic board."""
+    grid = BOARDS["tangram-classic"].grid
+    centres = [(cell + 0.5) / grid for cell in range(grid)]
+    cells = list(product(centres, centres))
+    for example in examples:
+        figures = example.scene.pieces
+        places = random.sample(cells, len(figures))
+        pieces = (replace(piece, x=x, y=y) for piece, (x, y) in zip(figures, places, strict=True))
+        yield replace(example, scene=Scene(example.scene.family, tuple(pieces)))
 
 
 def _scene_with_looks(scene: Scene, language: SpeakerLanguage) -> Scene:

@@ -1,11 +1,14 @@
 """What each shipped model is trained on."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from random import Random
 
 from pentogame.describe.grammar import grammar_of
 from pentogame.errors import InputError
+from pentogame.records.corpora import refbank
 from pentogame.records.corpora.catalogue import CORPORA, corpus_examples
 from pentogame.resolve.examples import Example
 from pentogame.scene.boards import TANGRAM_LETTERS
@@ -23,6 +26,14 @@ _FOLDERS = {
     "kilogram": "kilogram",
     "kth": "kth",
 }
+BOYCE = "refbank/boyce2024_interaction"
+# Refbank's other studies are of no use here: eliav2023 has other figures, and the words of
+# hawkins2020 do not fit its targets.
+_REFBANK_STUDIES = {
+    BOYCE: "Boyce, Hawkins, Goodman and Frank 2024",
+    "refbank/hawkins2021_respect": "Hawkins, Liu, Goldberg and Griffiths 2021",
+    "refbank/hawkins2023_frompartners": "Hawkins et al. 2023",
+}
 _SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
 _WORTH_OF_SIMULATED = 0.03
 _WEIGHT_OF_PEOPLE = 3
@@ -32,6 +43,7 @@ _TAKE = CORPORA["take"].credit
 _HAWKINS = CORPORA["hawkins"].credit
 _KILOGRAM = CORPORA["kilogram"].credit
 _KTH = CORPORA["kth"].credit
+_REFBANK = f"{'; '.join(_REFBANK_STUDIES.values())}; from {CORPORA['refbank'].credit}"
 _WRITTEN = "Model-written words for shape, size and place, spoken by simulated players"
 _MISHEARD = "How Moonshine mishears those words in synthetic speech (Piper: john, ljspeech)"
 _XKCD = "The xkcd colour survey (Randall Munroe, CC0), as matplotlib carries it"
@@ -42,9 +54,10 @@ _KTH_USE = f"{_KTH}, for colour, size and place"
 CREDITS: dict[tuple[str, str], list[str]] = {
     ("en", "pentomino"): [_WRITTEN, f"{_TAKE}, {_GLOSSED}", _KTH_USE, _XKCD, _MISHEARD],
     ("de", "pentomino"): [_TAKE, _WRITTEN, _XKCD_IN_GERMAN],
-    ("en", "tangram"): [_HAWKINS, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD, _MISHEARD],
+    ("en", "tangram"): [_HAWKINS, _REFBANK, _KILOGRAM, _KTH_USE, _WRITTEN, _XKCD, _MISHEARD],
     ("de", "tangram"): [
         f"{_HAWKINS}, {_GLOSSED}",
+        f"{_REFBANK}, {_GLOSSED}",
         f"{_KILOGRAM}, {_GLOSSED}",
         f"{_TAKE}, for colour and place",
         _WRITTEN,
@@ -65,17 +78,17 @@ def training_examples(
 ) -> list[Example]:
     """One model's rounds, each speaker's in the order of play. Every call gives the same.
 
-    `without_speakers` names corpus speakers as their examples do, such as `take:r1`. `misheard`
-    adds the recogniser's errors, and `glossed` adds corpora translated word by word. Both are good
-    for a resolver to learn from, but not for the computer to say.
+    `without_speakers` names corpus speakers as their examples do, such as `take:r1` or those of
+    `boyce_pairs`. `misheard` adds the recogniser's errors, and `glossed` adds corpora translated
+    word by word. Both are good for a resolver to learn from, but not for the computer to say.
     """
     if (language, family) not in CREDITS:
         models = ", ".join("-".join(model) for model in CREDITS)
         raise InputError(f"there is no recipe for {language}-{family}; choose from {models}")
     random = Random(f"{language}-{family} corpora")
 
-    def corpus(name: str) -> list[Example]:
-        examples = corpus_examples(name, corpora / _FOLDERS[name]).examples
+    def corpus(name: str, folder: str | None = None) -> list[Example]:
+        examples = _read_once(name, corpora / (folder or _FOLDERS[name]))
         return [example for example in examples if example.speaker not in without_speakers]
 
     examples = corpus("kth") if language == "en" else []
@@ -86,6 +99,8 @@ def training_examples(
     if family == "tangram" and (glossed or language == "en"):
         classic = set(TANGRAM_LETTERS)
         tangram_rounds = corpus("hawkins") + corpus("kilogram")
+        studies = (example for folder in _REFBANK_STUDIES for example in corpus("refbank", folder))
+        tangram_rounds += without_repetitions(studies)
         figures = [example for example in tangram_rounds if example.target in classic]
         if language == "de":
             figures = Glossary("en", "de", random).translated(figures)
@@ -96,6 +111,32 @@ def training_examples(
     if misheard and language == "en":
         simulated = as_recognised(simulated, language, Random("misheard"))
     return examples + simulated
+
+
+@cache
+def _read_once(name: str, source: Path) -> tuple[Example, ...]:
+    return tuple(corpus_examples(name, source).examples)
+
+
+def boyce_pairs(corpora: Path) -> set[str]:
+    """The speakers of Boyce's two-player games, on whom a model is tested with strangers."""
+    return {f"refbank:{speaker}" for speaker in refbank.speakers_in_pairs(corpora / BOYCE)}
+
+
+def without_repetitions(examples: Iterable[Example]) -> Iterator[Example]:
+    """Leave out a speaker's later rounds about a figure that bring no new word, to train faster.
+
+    A second mention always stays, to show how far speakers keep to their words.
+    """
+    mentions = Counter[tuple[str, str]]()
+    used: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for example in examples:
+        topic = (example.speaker, example.target)
+        mentions[topic] += 1
+        if mentions[topic] > 2 and used[topic].issuperset(example.tokens):
+            continue
+        used[topic].update(example.tokens)
+        yield example
 
 
 def speakable_examples(language: str, family: str, corpora: Path) -> list[Example]:

@@ -1,8 +1,12 @@
+from functools import cache
 from random import Random
 
 import pytest
 
 from pentogame.errors import InputError
+from pentogame.records.corpora.catalogue import read_corpus
+from pentogame.records.corpora.rounds import CLASSIC_SCENE, figure_scene
+from pentogame.records.examples import gather_examples
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.training_data import recipes
@@ -14,6 +18,18 @@ from pentogame.training_data.speakers import SpeakerLanguage
 @pytest.fixture
 def few_simulated(monkeypatch):
     monkeypatch.setattr(recipes, "_SIMULATED_ROUNDS", {"pentomino": 30, "tangram": 30})
+
+
+@cache
+def some_examples(name, source):
+    step = 1 if name == "kilogram" else 20  # few of its batches name a classic figure
+    logs = read_corpus(name, source, lambda sessions: sessions[::step]).logs
+    return gather_examples(logs).examples
+
+
+@pytest.fixture
+def few_sessions(monkeypatch):
+    monkeypatch.setattr(recipes, "_read_once", some_examples)
 
 
 def test_english_pentominoes_rest_on_take_in_english_without_the_speakers_left_out(
@@ -28,11 +44,48 @@ def test_english_pentominoes_rest_on_take_in_english_without_the_speakers_left_o
     assert "kreuz" not in words
 
 
-def test_german_tangrams_rest_on_three_corpora(corpora, few_simulated):
+def test_german_tangrams_rest_on_four_corpora(corpora, few_simulated, few_sessions):
     examples = recipes.training_examples("de", "tangram", corpora)
-    assert {e.speaker.partition(":")[0] for e in examples} >= {"take", "hawkins", "kilogram"}
-    hares = [e.target for e in examples if e.speaker.startswith("hawkins") and "hase" in e.tokens]
-    assert hares.count("E") > 0.9 * len(hares)
+    names = {e.speaker.partition(":")[0] for e in examples}
+    assert names >= {"take", "hawkins", "kilogram", "refbank"}
+    hares = [e.target for e in examples if e.speaker.startswith("refbank") and "hase" in e.tokens]
+    assert hares.count("E") > 0.8 * len(hares)
+
+
+def test_english_tangrams_rest_on_refbank_without_the_pairs_left_out(
+    corpora, few_simulated, few_sessions
+):
+    pairs = recipes.boyce_pairs(corpora)
+    everyone = {e.speaker for e in recipes.training_examples("en", "tangram", corpora)}
+    assert len(pairs) == 58
+    assert pairs & everyone
+    examples = recipes.training_examples("en", "tangram", corpora, without_speakers=pairs)
+    assert {e.speaker for e in examples} == everyone - pairs
+    studies = {speaker.partition("_")[0] for speaker in everyone if speaker.startswith("refbank")}
+    assert studies == {"refbank:boyce2024", "refbank:hawkins2021", "refbank:hawkins2023"}
+    assert all(e.scene.placed for e in examples if e.speaker.startswith("refbank"))
+
+
+def test_only_late_repetitions_are_left_out():
+    said = ["v A tall heron", "v A heron", "v A heron", "v B heron", "v A tall bird", "w A heron"]
+    rounds = [
+        Example(CLASSIC_SCENE, words, target, speaker=speaker)
+        for speaker, target, *words in map(str.split, said)
+    ]
+    assert list(recipes.without_repetitions(rounds)) == rounds[:2] + rounds[3:]
+
+
+def test_looks_follow_a_speakers_changing_options_and_place_every_round():
+    plain = [
+        Example(figure_scene(options), ("zeppelin",), options[0], speaker=str(speaker))
+        for speaker in range(30)
+        for options in ("ABCD", "EFGH")
+    ]
+    examples = list(with_looks(plain, SpeakerLanguage("en", "tangram", Random(0))))
+    assert [e.scene.ids for e in examples] == [e.scene.ids for e in plain]
+    assert all(example.scene.placed for example in examples)
+    black = [e for e in examples if {p.color for p in e.scene.pieces} == {"#000000"}]
+    assert {e.scene.piece(e.target).x for e in black} == {0.125, 0.375, 0.625, 0.875}
 
 
 def test_an_unknown_model_is_refused(tmp_path):

@@ -59,7 +59,7 @@ class Comparisons:
             unnamed = family == "pentomino" and self._random.random() < 0.04
             return self._phrases.draw(self._words["alike"] if unnamed else named)
         if shared == "board":
-            return self._words["any"]
+            return self._phrases.draw(self._words["any"])
         gender, noun = split_gender(self._phrases.draw(self._words["ones"]))
         colour = self._phrases.draw(self._colours.words_for(target.color, False, self._random))
         return f"{gender} {colour} {noun}".strip()

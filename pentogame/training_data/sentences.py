@@ -46,10 +46,11 @@ class SentenceBuilder:
         elif name and self._chance(0.25 * chattiness):
             after.insert(0, self.aside(name)[1:])
             name = ""
-        stands_alone = bool(content.statement) and not (name or after or before)
+        has_noun_phrase = bool(name or after or before)
+        stands_alone = bool(content.statement) and not has_noun_phrase
         if content.colour and stands_alone:
             stands_alone = self._chance(0.5)
-        if content.colour and (stands_alone or (name or after or before) and self._chance(0.12)):
+        if content.colour and (stands_alone or (has_noun_phrase and self._chance(0.12))):
             after.append(self._colour_afterthought(content.colour))
         elif content.colour:
             before.append(content.colour)
@@ -64,17 +65,18 @@ class SentenceBuilder:
             case = "definite"
         noun = name or self.draw("generic")
         after = [_with_pronouns(phrase, noun) for phrase in after]
+        statement = self._tidied(content.statement)
         if stands_alone:
-            chunks = [content.statement, *after]
+            chunks = [statement, *after]
         else:
-            chunks = [carrier, self._noun_phrase(case, before, noun), *after, content.statement]
+            chunks = [carrier, self._noun_phrase(case, before, noun), *after, statement]
         if places and self._chance(0.17):
             chunks = [*places, *chunks]
         elif places:
             if self._chance(chattiness):
                 chunks.append(self.draw("before_place"))
             chunks += places
-        elif not (name or after or content.statement) and len(before) == 1 and self._chance(0.3):
+        elif not (name or after or statement) and len(before) == 1 and self._chance(0.3):
             chunks = [_uninflected(before[0])]
         if self._chance(0.45 * chattiness):
             chunks.insert(0, self.draw("openers"))
@@ -101,7 +103,9 @@ class SentenceBuilder:
         gender, noun = split_gender(noun)
         articles = self._words["articles"][case][gender or "it"]
         article, ending = self._phrases.draw(articles).split("/")
-        phrase = " ".join([article, *adjectives, noun]).replace("~", ending)
+        return self._tidied(" ".join([article, *adjectives, noun]).replace("~", ending))
+
+    def _tidied(self, phrase: str) -> str:
         for wrong, right in self._words["tidy"]:
             phrase = re.sub(wrong, right, phrase)
         return phrase

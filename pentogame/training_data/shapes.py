@@ -11,6 +11,7 @@ from pentogame.training_data.phrases import PhraseList, source
 _LETTER_SHARE = {"T": 0.4, "L": 0.3, "U": 0.3, "Z": 0.28, "I": 0.12, "X": 0.12}
 _USUAL_LETTER_SHARE = 0.2
 _OBLONG = "ILNPY"
+_PLURALS = ("Stufen", "stufen", "stairs", "steps", "teeth", "jaws")
 
 
 class ShapeNames:
@@ -29,10 +30,13 @@ class ShapeNames:
         return self._phrases.draw(words["names"])
 
     def short_name(self, piece: Piece) -> str:
-        """A name of a few words, which leaves room to say more of the piece."""
+        """A name of a few words, which leaves room to say more of the piece.
+
+        It is no plural, because the verbs that follow it are in the singular.
+        """
         while True:
             name = self.name(piece)
-            if name[0] != ">" and len(name.split()) <= 3:
+            if name[0] != ">" and len(name.split()) <= 3 and not name.endswith(_PLURALS):
                 return name
 
     def posed_name(self, piece: Piece) -> str | None:

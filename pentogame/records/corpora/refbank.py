@@ -62,7 +62,7 @@ class _Trial:
     @property
     def speaker(self) -> str:
         """Every data set numbers its players from 1, so the name includes the data set's."""
-        return f"{self.condition.name('dataset_id')}-player{self.row.name('describer')}"
+        return f"{self.condition.name('dataset_id')}-player{_id(self.row, 'describer')}"
 
 
 def sessions(source: Path) -> list[SessionReader]:
@@ -75,7 +75,7 @@ def sessions(source: Path) -> list[SessionReader]:
         _trial_of(choice, trials).choices.append(choice)
     described: dict[str, list[_Trial]] = defaultdict(list)
     for trial in trials.values():
-        described[f"{trial.speaker} {trial.row.name('game_id')}"].append(trial)
+        described[f"{trial.speaker} {_id(trial.row, 'game_id')}"].append(trial)
     return [partial(_session, described[key]) for key in sorted(described, key=natural_order)]
 
 
@@ -101,10 +101,17 @@ def _table(folder: Path, name: str) -> list[CorpusRow]:
     return read_table(path, _COLUMNS[name], may_be_spoilt=("text",))
 
 
+def _id(row: CorpusRow, column: str) -> str:
+    """An id, without the decimals that some programs give to every number."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", row[column]) or "NA"
+
+
 def _by_id(rows: list[CorpusRow], column: str) -> dict[str, CorpusRow]:
     found: dict[str, CorpusRow] = {}
     for row in rows:
-        first = found.setdefault(row.name(column), row)
+        if row[column] in _MISSING:
+            raise row.error(column, "an id")
+        first = found.setdefault(_id(row, column), row)
         if first is not row:
             raise InputError(f"{row.where}: {column} {row[column]!r} is also at {first.where}")
     return found
@@ -114,25 +121,27 @@ def _trials(folder: Path) -> dict[str, _Trial]:
     conditions = _by_id(_table(folder, "conditions"), "condition_id")
     trials = {}
     for trial_id, row in _by_id(_table(folder, "trials"), "trial_id").items():
-        if row["condition_id"] not in conditions:
+        condition = conditions.get(_id(row, "condition_id"))
+        if condition is None:
             raise row.error("condition_id", "one in conditions.csv")
-        trials[trial_id] = _Trial(row, conditions[row["condition_id"]])
+        trials[trial_id] = _Trial(row, condition)
     return trials
 
 
 def _trial_of(row: CorpusRow, trials: dict[str, _Trial]) -> _Trial:
-    if row["trial_id"] not in trials:
+    trial = trials.get(_id(row, "trial_id"))
+    if trial is None:
         raise row.error("trial_id", "one in trials.csv")
-    return trials[row["trial_id"]]
+    return trial
 
 
 def _session(trials: list[_Trial]) -> CorpusSession:
     trials = sorted(trials, key=lambda trial: trial.row.integer("trial_num"))
     first = trials[0]
     condition = first.condition
-    language = condition.name("language").lower()
+    language = "-".join(split_words(condition.name("language")))
     session = CorpusSession(
-        f"player{first.row['describer']}-game{first.row['game_id']}",
+        f"player{_id(first.row, 'describer')}-game{_id(first.row, 'game_id')}",
         first.speaker,
         data_set=condition["dataset_id"],
         language=_LANGUAGE_CODES.get(language, language),

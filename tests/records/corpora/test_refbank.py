@@ -132,7 +132,7 @@ def test_two_player_games_are_told_from_groups(tmp_path):
 
 def test_tables_from_a_german_spreadsheet_give_the_same_sessions(read, tmp_path):
     german = {"TRUE": "WAHR", "FALSE": "FALSCH", "NA": "", "1500000000000": "1,5E+12"}
-    german |= {"6.5": "6,5", "2.25": "2,25", "9.5": "9,5"}
+    german |= {"6.5": "6,5", "2.25": "2,25", "9.5": "9,5", "1": "1,00"}
     for name, text in TABLES.items():
         rows = [[german.get(cell, cell) for cell in row] for row in csv.reader(io.StringIO(text))]
         with (tmp_path / f"{name}.csv").open("w", encoding="utf-8-sig", newline="") as file:
@@ -148,6 +148,7 @@ def test_tables_from_a_german_spreadsheet_give_the_same_sessions(read, tmp_path)
         ("trials", "B,C,1,3", "B,NA,1,3", "no target is noted"),
         ("trials", "B,C,1,3", "B,L,1,3", "the target is not among the options"),
         ("trials", "1,2,1;3", "1,NA,1;3", "no describer is noted"),
+        ("trials", "1,2,1;3", "1,,1;3", "no describer is noted"),
     ],
 )
 def test_an_unusable_trial_is_skipped_with_its_reason(tmp_path, table, old, new, reason):

@@ -31,6 +31,7 @@ from pentogame.training_data.recipes import (
     training_examples,
     worth_of_speaker,
 )
+from pentogame.words.tokens import split_words
 
 _GAMES, _MENTIONS = 20, 3
 _LISTENERS = ("wac", "bayes", "default")
@@ -43,7 +44,7 @@ def described(vocabulary: Vocabulary, board: str) -> list[list[Example]]:
         random, describer, targets = Random(seed), Describer(vocabulary), list[str]()
         scene = BOARDS[board].deal(random)
         for target in islice(target_order(scene.ids, random), _MENTIONS * len(scene.ids)):
-            words = describer.describe(scene, target).first
+            words = tuple(split_words(" ".join(describer.describe(scene, target).first)))
             by_mention[min(targets.count(target), _MENTIONS - 1)].append(
                 Example(scene, words, target)
             )
@@ -57,7 +58,7 @@ def found(model: Model, rounds: Sequence[Example]) -> float:
     for example in rounds:
         resolver.begin(example.scene)
         for word in example.tokens:
-            resolver.add(word.lower())
+            resolver.add(word)
         belief = resolver.belief
         right += max(belief, key=belief.__getitem__) == example.target
     return right / len(rounds)

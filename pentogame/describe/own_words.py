@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import dropwhile, groupby, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from pentogame.describe.parsing import LONGEST_NAME, NounPhrase, Parser, plain_stretches
 from pentogame.describe.repertoire import Part, Repertoire
 from pentogame.words.language import Phrase
 
 _MOST_LETTERS = 40
+_LONGEST_DETAIL = 4
 
 
 class OwnWords:
@@ -18,6 +19,7 @@ class OwnWords:
         self._grammar = parser.grammar
         names = [chunk for chunk in repertoire.chunks if chunk.role == "name"]
         self._genders = {chunk.words[-1]: chunk.gender for chunk in reversed(names)}
+        self._modifiers = {word for chunk in names for word in chunk.words[:-1]}
         self._blank = repertoire.blank
         self._stock = {word for chunk in repertoire.chunks for word in chunk.words}
         self._colours = {chunk.words for chunk in repertoire.chunks if chunk.role == "colour"}
@@ -37,9 +39,7 @@ class OwnWords:
                         rank -= 1
                     found.append((rank, part))
         found.sort(key=lambda ranked: ranked[0])
-        return [
-            part for _, part in found if max(map(len, part.words + part.detail)) <= _MOST_LETTERS
-        ]
+        return [part for _, part in found if all(map(_is_whole_word, part.words + part.detail))]
 
     def _is_coined(self, part: Part) -> bool:
         """Whether the part has a word that none of the model's phrases has."""
@@ -49,7 +49,9 @@ class OwnWords:
         """Find a name at the very end of the words, as in "top left spaceship"."""
         if self._grammar.prepositions.isdisjoint(words):
             backwards = tuple(takewhile(self._is_telling, reversed(words)))
-            yield NounPhrase(name=backwards[::-1])
+            # After an article it has been found already, or is an object: "holding a bowl".
+            if not self._grammar.articles.keys() & words[-len(backwards) - 1 :]:
+                yield NounPhrase(name=backwards[::-1])
 
     def _parts_of(self, phrase: NounPhrase) -> Iterator[Part]:
         name = phrase.name[: LONGEST_NAME + 1]
@@ -64,14 +66,61 @@ class OwnWords:
             name = phrase.colour[-1:]  # "the banana"
         if len(phrase.rest) > 1 and self._senses.topic(phrase.rest[0]) in ("colour", "size"):
             return  # "the weird red one" has its noun still to come
-        detail = phrase.rest if self._parser.tail_role(phrase.rest) == "detail" else ()
+        detail = self._detail(phrase.rest) if name == phrase.name else ()
         if name and (phrase.colour[-1:] == name or any(map(self._is_telling, name + detail))):
-            yield replace(self._name(name, phrase.gender), detail=detail)
+            yield from self._names(name, phrase, detail)
+
+    def _detail(self, rest: Phrase) -> Phrase:
+        """The words after a name, if they are short enough to be one phrase: "with long ears"."""
+        grammar = self._grammar
+        if self._parser.tail_role(rest) != "detail" or len(rest) > _LONGEST_DETAIL:
+            return ()
+        # Any other preposition takes only a noun: "in a dress", but not "on top straight line".
+        is_plain = sum(not grammar.is_function_word(word) for word in rest) == 1
+        return rest if rest[0] in grammar.detail_openers or is_plain else ()
+
+    def _names(self, words: Phrase, phrase: NounPhrase, detail: Phrase) -> Iterator[Part]:
+        """The words as a well-formed name, if they can be made one."""
+        grammar = self._grammar
+        noun, *after = self._from_noun(words) or ("",)
+        has_object = any(word in grammar.articles for word in phrase.rest[:1])
+        if after:
+            # "Sunbather sitting" is the sitting sunbather, but "man holding a cup" no holding man.
+            moves = len(after) == 1 and after[0].endswith("ing") and not has_object
+            words = (*words[: -len(after) - 1], *(after if moves else ()), noun)
+            detail = ()
+            if not any(map(self._is_telling, words)):
+                return
+        elif not noun and has_object:
+            return  # "holding a bowl"
+        if grammar.is_name(words) and len(words) <= LONGEST_NAME:
+            name = self._name(words, phrase.gender)
+            keeps_detail = noun or not detail or detail[0] in grammar.detail_openers
+            yield replace(name, detail=detail if keeps_detail else ())
+        elif self._blank and not (grammar.datives or after) and self._is_named_part(words):
+            yield replace(self._blank, detail=("with", "the", *words))
+
+    def _from_noun(self, words: Phrase) -> Phrase:
+        """The noun and the words that trail it: "guy leaning back". None in "ice skating"."""
+        grammar = self._grammar
+        for index, (word, following) in enumerate(pairwise(words)):
+            is_modifier = word in self._modifiers and word not in self._genders
+            trails = not grammar.is_noun(following) or following in grammar.not_in_names
+            is_before_noun = index + 2 < len(words) and words[-1] in self._genders
+            if grammar.is_noun(word) and trails and not (is_modifier or is_before_noun):
+                return words[index:]
+        return words[-1:] if grammar.is_noun(words[-1]) else ()
+
+    def _is_named_part(self, words: Phrase) -> bool:
+        """Whether the words are like "funny hat", which can follow "the one with the"."""
+        first, *rest = words
+        is_part = len(rest) == 1 and rest[0] in self._grammar.figure_parts
+        return is_part and self._grammar.is_noun(first) and first not in self._grammar.not_in_names
 
     def _name(self, words: Phrase, gender: str) -> Part:
         grammar = self._grammar
         noun = words[-1]
-        if grammar.bare_endings and noun not in self._genders and noun.endswith("form"):
+        if grammar.bare_endings and noun not in self._genders and noun.endswith("n"):
             # "Hasen" becomes "Hase", if that is a known noun.
             noun = next((form for form in (noun[:-1], noun[:-2]) if form in self._genders), noun)
         # "Kneeling" becomes "the kneeling one".
@@ -94,3 +143,7 @@ class OwnWords:
     def _is_padding(self, word: str) -> bool:
         """Whether the word is no part of a name, like "then". The noun in "the sitting one" is."""
         return not self._is_telling(word) and word not in self._genders
+
+
+def _is_whole_word(word: str) -> bool:
+    return len(word) <= _MOST_LETTERS and not word.endswith("-")

@@ -11,7 +11,14 @@ from pentogame.words.language import Phrase
 
 Role = Literal["size", "colour", "name", "place"]
 """The four parts of "the small red bunny at the top". A name may have a detail: "with ears"."""
-TOPICS: dict[Role, Topic] = {"size": "size", "colour": "colour", "name": "shape", "place": "place"}
+PartRole = Role | Literal["pose", "landmark"]
+"""A pose and a landmark come from the scene and the grammar, not from stored phrases."""
+TOPICS: dict[PartRole, Topic] = {
+    "size": "size",
+    "colour": "colour",
+    "name": "shape",
+    "place": "place",
+}
 LONGEST_NAME = 3
 _LONGEST_TAIL = 6
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pentogame.describe.parsing import TOPICS, Role
+from pentogame.describe.parsing import TOPICS, PartRole, Role
 from pentogame.describe.phrasing import Chunk
 from pentogame.describe.senses import Senses
 from pentogame.resolve.base import Array, softmax
@@ -29,12 +29,14 @@ _TASTE_FOR_THE_EXACT = 0.7
 class Part:
     """A phrase that could be said of the target."""
 
-    role: Role
+    role: PartRole
     words: Phrase
     gender: str = ""
     detail: Phrase = ()
     oddness: float = 0.0
     """How much less readily it is said than the readiest in its role, as a logarithm."""
+    worth_at_first: float = 0.0
+    """What it is worth in a first mention, even if the resolver could do without it."""
 
 
 class Repertoire:
@@ -71,7 +73,7 @@ class Repertoire:
 
     def about(
         self, features: Array, target: int, *, has_twin: bool = False
-    ) -> dict[Role, list[Part]]:
+    ) -> dict[PartRole, list[Part]]:
         """The phrases that are true of the piece in row `target`, by role, the readiest first."""
         board_scores = self._weights @ features.T
         scores = board_scores[:, target]
@@ -86,7 +88,7 @@ class Repertoire:
         # By Bayes' rule. A piece that outdoes those of which a phrase is said makes it no readier.
         fit = np.minimum(scores, self._apt + self._leeway / 2) - self._usual
         readiness = self._currency + _TASTE_FOR_THE_EXACT * fit
-        parts: dict[Role, list[Part]] = {}
+        parts: dict[PartRole, list[Part]] = {}
         for role, count in _OFFERED.items():
             found = np.flatnonzero(is_true & (self._roles == role))
             best = found[np.argsort(-readiness[found], kind="stable")]

@@ -1,14 +1,15 @@
 """What a word or a phrase is about, read from the resolver's weights."""
 
+from dataclasses import replace
 from functools import cache
 from typing import Literal
 
 import numpy as np
 
 from pentogame.resolve.base import Array
-from pentogame.resolve.default.background import Background
+from pentogame.resolve.default.background import Background, item_units
 from pentogame.resolve.default.features import COLOUR, PLACE, POSE, SHAPE, SIZE
-from pentogame.resolve.default.units import kind_of, own_units, word_units
+from pentogame.resolve.default.units import kind_of, own_units
 from pentogame.words.language import Phrase
 
 Topic = Literal["shape", "colour", "size", "place"]
@@ -59,10 +60,9 @@ class Senses:
 
     def weights(self, words: Phrase, topic: Topic) -> Array:
         """The phrase's weights over a piece's features, with those of other topics set to 0."""
-        units: list[str] = []
-        previous = ""
-        for word in words:
-            units += word_units(word, previous)
-            previous = word
+        items = list(self.background.reader.read_all(words))
+        # A phrase is seldom the start of a description, so nothing is assumed to precede it.
+        items[:1] = [replace(first, previous="") for first in items[:1]]
+        units = [unit for item in items for unit in item_units(item)]
         weights: Array = self.background.meaning(units) * self._masks[topic]
         return weights

@@ -1,5 +1,7 @@
 """The model, phrases and grammar that all describers of one model share."""
 
+import re
+
 from pentogame.describe.grammar import Grammar, grammar_of
 from pentogame.describe.own_words import OwnWords
 from pentogame.describe.parsing import Parser
@@ -24,10 +26,14 @@ class Vocabulary:
 def _is_tidy(chunk: Chunk, grammar: Grammar) -> bool:
     """Whether a phrase is fit to say.
 
-    A small corpus has too few rounds to outvote "the hat m-" or "links oben das untere".
+    Speakers also say "the hat m-", "in the corner top left" and "links oben das untere".
     """
     if any(word in grammar.chatter or word.endswith("-") for word in chunk.words + chunk.detail):
         return False
     if chunk.role == "place":
-        return "das" not in chunk.words
-    return chunk.role != "name" or chunk.words[-1] not in grammar.directions
+        return bool(re.fullmatch(grammar.place_forms, " ".join(chunk.words)))
+    if chunk.role != "name":
+        return True
+    # How a letter lies is worked out from its cells, which a stored "normal L" may belie.
+    is_posed_letter = grammar.poses and len(chunk.words) > 1 and len(chunk.words[-1]) == 1
+    return grammar.is_name(chunk.words) and not is_posed_letter

@@ -19,33 +19,40 @@ class Wording:
     """A noun that fits any piece, such as "one"."""
 
     def can_say(self, plan: Plan) -> bool:
-        """Whether the plan can be worded. A size cannot go with a noun of unknown gender."""
-        return not (_words(plan, "size") and any(map(self._lacks_gender, plan)))
+        """Whether the plan can be worded. Only a colour can go with a noun of unknown gender."""
+        roles = {part.role for part in plan}
+        return roles.isdisjoint(["size", "pose"]) or not any(map(self._lacks_gender, plan))
 
     def opening(self, plan: Plan, length: Length) -> Phrase:
         """The words of a description's first phrase."""
         grammar = self.grammar
         name = next((part for part in plan if part.role == "name"), self.blank)
-        adjectives = _words(plan, "size") + _words(plan, "colour")
-        tail = grammar.written(_words(plan, "place"))
+        adjectives = _words(plan, "size") + _words(plan, "pose") + _words(plan, "colour")
+        where = grammar.written(_words(plan, "place")) + _words(plan, "landmark")
         if name is None:
-            return adjectives + tail
-        tail = grammar.written(name.detail) + tail
+            return adjectives + where
+        detail = tuple(word for part in plan for word in part.detail)
+        tail = grammar.written(detail) + where
         is_blank = self.blank is not None and name.words == self.blank.words
         is_noun = not is_blank and grammar.is_noun(name.words[-1])
         if adjectives and self._lacks_gender(name):
             tail = grammar.in_colour(adjectives) + tail
             adjectives = ()
-        if length == "full" and is_noun and not (adjectives or tail):
-            return grammar.likeness(name.gender, name.words)
-        if length == "bare" and is_blank and name.detail and not adjectives:
+        if length == "full" and is_noun and not (adjectives or where) and detail == name.detail:
+            return grammar.likeness(name.gender, name.words) + tail
+        if length == "bare" and is_blank and name.detail and not (adjectives or where):
             return tail if grammar.bare_endings else tail[1:]  # "bent knees", but "mit Hut"
         can_drop_article = is_noun or (is_blank and bool(adjectives))
         article = length != "bare" or not can_drop_article
         return grammar.noun_phrase(name.gender, adjectives + name.words, article=article) + tail
 
-    def addition(self, part: Part) -> Phrase:
-        """The words that add one part to a description already begun."""
+    def addition(self, part: Part, said: Plan) -> Phrase:
+        """The words that add one part to what has been said."""
+        if part.role == "landmark":
+            return part.words
+        if part.role == "pose":
+            name = next(other for other in said if other.role == "name")
+            return self.opening((part, name), "brief")
         if part.role == "place":
             return self.grammar.written(part.words)
         return self.opening((part,), "full" if part.role == "name" else "brief")

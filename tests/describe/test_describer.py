@@ -88,6 +88,10 @@ def test_a_colour_that_all_pieces_have_goes_unsaid():
         ("en", "um the grey one that looks like a spaceship please", "the spaceship"),
         ("en", "the cross no sorry the spaceship", "the spaceship"),
         ("en", "the grey W, I call it the spaceship", "the spaceship"),
+        ("en", "sunbather sitting", "the sitting sunbather"),
+        ("en", "the spaceship tilted sideways", "the spaceship"),
+        ("en", "the zorblat holding a cup", "the zorblat"),
+        ("en", "the spaceship on top straight line on left", "the spaceship"),
         ("en", "the zorblat next to the blue cross", "the zorblat"),
         ("de", "nimm das Raumschiff bitte", "das Raumschiff"),
         ("de", "ein fliegender Teppich", "der fliegende Teppich"),
@@ -143,7 +147,7 @@ def test_whatever_the_player_said_it_has_words_and_comes_to_an_end(language, tok
     for _ in range(3):
         description = speaker.describe(SCENE, target)
         for words in (description.first, *iter(description.more, ())):
-            assert words and all(word.isalnum() or "'" in word for word in words)
+            assert words and all(split_words(word) for word in words)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +181,7 @@ def test_each_of_three_alike_gets_a_place(language):
     scene = Scene("pentomino", (*alike, SCENE.piece("blue-T")))
     for piece in alike:
         description = describer(language=language).describe(scene, piece.id)
-        assert description.said[-1].role == "place"
+        assert description.said[-1].role in ("place", "landmark")
 
 
 def test_a_dark_piece_of_another_hue_is_not_dark_lavender():
@@ -194,9 +198,43 @@ def test_a_repeated_word_is_said_back_once():
 
 def test_scraps_of_dialogue_in_a_models_phrases_are_never_said():
     scraps = [("name", "zwar ganz ganz"), ("colour", "rot-"), ("place", "links das untere")]
+    scraps += [("name", "treppe runter"), ("name", "einzige kreuz"), ("name", "zickzack mann")]
     chunks = [
         Chunk(role=role, words=words.split(), currency=1)
         for role, words in [*scraps, ("name", "kreuz")]
     ]
     made = Vocabulary(vocabulary("pentomino", "de").model, Phrasing(chunks=chunks), "de")
     assert [chunk.words for chunk in made.repertoire.chunks] == [("kreuz",)]
+
+
+def test_only_well_formed_places_are_said():
+    good = ["in the top left corner", "at the bottom", "left of the centre"]
+    bad = ["in the corner top left", "on left", "at right angles", "in the middle of the left"]
+    chunks = [Chunk(role="place", words=place.split(), currency=1) for place in good + bad]
+    made = Vocabulary(vocabulary("pentomino", "en").model, Phrasing(chunks=chunks), "en")
+    assert [" ".join(chunk.words) for chunk in made.repertoire.chunks] == good
+
+
+@pytest.mark.parametrize(
+    ("language", "told", "names"),
+    [
+        ("en", "ice skating", ["the ice skating one"]),
+        ("en", "a trapezoid head", ["the one with the trapezoid head"]),
+        ("en", "leg straight out behind", []),
+        ("en", "holding a bowl", []),
+        ("de", "nimm den Hasen", ["der Hase"]),
+        ("de", "das ro-", []),
+    ],
+)
+def test_a_players_words_are_said_back_as_a_noun_phrase_or_not_at_all(language, told, names):
+    known = vocabulary("tangram", language)
+    parts = [part for part in known.own_words.parts(told.lower().split()) if part.role == "name"]
+    assert [" ".join(known.wording.opening((part,), "brief")) for part in parts[:1]] == names
+
+
+def test_it_keeps_to_its_word_for_a_colour():
+    scene = BOARDS["tangram"].deal(Random(0))
+    speaker = describer(language="de", family="tangram")
+    for target in scene.ids:
+        parts = [part for _ in range(3) for part in speaker.describe(scene, target).said]
+        assert len({part.words for part in parts if part.role == "colour"}) <= 1

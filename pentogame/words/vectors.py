@@ -36,7 +36,7 @@ _FORMATION = {
     "en": _WordFormation(endings=("s", "'s"), likenesses=("shaped", "like", "ish")),
     "de": _WordFormation(
         endings=("e", "n", "s", "em", "en", "er", "es"),
-        likenesses=("förmig", "artig", "ähnlich", "chen", "lein"),
+        likenesses=("form", "förmig", "artig", "ähnlich", "chen", "lein"),
         joints=("", "s", "n", "e", "en", "er", "es"),
         lost_endings=("e", "en", "n"),
     ),

@@ -1,13 +1,18 @@
 """Whether other resolvers, trained on other speakers, find what the computer describes.
 
-python -m benchmarks.describing CORPORA [--show N]
+python -m benchmarks.describing CORPORA
+python -m benchmarks.describing --models assets/models [--show N]
 
 Each model's training speakers are dealt into two halves. The describer is made from one, and the
-listeners are trained on the other. They do not adapt.
+listeners are trained on the other. They do not adapt. `--models` trains nothing: stored models both
+describe and listen, and it also times the describer and counts its poses and landmarks.
 """
 
 import argparse
+import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -24,6 +29,7 @@ from pentogame.resolve.default.model import DefaultModel
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
 from pentogame.resolve.registry import model_class
+from pentogame.resolve.stored import load_model
 from pentogame.scene.boards import BOARDS, TANGRAM_LETTERS
 from pentogame.training_data.recipes import (
     CREDITS,
@@ -34,6 +40,7 @@ from pentogame.training_data.recipes import (
 from pentogame.words.tokens import split_words
 
 _GAMES, _MENTIONS = 20, 3
+_FIRST_MENTIONS = 100
 _LISTENERS = ("wac", "bayes", "default")
 
 
@@ -90,37 +97,68 @@ def rows(language: str, family: str, corpora: Path) -> Iterator[str]:
     for board, note, examples in trials:
         if note not in listeners:
             listeners[note] = [model_class(name).fit(examples, language) for name in _LISTENERS]
-        rounds = described(vocabulary, board)
-        shares = [
-            f"{name} " + "/".join(f"{found(model, part):.2f}" for part in rounds)
-            for name, model in zip(_LISTENERS, listeners[note], strict=True)
-        ]
-        words = "/".join(f"{np.mean([len(e.tokens) for e in part]):.1f}" for part in rounds)
-        yield f"{language} {board}{note}: {', '.join(shares)}; words {words}"
+        yield f"{language} {board}{note}: {scores(described(vocabulary, board), listeners[note])}"
 
 
-def show(count: int) -> None:
-    """What the shipped models say, for reading."""
+def scores(rounds: list[list[Example]], listeners: Sequence[Model]) -> str:
+    shares = [
+        f"{name} " + "/".join(f"{found(model, part):.2f}" for part in rounds)
+        for name, model in zip(_LISTENERS, listeners, strict=True)
+    ]
+    words = "/".join(f"{np.mean([len(e.tokens) for e in part]):.1f}" for part in rounds)
+    return f"{', '.join(shares)}; words {words}"
+
+
+def usage(vocabulary: Vocabulary, board: str, *, twin: bool) -> str:
+    """How many first mentions have a pose or a landmark, at once and with one more phrase."""
+    counts = Counter[tuple[str, int]]()
+    for seed in range(_FIRST_MENTIONS):
+        scene = BOARDS[board].deal(Random(seed))
+        target, other, *rest = Random(seed).sample(scene.pieces, len(scene.pieces))
+        if twin:
+            other = replace(other, shape=target.shape, color=target.color, size=target.size)
+            scene = replace(scene, pieces=(target, other, *rest))
+        description = Describer(vocabulary).describe(scene, target.id)
+        for phrases in (1, 2):
+            counts.update((part.role, phrases) for part in description.said)
+            description.more()
+    return ", ".join(f"{role} {counts[role, 1]}/{counts[role, 2]}" for role in ("pose", "landmark"))
+
+
+def of_stored_models(models: Path, show: int | None) -> Iterator[str]:
     for language, family in CREDITS:
-        for name, board in BOARDS.items():
-            if board.family == family:
-                rounds = [
-                    e for part in described(load_vocabulary(family, language), name) for e in part
-                ]
-                for example in Random(0).sample(rounds, count):
-                    print(
-                        f"{name}\t{example.scene.piece(example.target)}\t{' '.join(example.tokens)}"
-                    )
+        folder = models / f"{language}-{family}"
+        vocabulary = load_vocabulary(family, language, folder)
+        listeners = [load_model(name, family, language, folder).model for name in _LISTENERS]
+        for board in (name for name, each in BOARDS.items() if each.family == family):
+            start = time.process_time()
+            rounds = described(vocabulary, board)
+            examples = [example for part in rounds for example in part]
+            milliseconds = 1000 * (time.process_time() - start) / len(examples)
+            if show:
+                for example in Random(0).sample(examples, show):
+                    piece = example.scene.piece(example.target)
+                    yield f"{board}\t{piece}\t{' '.join(example.tokens)}"
+                continue
+            yield f"{language} {board}: {scores(rounds, listeners)}; {milliseconds:.0f} ms"
+            yield f"  of {_FIRST_MENTIONS}: {usage(vocabulary, board, twin=False)}"
+            yield f"  with a twin: {usage(vocabulary, board, twin=True)}"
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.describing")
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("--show", type=int, metavar="N", help="print N for each board instead")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("corpora", type=Path, nargs="?")
+    source.add_argument("--models", type=Path, metavar="DIR", help="use these, and train nothing")
+    parser.add_argument("--show", type=int, metavar="N", help="with --models, print N per board")
     arguments = parser.parse_args()
-    if arguments.show:
-        show(arguments.show)
-    else:
+    if arguments.show and not arguments.models:
+        parser.error("--show needs --models")
+    if not arguments.show:
         print("Found at the first, second and third mention")
+    if arguments.models:
+        for line in of_stored_models(arguments.models, arguments.show):
+            print(line, flush=True)
+    else:
         for model_language, model_family in CREDITS:
             print(*rows(model_language, model_family, arguments.corpora), sep="\n", flush=True)

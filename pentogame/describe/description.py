@@ -214,7 +214,8 @@ class Description:
         """
         alike = [other for other in said if other.role == part.role]
         if part.role == "landmark":
-            return not alike
+            # "On the left, left of the U" stumbles.
+            return not alike and all(part.words[0] not in other.words for other in said)
         if part.role == "place" and alike:
             sides_in = self._wording.grammar.sides_in
             if self._wording.grammar.sides and not sides_in(part.words) > sides_in(alike[0].words):

@@ -222,12 +222,12 @@ _GRAMMARS = {
         not_in_names=_word_set(
             "left right up down out back front behind forward forwards backward backwards sideways "
             "upside over through under above below around away together apart no not kinda "
-            "two three four five both other same last"
+            "two three four five both other same last almost nearly barely slightly"
         ),
         figure_parts=_word_set(
             "head heads face arm arms hand hands leg legs foot feet knee knees ear ears shoulder "
             "shoulders body beak tail hat base side view diamond diamonds triangle triangles "
-            "square squares trapezoid"
+            "square squares trapezoid neck nose"
         ),
         place_forms=_alternatives(_ENGLISH_PLACES),
         sides={"left": "left", "right": "right", "above": "top|upper", "below": "bottom|lower"},

@@ -222,6 +222,7 @@ def test_only_well_formed_places_are_said():
         ("en", "a trapezoid head", ["the one with the trapezoid head"]),
         ("en", "leg straight out behind", []),
         ("en", "holding a bowl", []),
+        ("en", "almost kneeling", []),
         ("de", "nimm den Hasen", ["der Hase"]),
         ("de", "das ro-", []),
     ],

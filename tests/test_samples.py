@@ -60,10 +60,11 @@ def test_a_profile_opens_with_every_key():
 
 
 @pytest.mark.parametrize("name", stored("model-1-beliefs.json"))
-def test_a_model_believes_what_it_did_when_it_was_stored(name):
+@pytest.mark.parametrize("sample", ["model-1", "model-2"])
+def test_a_model_believes_what_it_did_when_it_was_stored(sample, name):
     """Its weights rest on features, word lists and a phonetic code that are not stored with it."""
-    resolver = load_model(name, "pentomino", "en", SAMPLES / "model-1").model.resolver()
-    for text, belief in stored("model-1-beliefs.json")[name].items():
+    resolver = load_model(name, "pentomino", "en", SAMPLES / sample).model.resolver()
+    for text, belief in stored(f"{sample}-beliefs.json")[name].items():
         assert list(belief_after(resolver, text).values()) == pytest.approx(belief, abs=1e-4), text
 
 

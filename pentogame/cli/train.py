@@ -38,7 +38,8 @@ def rebuild(
     corpora: Annotated[
         Path,
         typer.Argument(
-            metavar="CORPORA", help="The folder that holds pentoref, hawkins, kilogram and kth."
+            metavar="CORPORA",
+            help="The folder that holds pentoref, hawkins, kilogram, kth and refbank.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="In a checkout, assets/models.")],

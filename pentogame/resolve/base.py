@@ -32,6 +32,8 @@ class Resolver(ABC, Generic[State]):
     that is taken back then leaves no trace.
     """
 
+    typed = False
+    """Set before `begin` if the words are typed, so that none is a mishearing of a letter."""
     _scene: Scene
     _first_state: State
     _tokens: list[str]

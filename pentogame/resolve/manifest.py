@@ -11,7 +11,7 @@ from pentogame.resolve.examples import Example
 from pentogame.storage import read_record
 from pentogame.version import __version__
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 MANIFEST_NAME = "model.json"
 SHIPPED_MODELS = ASSETS / "models"
 

@@ -25,6 +25,8 @@ class BeliefTracker:
         """Go over the round's words from the first, as when the resolver has changed."""
         if self._resolver is None:
             return
+        source = self._journal.state.input
+        self._resolver.typed = source is not None and source.source == "typed"
         self._resolver.begin(self._journal.round.scene)
         for token in self._journal.round.tokens:
             self._resolver.add(token)

@@ -98,6 +98,8 @@ def _answer(
 ) -> tuple[dict[str, Any], Round]:
     """The answer, and the round as it stands after the last word."""
     journal = Journal(None, lambda: 0.0)
+    if not given.audio:
+        journal.emit(ev.InputChosen(source="typed"))
     journal.emit(ev.RoundStarted(round=1, scene=given.scene, target=HIDDEN_TARGET))
     resolver = learner.resolver_for(journal.round)
     assert resolver

@@ -1,7 +1,7 @@
 """What each shipped model is trained on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -34,8 +34,10 @@ _REFBANK_STUDIES = {
     "refbank/hawkins2021_respect": "Hawkins, Liu, Goldberg and Griffiths 2021",
     "refbank/hawkins2023_frompartners": "Hawkins et al. 2023",
 }
-_SIMULATED_ROUNDS = {"pentomino": 13_000, "tangram": 8_000}
-_WORTH_OF_SIMULATED = 0.03
+_SIMULATED_ROUNDS = {"pentomino": 24_000, "tangram": 8_000}
+# Simulated pentomino speakers share their templates, whose accidents a model would learn.
+_WORTH_OF_SIMULATED_ROUND = 0.35
+_WORTH_OF_SIMULATED_PHRASE = 0.03
 _WEIGHT_OF_PEOPLE = 3
 _REPLY_COUNTS = {"yes": 1500, "no": 1000, "skip": 800, "pause": 400, "continue": 400}
 
@@ -75,12 +77,14 @@ def training_examples(
     without_speakers: Collection[str] = (),
     misheard: bool = True,
     glossed: bool = True,
+    plain: bool = False,
 ) -> list[Example]:
     """One model's rounds, each speaker's in the order of play. Every call gives the same.
 
     `without_speakers` names corpus speakers as their examples do, such as `take:r1` or those of
     `boyce_pairs`. `misheard` adds the recogniser's errors, and `glossed` adds corpora translated
     word by word. Both are good for a resolver to learn from, but not for the computer to say.
+    `plain` leaves out the simulated speakers' geometry, comparisons and rare metaphors.
     """
     if (language, family) not in CREDITS:
         models = ", ".join("-".join(model) for model in CREDITS)
@@ -99,17 +103,19 @@ def training_examples(
     if family == "tangram" and (glossed or language == "en"):
         classic = set(TANGRAM_LETTERS)
         tangram_rounds = corpus("hawkins") + corpus("kilogram")
-        studies = (example for folder in _REFBANK_STUDIES for example in corpus("refbank", folder))
-        tangram_rounds += without_repetitions(studies)
+        for study in _REFBANK_STUDIES:
+            tangram_rounds += corpus("refbank", study)
         figures = [example for example in tangram_rounds if example.target in classic]
         if language == "de":
             figures = Glossary("en", "de", random).translated(figures)
         examples += with_looks(figures, SpeakerLanguage(language, family, random))
     # These have their own seed, so that leaving corpus speakers out does not change them.
     speakers = SpeakerLanguage(language, family, Random(f"{language}-{family}"))
-    simulated = simulated_rounds(speakers, _SIMULATED_ROUNDS[family])
+    simulated = simulated_rounds(speakers, _SIMULATED_ROUNDS[family], plain=plain)
     if misheard and language == "en":
         simulated = as_recognised(simulated, language, Random("misheard"))
+    if family == "pentomino":
+        simulated = [replace(example, worth=_WORTH_OF_SIMULATED_ROUND) for example in simulated]
     return examples + simulated
 
 
@@ -123,25 +129,11 @@ def boyce_pairs(corpora: Path) -> set[str]:
     return {f"refbank:{speaker}" for speaker in refbank.speakers_in_pairs(corpora / BOYCE)}
 
 
-def without_repetitions(examples: Iterable[Example]) -> Iterator[Example]:
-    """Leave out a speaker's later rounds about a figure that bring no new word, to train faster.
-
-    A second mention always stays, to show how far speakers keep to their words.
-    """
-    mentions = Counter[tuple[str, str]]()
-    used: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for example in examples:
-        topic = (example.speaker, example.target)
-        mentions[topic] += 1
-        if mentions[topic] > 2 and used[topic].issuperset(example.tokens):
-            continue
-        used[topic].update(example.tokens)
-        yield example
-
-
 def speakable_examples(language: str, family: str, corpora: Path) -> list[Example]:
     """The rounds whose phrases the computer may use in its turn."""
-    examples = training_examples(language, family, corpora, misheard=False, glossed=False)
+    examples = training_examples(
+        language, family, corpora, misheard=False, glossed=False, plain=True
+    )
     spellings = grammar_of(language).spelt_letters if family == "pentomino" else frozenset()
     return [
         example
@@ -152,7 +144,7 @@ def speakable_examples(language: str, family: str, corpora: Path) -> list[Exampl
 
 def worth_of_speaker(speaker: str) -> float:
     """How much a speaker's phrases count, so that people's go before model-written ones."""
-    return _WORTH_OF_SIMULATED if speaker.startswith(SIMULATED) else 1.0
+    return _WORTH_OF_SIMULATED_PHRASE if speaker.startswith(SIMULATED) else 1.0
 
 
 def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> WordPairs:

@@ -29,7 +29,7 @@ def test_it_says_what_it_trained_on(trained):
     assert "for pentomino pieces in en, from 120 rounds" in result.out
     assert "1 empty round" in result.err
     manifest = json.loads((model / "model.json").read_text())
-    assert (manifest["format"], manifest["speakers"]) == (1, ["s0", "s1", "s2"])
+    assert (manifest["format"], manifest["speakers"]) == (2, ["s0", "s1", "s2"])
 
 
 @pytest.mark.parametrize("resolver", RESOLVER_NAMES)

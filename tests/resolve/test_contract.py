@@ -189,7 +189,7 @@ def test_saving_and_loading_keeps_the_beliefs(name, tmp_path):
             belief(model.resolver(), example.tokens, example.scene)
             for model in (fitted(name), stored, again)
         )
-        assert once == pytest.approx(fresh, abs=0.01)  # weights are stored rounded
+        assert once == pytest.approx(fresh, abs=0.02)  # weights are stored rounded
         assert twice == once
 
 

@@ -66,15 +66,6 @@ def test_english_tangrams_rest_on_refbank_without_the_pairs_left_out(
     assert all(e.scene.placed for e in examples if e.speaker.startswith("refbank"))
 
 
-def test_only_late_repetitions_are_left_out():
-    said = ["v A tall heron", "v A heron", "v A heron", "v B heron", "v A tall bird", "w A heron"]
-    rounds = [
-        Example(CLASSIC_SCENE, words, target, speaker=speaker)
-        for speaker, target, *words in map(str.split, said)
-    ]
-    assert list(recipes.without_repetitions(rounds)) == rounds[:2] + rounds[3:]
-
-
 def test_looks_follow_a_speakers_changing_options_and_place_every_round():
     plain = [
         Example(figure_scene(options), ("zeppelin",), options[0], speaker=str(speaker))

@@ -6,6 +6,7 @@ import numpy as np
 
 from pentogame.resolve.base import Array
 from pentogame.resolve.default.background import Background, item_units
+from pentogame.resolve.default.earlier import EarlierRounds
 from pentogame.resolve.default.evidence import (
     Evidence,
     SceneView,
@@ -14,11 +15,21 @@ from pentogame.resolve.default.evidence import (
     ratios,
     weight_of,
 )
-from pentogame.resolve.default.features import ASPECTS, COLOUR, PLACE, POSE, SHAPE
+from pentogame.resolve.default.features import (
+    ACROSS,
+    ASPECTS,
+    COLOUR,
+    DOWN,
+    PLACE,
+    POSE,
+    SHAPE,
+    UNIQUENESS,
+)
+from pentogame.resolve.default.items import Item, Items
 from pentogame.resolve.default.memory import Memory, looks_of
-from pentogame.resolve.default.phrases import Item, Items
 from pentogame.resolve.default.roles import hindsight
 from pentogame.resolve.default.units import kind_of
+from pentogame.resolve.default.unknown_words import RARE_FREQUENCY
 from pentogame.scene.pieces import Scene
 
 _LEARNING_RATE = 0.08
@@ -28,6 +39,8 @@ _OPENNESS_OF_NEW_WORDS = 0.2 * np.isin(np.arange(len(ASPECTS)), [SHAPE, COLOUR])
 _UNKNOWN_STRENGTH = 0.5
 # A word that occurs in this share of the training rounds counts as half novel.
 _FAMILIAR_FREQUENCY = 0.003
+_DOUBT_OF_A_BARE_ORDINAL = 0.5
+_BARE_ORDINAL_MEANS_A_ROUND = 5.0
 
 
 class Adaptation:
@@ -39,22 +52,44 @@ class Adaptation:
     def view(self, scene: Scene) -> SceneView:
         looks = looks_of(scene)
         features = self._background.space.of(scene)
-        return SceneView(scene, features, looks, self.memory.named(looks), self.memory.stamp)
+        memory = self.memory
+        history = None
+        if memory.targets and self._background.reader.language.phrases("earlier.last"):
+            history = EarlierRounds(scene, [keys[-1] for keys in looks.keys], tuple(memory.targets))
+        named = memory.named(looks)
+        known = bool((features @ self._background.membership[SHAPE]).any())
+        return SceneView(scene, features, looks, named, memory.stamp, history, known)
 
     def evidence(self, item: Item, view: SceneView) -> Evidence:
         background = self._background
+        if item.is_worked_out:
+            return Evidence.of(weight_of(item) * _worked_out(item, view), None, item.share)
         units = item_units(item)
         meaning = background.meaning(units)
-        if not item.cue and item.words[0] in self._shifts:
-            meaning += self._shifts[item.words[0]]
+        word = _shifted_word(item)
+        if word in self._shifts:
+            meaning += self._shifts[word]
+        is_judged = background.guesses_words and bool(word)
+        pair = units[0]
+        new_pair = is_judged and pair not in background.units and not self.memory.has_heard(pair)
+        unknown = False
+        if is_judged and not item.context:
+            frequency = background.word_frequency(word)
+            unknown = not frequency and word not in self._shifts
+            if frequency < RARE_FREQUENCY and background.borrowing:
+                borrowed = background.borrowing.meaning(word)
+                if borrowed is not None:
+                    meaning += (1 - frequency / RARE_FREQUENCY) * borrowed
         by_aspect = (background.membership * meaning) @ view.features.T
-        if item.is_relation and has_landmarks(view.scene):
+        if item.count:
+            by_aspect += _worked_out(item, view)
+        if view.landmarks_for(item):
             return Evidence.of(by_aspect, None, 0.0)
         fits = ratios(by_aspect.sum(axis=0))
         recalled = self.memory.recall(units, background.frequency, fits, view.looks)
         weight = weight_of(item)
         if weight == 1:
-            return Evidence(by_aspect, fits, recalled, 1.0)
+            return Evidence(by_aspect, fits, recalled, 1.0, unknown, new_pair)
         if recalled is not None:
             recalled = weight * recalled
         if item.negated:  # "not the bunny" can be a name in its own right
@@ -82,9 +117,9 @@ class Adaptation:
         error = view.features[target] - belief @ view.features
         credits: dict[str, tuple[float, ...]] = {}
         for item, item_evidence, share in zip(items, evidence, about_target, strict=True):
-            if not item_evidence.length:
-                continue
             units = item_units(item)
+            if not item_evidence.length or not units:
+                continue
             word = item.words[0]
             strength = background.membership @ background.meaning(units) ** 2
             novelty = 1 / (1 + background.word_frequency(word) / _FAMILIAR_FREQUENCY)
@@ -96,8 +131,37 @@ class Adaptation:
             # One step down the gradient, in the aspects that the word is about.
             rates = (np.sqrt(strength) + novelty * _OPENNESS_OF_NEW_WORDS) @ background.membership
             shift = _LEARNING_RATE * share * item.share * rates * error
-            self._shifts[word] = self._shifts.get(word, 0) + shift
+            self._shifts[_shifted_word(item)] = self._shifts.get(_shifted_word(item), 0) + shift
         self.memory.remember(view.looks.keys[target], credits)
+
+
+def _shifted_word(item: Item) -> str:
+    """The word under which the item's meaning can shift. A cue has none."""
+    if item.cue:
+        return ""
+    return f"{item.words[0]}/{item.context}" if item.context else item.words[0]
+
+
+def _worked_out(item: Item, view: SceneView) -> Array:
+    """The scores by aspect of an ordinal, or of a reference to an earlier round."""
+    by_aspect = np.zeros((len(ASPECTS), len(view.scene.pieces)))
+    count = item.count
+    if count and view.counting:
+        fits = view.counting.fits(count)
+        fits /= fits.mean()
+        if count.is_bare:
+            # "The last one" and "the first one" may also mean a round, or nothing on this board.
+            fits += _DOUBT_OF_A_BARE_ORDINAL
+            if view.history and count.number in (1, -1):
+                rounds = view.history.fits("first" if count.number == 1 else "last")
+                fits += _BARE_ORDINAL_MEANS_A_ROUND * rounds / rounds.mean()
+        horizontal = (
+            count.side in ("left", "right") or "column" in count.of or count.within == "row"
+        )
+        by_aspect[ACROSS if horizontal and count.of != "row" else DOWN] = np.log(fits)
+    elif item.earlier and view.history:
+        by_aspect[UNIQUENESS] = np.log(view.history.fits(item.earlier))
+    return by_aspect
 
 
 def _denial_units(units: Sequence[str]) -> list[str]:

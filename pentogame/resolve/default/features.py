@@ -2,13 +2,14 @@
 
 import colorsys
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pentogame.resolve.base import Array
+from pentogame.resolve.default.geometry import EXTENTS, cell_features, extents
 from pentogame.scene.colours import oklab
 from pentogame.scene.pentominoes import PENTOMINOES, posed_cells
 from pentogame.scene.pieces import Piece, Scene
@@ -41,6 +42,19 @@ _ALIKE_IN_COLOUR = 0.06
 _AXIS_KNOTS = np.linspace(0.05, 0.95, 7)
 _SPOT_KNOTS = np.array([0.12, 0.5, 0.88])
 
+# With fewer training rounds, the features of geometry and comparison only add noise.
+_ROUNDS_FOR_DETAILS = 3000
+_GROUPINGS = ("all", "shape", "colour")
+# The features that compare a piece with others, in the order of `_compared_features`.
+_COMPARED = (
+    *(f"size {extent} among {grouping}" for extent in EXTENTS for grouping in _GROUPINGS),
+    *(
+        f"{name} among {grouping}"
+        for grouping in _GROUPINGS[1:]
+        for name in ("across middle", "down middle", "uniqueness two", "uniqueness three")
+    ),
+)
+
 Labels = NDArray[np.intp]
 
 
@@ -48,8 +62,19 @@ def colour_points(pieces: Sequence[Piece]) -> Array:
     return np.asarray(oklab([piece.rgb for piece in pieces]) * _COLOUR_AXES)
 
 
+@lru_cache(maxsize=4)
+def kin_labels(scene: Scene) -> tuple[Labels, Labels]:
+    """For each piece, a label that those of its shape share, and one for those of its colour."""
+    by_shape = _labels([piece.shape for piece in scene.pieces])
+    return by_shape, _colour_labels(colour_points(scene.pieces))
+
+
 class FeatureSpace:
-    """The columns of features: named ones that training has seen, then measured ones."""
+    """The columns of features: named ones that training has seen, then measured ones.
+
+    A stored model lists its named features, so new ones must be named: older models then go
+    without them. The measured ones must never change.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self.names = list(names)
@@ -62,11 +87,13 @@ class FeatureSpace:
         )
 
     @classmethod
-    def covering(cls, scenes: Iterable[Scene]) -> "FeatureSpace":
-        names: set[str] = set()
+    def covering(cls, scenes: Sequence[Scene]) -> "FeatureSpace":
+        """The features of these training rounds' scenes."""
+        with_details = len(scenes) >= _ROUNDS_FOR_DETAILS
+        names = set(_COMPARED if with_details else ())
         for scene, _ in groupby(scenes):
             for piece in scene.pieces:
-                names.update(_named_features(scene.family, piece))
+                names.update(_named_features(scene.family, piece, with_details))
         return cls(sorted(names))
 
     def of(self, scene: Scene) -> Array:
@@ -83,18 +110,27 @@ class FeatureSpace:
             for name, value in _named_features(scene.family, piece).items():
                 if name in self._column:
                     named[row, self._column[name]] = value
+        if _COMPARED[0] in self._column:
+            named[:, [self._column[name] for name in _COMPARED]] = _compared_features(scene)
         return np.hstack(
             [named, *(block for _, block in _measured_features(scene))], dtype=np.float32
         )
 
 
-def _named_features(family: str, piece: Piece) -> dict[str, float]:
+def _named_features(family: str, piece: Piece, geometry: bool = True) -> dict[str, float]:
     shapes = piece.shape_guess or {piece.shape: 1.0}
     named = {f"shape {family} {shape}": share for shape, share in shapes.items()}
     named |= {f"colour {name}": share for name, share in (piece.color_guess or {}).items()}
-    if family == "pentomino" and piece.shape in PENTOMINOES and not piece.shape_guess:
-        named |= _pose_features(piece.shape, round(piece.rotation / 90) % 4, piece.mirrored)
+    if _has_cells(family, piece):
+        turns = round(piece.rotation / 90) % 4
+        named |= _pose_features(piece.shape, turns, piece.mirrored)
+        if geometry:
+            named |= _geometry_features(piece.shape, turns, piece.mirrored)
     return named
+
+
+def _has_cells(family: str, piece: Piece) -> bool:
+    return family == "pentomino" and piece.shape in PENTOMINOES and not piece.shape_guess
 
 
 @cache
@@ -118,6 +154,33 @@ def _pose_features(letter: str, turns: int, mirrored: bool) -> dict[str, float]:
     return {f"pose {name}": 1.0 for name in names}
 
 
+@cache
+def _geometry_features(letter: str, turns: int, mirrored: bool) -> dict[str, float]:
+    return dict.fromkeys(cell_features(posed_cells(letter, 90 * turns, mirrored)), 1.0)
+
+
+@cache
+def _extents(letter: str, turns: int) -> tuple[int, ...]:
+    return extents(posed_cells(letter, 90 * turns, mirrored=False))
+
+
+def _compared_features(scene: Scene) -> Array:
+    """The columns of `_COMPARED`, as in "the flattest" and "the middle one of the three"."""
+    pieces = scene.pieces
+    measures = np.zeros((len(pieces), len(EXTENTS)))
+    for row, piece in enumerate(pieces):
+        if _has_cells(scene.family, piece):
+            measures[row] = _extents(piece.shape, round(piece.rotation / 90) % 4)
+    kin = kin_labels(scene)
+    columns = [_extremes(measures, np.array([0 * kin[0], *kin])).reshape(len(pieces), -1)]
+    places = np.array([(piece.x, piece.y) for piece in pieces]) * scene.placed
+    for labels in kin:
+        sizes = np.bincount(labels)[labels][:, None]
+        between = _extremes(places, labels[None])[:, :, 0] == 0
+        columns += [between & (sizes == 3), sizes == 2, sizes == 3]
+    return np.hstack(columns)
+
+
 def _measured_features(scene: Scene) -> list[tuple[int, Array]]:
     """The features that every piece has, as blocks of columns, each with its aspect."""
     pieces = scene.pieces
@@ -126,8 +189,7 @@ def _measured_features(scene: Scene) -> list[tuple[int, Array]]:
     size = np.log([piece.size for piece in pieces])
     size -= (size.min() + size.max()) / 2
 
-    by_shape = _labels([piece.shape for piece in pieces])
-    by_colour = _colour_labels(colours)
+    by_shape, by_colour = kin_labels(scene)
     by_look = by_shape * (by_colour.max() + 1) + by_colour
     by_corner = (x > 0.5) * 2 + (y > 0.5)
     peers = [np.zeros_like(by_shape), by_shape, by_colour, by_look]

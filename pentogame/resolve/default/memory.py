@@ -65,6 +65,8 @@ class Memory:
         self.rounds = 0
         self.stamp = object()
         """Replaced whenever the memory changes, so that a stale view can be recognised."""
+        self.targets: list[str] = []
+        """The look of each target so far, in order."""
         self._mentions: Counter[str] = Counter()
         self._said: Counter[str] = Counter()
         self._uses: dict[str, dict[str, _Uses]] = {}
@@ -74,6 +76,7 @@ class Memory:
         """Add one round. `credits` says how far each unit named each of the target's looks."""
         self.rounds += 1
         self.stamp = object()
+        self.targets.append(keys[-1])
         self._mentions.update(keys)
         self._said.update(credits.keys())
         for unit, credit in credits.items():
@@ -84,6 +87,9 @@ class Memory:
                     mentions = self._mentions[key]
                     recent *= _DECAY ** (mentions - last_mention)
                     uses[key] = _Uses(total + share, recent + share, mentions)
+
+    def has_heard(self, unit: str) -> bool:
+        return unit in self._said
 
     def named(self, looks: Looks) -> Array:
         """1 for each piece whose look has been a target before, with a row for each of `LOOKS`."""

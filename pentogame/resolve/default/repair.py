@@ -10,7 +10,7 @@ import numpy as np
 from pentogame.resolve.base import Array
 from pentogame.resolve.default.evidence import Evidence
 from pentogame.resolve.default.features import SHAPE
-from pentogame.resolve.default.phrases import Items
+from pentogame.resolve.default.items import Items
 
 REACH = 12
 """How many items back a repair can go."""

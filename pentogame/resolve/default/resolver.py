@@ -15,11 +15,11 @@ from pentogame.resolve.default.evidence import (
     Evidence,
     SceneView,
     TargetEvidence,
-    has_landmarks,
     ratios,
 )
+from pentogame.resolve.default.items import Item, Items
 from pentogame.resolve.default.memory import LOOKS
-from pentogame.resolve.default.phrases import Item, Items, is_hesitation
+from pentogame.resolve.default.phrases import is_hesitation
 from pentogame.resolve.default.roles import Roles, leaving
 from pentogame.resolve.default.units import pause_units
 from pentogame.resolve.examples import Example
@@ -62,8 +62,15 @@ PRIOR_MIX = np.array([channel.start for channel in _CHANNELS])
 LEAST_MIX = np.array([channel.floor for channel in _CHANNELS])
 BACKGROUND_CHANNELS = 3
 _RECALL_OF_LANDMARKS = 0.3
+_EARLIER_LANDMARK_AS_TARGET = 0.05
 # A word changes at most the last 19 items, by a repair, and cues can then shorten the list.
 OPEN_ITEMS = 40
+# An unknown word may have been the one that mattered. Each takes this share of the belief's trust.
+_DOUBT_PER_UNKNOWN_WORD = 0.05
+_MOST_DOUBTED_WORDS = 3
+# Unfamiliar phrasing is more often misread, so each new pair of words flattens the belief.
+_FLATTENING_PER_NEW_PAIR = 0.2
+_MOST_NEW_PAIRS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,8 @@ class EvidenceSums:
     roles: Roles
     recalled: Array
     length: float
+    unknown_words: int = 0
+    new_pairs: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,14 +98,21 @@ class DefaultState:
     longest_pause: int = 0
     settled: int = 0
     """The number of items that no later word can change. Their evidence is kept only in `sums`."""
+    typed: bool = False
 
 
 class DefaultResolver(Resolver[DefaultState]):
-    def __init__(self, background: Background, mix: Mix, *, adapt: bool) -> None:
+    def __init__(
+        self, background: Background, mix: Mix, *, adapt: bool, blind_mix: Mix | None = None
+    ) -> None:
+        """`blind_mix` is for scenes in which the background knows no piece's shape."""
         self._background = background
         self._mix = mix
+        self._blind_mix = blind_mix or mix
         self._adapt = adapt
         self._states = deque()
+        if background.guesses_words:  # now, so that no word has to wait for them
+            _ = background.spelling, background.borrowing
         self.forget()
 
     def forget(self) -> None:
@@ -105,18 +121,28 @@ class DefaultResolver(Resolver[DefaultState]):
     def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)
         first = EvidenceSums(Roles(np.full(count, 1 / count)), np.zeros((len(LOOKS), count)), 0.0)
-        return DefaultState(self._adaptation.view(scene), (first,), np.zeros(count))
+        return DefaultState(
+            self._adaptation.view(scene), (first,), np.zeros(count), typed=self.typed
+        )
 
     def step(self, state: DefaultState, token: str) -> DefaultState:
         if is_hesitation(token):
             return self._hesitate(state)
-        all_items = self._background.reader.read(state.items, token)
+        background = self._background
+        if state.typed and background.reader.language.has("grammar.letters_when_heard", [token]):
+            return state
+        for word in background.spelling.mended(token) if background.guesses_words else [token]:
+            state = self._after_word(state, word)
+        return replace(state, words=(*state.words, token))
+
+    def _after_word(self, state: DefaultState, word: str) -> DefaultState:
+        all_items = self._background.reader.read(state.items, word)
         before = state.items[state.settled :]
         items = all_items[state.settled :]
         # The evidence is kept for the open items that this word has left unchanged.
-        kept = min(len(before), len(items) - 1)
-        while kept and items[kept - 1] is not before[kept - 1]:
-            kept -= 1
+        kept = 0
+        while kept < min(len(before), len(items) - 1) and items[kept] is before[kept]:
+            kept += 1
         evidence = state.evidence[:kept] + tuple(
             self._adaptation.evidence(item, state.view) for item in items[kept:]
         )
@@ -136,15 +162,20 @@ class DefaultResolver(Resolver[DefaultState]):
             state.view,
             sums[settling:],
             state.hesitation,
-            (*state.words, token),
+            state.words,
             all_items,
             evidence[settling:],
             longest_pause=state.longest_pause,
             settled=state.settled + settling,
+            typed=state.typed,
         )
 
     def scores(self, state: DefaultState) -> Array:
-        return self._mix.scores(self._channels(state))
+        mix = self._mix if state.view.has_known_shapes else self._blind_mix
+        doubted = min(state.sums[-1].unknown_words, _MOST_DOUBTED_WORDS)
+        if doubted:
+            mix = Mix(mix.weights, mix.lapse + _DOUBT_PER_UNKNOWN_WORD * doubted)
+        return mix.scores(self._channels(state))
 
     def channels(self, example: Example) -> Array:
         """Resolve a round, and give the rows that the mix weighs, for training it."""
@@ -167,7 +198,7 @@ class DefaultResolver(Resolver[DefaultState]):
             and (state.view.scene, state.words) == (example.scene, words)
             and state.view.memory_stamp is self._adaptation.memory.stamp
         ):
-            state = self.start(example.scene)
+            state = replace(self.start(example.scene), typed=False)
             for word in words:
                 earlier = state
                 state = self.step(earlier, word)
@@ -189,8 +220,9 @@ class DefaultResolver(Resolver[DefaultState]):
         self, before: EvidenceSums, item: Item, item_evidence: Evidence, view: SceneView
     ) -> EvidenceSums:
         roles = before.roles
-        if item.is_relation and has_landmarks(view.scene):
-            roles = roles.after_relation(item, item_evidence.fits, view.near)
+        if landmarks := view.landmarks_for(item):
+            last = view.history.last if view.history else None
+            roles = roles.after_relation(item, item_evidence.fits, landmarks, last)
         elif roles.landmark is None:
             roles = roles.after_word(item_evidence.fits)
         else:
@@ -200,12 +232,18 @@ class DefaultResolver(Resolver[DefaultState]):
                     np.log(fits) + _RECALL_OF_LANDMARKS * item_evidence.recalled.sum(axis=0)
                 )
             leave = leaving(item, self._background.leaving)
-            roles = roles.after_either(item_evidence.fits, fits[view.near.neighbours], leave)
+            as_target = item_evidence.fits
+            if item.is_earlier_landmark and view.history:
+                as_target = np.full_like(fits, _EARLIER_LANDMARK_AS_TARGET)
+            roles = roles.after_either(as_target, fits, leave)
         share = roles.target_share
         recalled = before.recalled
         if item_evidence.recalled is not None:
             recalled = recalled + share * item_evidence.recalled
-        return EvidenceSums(roles, recalled, before.length + share * item_evidence.length)
+        length = before.length + share * item_evidence.length
+        unknown_words = before.unknown_words + item_evidence.unknown
+        new_pairs = before.new_pairs + item_evidence.new_pair
+        return EvidenceSums(roles, recalled, length, unknown_words, new_pairs)
 
     def _channels(self, state: DefaultState) -> Array:
         """The scores that the mix weighs, with a row for each of `_CHANNELS`."""
@@ -215,4 +253,5 @@ class DefaultResolver(Resolver[DefaultState]):
         named = state.view.named * min(sums.length, 1.0)
         background = np.array([words, words / length**0.5, state.hesitation])
         recalled = (sums.recalled / length, sums.recalled / length**0.5)
-        return np.concatenate([background, *recalled, named, named * np.log(length)])
+        channels = np.concatenate([background, *recalled, named, named * np.log(length)])
+        return channels / (1 + _FLATTENING_PER_NEW_PAIR * min(sums.new_pairs, _MOST_NEW_PAIRS))

@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from pentogame.resolve.calibration import Mix, fit_mix
 from pentogame.resolve.default.background import Background, item_units
 from pentogame.resolve.default.evidence import has_landmarks, ratios, weight_of
 from pentogame.resolve.default.features import FeatureSpace
+from pentogame.resolve.default.landmarks import LIKENESSES, Likeness
 from pentogame.resolve.default.phrases import CueReader, is_hesitation
 from pentogame.resolve.default.resolver import (
     BACKGROUND_CHANNELS,
@@ -25,12 +28,14 @@ from pentogame.resolve.default.weights import TrainingChoice, fit_weights
 from pentogame.resolve.examples import Example
 from pentogame.resolve.splits import held_out_parts, interleaved
 from pentogame.words.language import language_named
+from pentogame.words.vectors import vectors_for
 
 _NEGLIGIBLE_SHARE = 0.02
 
 _FOLDS = 3
 # Fifteen weights need no more rounds than this.
-_ROUNDS_FOR_MIX = 2400
+_ROUNDS_FOR_MIX = 7000
+_SPEAKERS_PER_BLIND_ONE = 4
 _PULL_OF_PRIOR_MIX = 4.0
 _MOST_LAPSE = 0.15
 _TRUST_IN_USUAL_LEAVING = 5.0
@@ -55,11 +60,16 @@ class _TrainingRound:
         self._pauses = [unit for number in range(longest) for unit in pause_units(number + 1)]
         word_units = [unit for units in self._units for unit in units]
         self.units = list(dict.fromkeys([*self._pauses, *word_units]))
+        self._has_landmark = has_landmarks(scene) and any(
+            item.is_relation
+            and (item.relation not in LIKENESSES or Likeness(scene, item.relation).applies)
+            for item in self.items
+        )
         self.judge_roles({}, None)
 
     def judge_roles(self, leaving: Mapping[str, float], background: Background | None) -> None:
         """Work out which words were about the target, by the cues and, if given, their meaning."""
-        if has_landmarks(self.example.scene) and any(item.is_relation for item in self.items):
+        if self._has_landmark:
             fits = [
                 ratios(weight_of(item) * self._features @ background.meaning(units))
                 if background
@@ -77,22 +87,26 @@ class _TrainingRound:
         of_target = defaultdict(float, dict.fromkeys(self._pauses, 1.0))
         of_landmark: dict[str, float] = defaultdict(float)
         for item, units, share in zip(self.items, self._units, about_target, strict=True):
+            if item.cue.startswith("grammar"):
+                continue  # "but" and "not" would learn on which boards people need them
             weight = weight_of(item)
             for unit in units:
                 if share > _NEGLIGIBLE_SHARE:
                     of_target[unit] += weight * share
                 if 1 - share > _NEGLIGIBLE_SHARE and not item.cue:
                     of_landmark[unit] += weight * (1 - share)
-        choices = [TrainingChoice(of_target, self._features, self.target)]
+        worth = self.example.worth
+        choices = [TrainingChoice(of_target, self._features, self.target, worth)]
         if of_landmark and self.landmark is not None:
-            choices.append(TrainingChoice(of_landmark, self._features, self.landmark))
+            choices.append(TrainingChoice(of_landmark, self._features, self.landmark, worth))
         return choices
 
 
 class Training:
     def __init__(self, examples: Sequence[Example], language: str, hesitations: bool) -> None:
         self._reader = CueReader(language_named(language))
-        self._space = FeatureSpace.covering(example.scene for example in examples)
+        self._vectors = vectors_for(language)
+        self._space = FeatureSpace.covering([example.scene for example in examples])
         # The rounds are shuffled, so that the mix cannot learn a corpus's schedule of targets.
         examples = interleaved(examples, seed=0)
         self._rounds = [
@@ -116,31 +130,32 @@ class Training:
             fit_weights(choices, units, self._space.aspects),
             np.array([counts[unit] / len(rounds) for unit in units]),
             self._leaving,
+            self._vectors,
         )
 
-    def mixes(self) -> tuple[Mix, Mix]:
-        """The calibrated weights of the channels, with adaptation and without."""
-        adapted = []
-        alone = []
-        targets = []
+    def mixes(self) -> tuple[Mix, Mix, Mix]:
+        """The weights of the channels: with adaptation, without, and for unknown figures."""
+        adapted: list[_Played] = []
+        alone: list[_Played] = []
+        blind: list[_Played] = []
         stride = math.ceil(len(self._rounds) / _ROUNDS_FOR_MIX)
         for rest, held in self._folds:
             background = self.background(rest)
             resolver = DefaultResolver(background, Mix(PRIOR_MIX), adapt=True)
             unadapted = DefaultResolver(background, Mix(PRIOR_MIX), adapt=False)
-            rounds = (self._rounds[index] for index in held)
-            speakers = [
-                list(own) for _, own in groupby(rounds, lambda played: played.example.speaker)
-            ]
-            for own in speakers[::stride]:
-                resolver.forget()
-                for played in own[:_ROUNDS_FOR_MIX]:
-                    adapted.append(resolver.channels(played.example))
-                    alone.append(unadapted.channels(played.example)[:BACKGROUND_CHANNELS])
-                    targets.append(played.target)
-                    resolver.learn(played.example)
-        return _fitted_mix(adapted, targets, len(PRIOR_MIX)), _fitted_mix(
-            alone, targets, BACKGROUND_CHANNELS
+            examples = (self._rounds[index].example for index in held)
+            by_speaker = groupby(examples, lambda example: example.speaker)
+            speakers = [list(own)[:_ROUNDS_FOR_MIX] for _, own in by_speaker][::stride]
+            for own in speakers:
+                adapted += _played(resolver, own)
+                alone += _played(unadapted, own)
+            for own in speakers[::_SPEAKERS_PER_BLIND_ONE]:
+                blind += _played(resolver, _with_unknown_figures(own))
+        # The blind rounds also show how far memory can be trusted when a stranger's words are new.
+        return (
+            _fitted_mix(adapted + blind, len(PRIOR_MIX)),
+            _fitted_mix(alone, BACKGROUND_CHANNELS),
+            _fitted_mix(blind or adapted, len(PRIOR_MIX)),
         )
 
     def _sort_out_landmarks(self) -> None:
@@ -154,8 +169,30 @@ class Training:
             self._leaving = _learnt_leaving(with_landmark)
 
 
-def _fitted_mix(channels: Sequence[Array], targets: Sequence[int], used: int) -> Mix:
+class _Played(NamedTuple):
+    channels: Array
+    target: int
+
+
+def _played(resolver: DefaultResolver, examples: Iterable[Example]) -> Iterator[_Played]:
+    """One speaker's rounds, each scored before it is learnt from."""
+    resolver.forget()
+    for example in examples:
+        yield _Played(resolver.channels(example), example.scene.index(example.target))
+        resolver.learn(example)
+
+
+def _with_unknown_figures(examples: Iterable[Example]) -> Iterator[Example]:
+    """The rounds as if nobody had seen their figures before. No pentomino is ever new."""
+    for example in examples:
+        if example.scene.family != "pentomino":
+            yield replace(example, scene=replace(example.scene, family="unknown"))
+
+
+def _fitted_mix(played: Sequence[_Played], used: int) -> Mix:
     """Fit a mix of the first `used` channels. The others weigh nothing."""
+    channels = [each.channels[:used] for each in played]
+    targets = [each.target for each in played]
     prior = PRIOR_MIX[:used]
     least = LEAST_MIX[:used]
     weights, lapse = fit_mix(channels, targets, prior, least, _PULL_OF_PRIOR_MIX, _MOST_LAPSE)

@@ -16,6 +16,8 @@ _STEPS = 60
 _LEARNING_RATE = 0.25
 _VARIANCE_FLOOR = 0.05
 _USES_OF_A_COMMON_UNIT = 60
+# Each step goes without this share of the units said, so that no unit comes to lean on another.
+_DROPOUT = 0.4
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class TrainingChoice:
     units: Mapping[str, float]
     features: Array
     chosen: int
+    worth: float
 
 
 def fit_weights(
@@ -39,6 +42,7 @@ def fit_weights(
     sizes = np.array([len(choice.features) for choice in choices])
     scene_starts = np.cumsum(sizes) - sizes
     chosen = scene_starts + [choice.chosen for choice in choices]
+    worth = np.repeat([choice.worth for choice in choices], sizes).astype(np.float32)
     leeway = np.array([LEEWAY[kind_of(unit)] for unit in units], dtype=np.float32)
     # Chance pushes a unit's weights with the root of its uses, so the prior pulls back as hard.
     pull = np.sqrt(1 + np.asarray(abs(said).sum(axis=0))[:, None] / _USES_OF_A_COMMON_UNIT)
@@ -46,11 +50,16 @@ def fit_weights(
     weights = np.zeros((len(units), len(varying)), dtype=np.float32)
     velocity = np.zeros_like(weights)
     energy = np.zeros((len(units), 1), dtype=np.float32)
+    shares = said.data
+    random = np.random.default_rng(0)
     for step in range(_STEPS if weights.size else 0):
+        kept = random.random(len(shares), np.float32) >= _DROPOUT
+        said.data = shares * kept / np.float32(1 - _DROPOUT)
         scores = seen @ (said @ weights).ravel()
         errors = np.exp(scores - np.repeat(np.maximum.reduceat(scores, scene_starts), sizes))
         errors /= np.repeat(np.add.reduceat(errors, scene_starts), sizes)
         errors[chosen] -= 1
+        errors *= worth
         gradient = said.T @ (seen.T @ errors).reshape(len(choices), -1)
         # Adam with one step size for each unit. The prior's pull is taken as an implicit step,
         # because a general optimiser crawls where that pull is stiff.

@@ -41,6 +41,12 @@ def play(
         bool,
         typer.Option("--swap-roles", help="Take turns: the computer describes every second piece."),
     ] = False,
+    challenge: Annotated[
+        bool, typer.Option("--challenge", help="Play on while it grows harder, for a best score.")
+    ] = False,
+    speak: Annotated[
+        bool, typer.Option("--speak/--no-speak", help="Say questions and descriptions aloud.")
+    ] = True,
     audio: Annotated[
         bool, typer.Option("--audio/--no-audio", help="Record the audio beside the log.")
     ] = True,
@@ -83,6 +89,8 @@ def play(
         out=out,
         record_audio=audio,
         swap_roles=swap_roles,
+        challenge=challenge,
+        speak=speak,
     )
     if problem := display_check.result():
         raise InputError(problem)

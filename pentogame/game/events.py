@@ -210,6 +210,8 @@ class SessionStarted(BaseEvent):
     adapt: bool = True
     swap_roles: bool = False
     """The computer describes in some of the rounds."""
+    challenge: bool = False
+    """The game grows harder as the player succeeds."""
     corpus: str | None = None
     credit: str | None = None
     """Who made an imported corpus, and on what terms."""
@@ -333,11 +335,29 @@ class HypothesisChanged(RoundEvent):
     piece: str | None = None
 
 
+class Option(Frozen):
+    """One answer that a question offers, such as "the red one", with the pieces that it fits."""
+
+    text: str
+    pieces: tuple[str, ...]
+
+
 class Asked(RoundEvent):
-    """The game asks "this one?"."""
+    """The game asks "this one?" of a piece, or with no piece another question."""
 
     type: Literal["ask"] = "ask"
-    piece: str
+    piece: str | None = None
+    text: str | None = None
+    """As it is shown and spoken. A wizard's question has none, since the study words it."""
+    options: tuple[Option, ...] = ()
+    """What the question offers. With one option, it is answered by yes or no."""
+
+
+class Remarked(RoundEvent):
+    """The game says something that needs no answer."""
+
+    type: Literal["remark"] = "remark"
+    text: str
 
 
 class Answered(RoundEvent):
@@ -383,6 +403,7 @@ Event = Annotated[
     | BeliefChanged
     | HypothesisChanged
     | Asked
+    | Remarked
     | Answered
     | Picked
     | RoundEnded

@@ -55,6 +55,7 @@ def open_game(setup: GameSetup, host: Host) -> Game:
             model=stored.label,
             adapt=setup.adapt,
             swap_roles=setup.swap_roles,
+            challenge=setup.challenge,
         )
     )
     profile.join(journal, folder)

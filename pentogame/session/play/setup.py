@@ -35,6 +35,10 @@ class GameSetup:
     record_audio: bool = True
     swap_roles: bool = False
     """The computer describes in every second round."""
+    challenge: bool = False
+    """The game grows harder as the player succeeds."""
+    speak: bool = True
+    """The game says its questions and descriptions aloud, where the system has a voice."""
 
     def open(self, host: "Host") -> "Session":
         from pentogame.session.play.opening import open_game  # too slow for a window's thread

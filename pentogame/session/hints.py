@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pentogame.describe.repertoire import Part
@@ -26,11 +27,24 @@ class Hinter:
     def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary | None) -> None:
         self._recogniser = recogniser
         self._vocabulary = vocabulary
+        self._hints = Hints()
 
     def prepare(self, scene: Scene, earlier: Sequence[Example]) -> None:
-        """Tell the recogniser of this board, and of the player's earlier rounds."""
+        """Tell the recogniser of this board, and of the player's earlier rounds.
+
+        No reply is due on a new board.
+        """
         if self._recogniser.takes_hints:
-            self._recogniser.expect(hints_for(self._vocabulary, scene, earlier))
+            self._tell(hints_for(self._vocabulary, scene, earlier))
+
+    def expect_reply(self, due: bool) -> None:
+        """Say whether a question is open or a pick was just wrong. Repeating it costs nothing."""
+        if self._recogniser.takes_hints and due != self._hints.reply_is_due:
+            self._tell(replace(self._hints, reply_is_due=due))
+
+    def _tell(self, hints: Hints) -> None:
+        self._hints = hints
+        self._recogniser.expect(hints)
 
 
 def vocabulary_for_hints(family: str, language: str, model: Path | None) -> Vocabulary | None:

@@ -14,6 +14,8 @@ class Hints:
     """Phrases that fit some piece on the board, weighted so that each piece counts 1."""
     said: Sequence[Sequence[str]] = ()
     """This player's earlier descriptions."""
+    reply_is_due: bool = False
+    """The game has asked something or picked wrongly, so a short answer is likely."""
 
 
 class Decoding(Protocol):

@@ -25,6 +25,8 @@ class Speech:
     end: float | None = None
     """When the voice stopped; known once the report is final."""
     by: Speaker = "speaker"
+    unclear: bool = False
+    """The recogniser could not make it out, so its words are a guess. Only in a final report."""
 
 
 @dataclass(frozen=True, slots=True)

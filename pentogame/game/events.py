@@ -27,10 +27,13 @@ RECORDED_STAGES: tuple[Stage, ...] = ("sound-check", "instructions", "trials", "
 
 Action = Literal["select", "confirm", "retry", "skip"]
 
-LOG_FORMAT = 1
+LOG_FORMAT = 2
 DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is speaking."
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
+Topic = Literal["colour", "shape", "size", "place"]
+Act = Literal["describe", "yes", "no", "unsure", "restart", "help", "aside"]
+"""What an utterance does. `unsure` is a reply that may be a yes or not."""
 Partner = Literal["player", "computer"]
 Picker = Literal["resolver", "wizard", "script", "listener", "player"]
 
@@ -77,6 +80,8 @@ class Trial(Frozen):
     decoy: str | None = None
     """The piece that is wrongly picked in place of the listener's first response."""
     time_limit: float | None = None
+    questions: bool = False
+    """The resolver converses as in a game, and does not only ask "this one?"."""
     resumed: bool = False
     """An earlier round began this trial and was interrupted."""
 
@@ -274,6 +279,15 @@ class SessionEnded(BaseEvent):
     completed: bool = True
 
 
+class Stakes(Frozen):
+    """What a challenge sets for a round."""
+
+    level: int = Field(ge=1)
+    time_limit: float = Field(gt=0)
+    names: tuple[str, ...] = ()
+    """The player's own words for the target's shape that the game has learnt by now."""
+
+
 class RoundStarted(RoundEvent):
     type: Literal["round"] = "round"
     scene: Scene
@@ -285,6 +299,7 @@ class RoundStarted(RoundEvent):
     label: str | None = None
     """What a corpus calls this round."""
     trial: Trial | None = None
+    stakes: Stakes | None = None
 
 
 class TokenAdded(RoundEvent):
@@ -315,6 +330,30 @@ class TokensCommitted(RoundEvent):
     """If not given, the next open tokens of anybody."""
 
 
+class Relation(Frozen):
+    """How the player says that the target stands to a piece that the game asked about or picked."""
+
+    name: str
+    piece: str
+    chance: float = Field(gt=0, le=1)
+    """That this is what the words meant."""
+    steps: int | None = None
+    """How far, if a direction came with a number."""
+
+
+class Understood(RoundEvent):
+    """What the game made of the player's words since the last such event."""
+
+    type: Literal["understood"] = "understood"
+    act: Act
+    words: tuple[str, ...]
+    describing: tuple[int, ...] = ()
+    """The places in `words` of those that describe the target. Only they reach the resolver."""
+    relations: tuple[Relation, ...] = ()
+    restart: bool = False
+    """All that the player said before in this round is taken back."""
+
+
 class SaidAll(RoundEvent):
     """The computer has nothing to add to its description, unless a wrong pick gives it more."""
 
@@ -340,6 +379,8 @@ class Option(Frozen):
 
     text: str
     pieces: tuple[str, ...]
+    borderline: tuple[str, ...] = ()
+    """Those of which a player might say it or not."""
 
 
 class Asked(RoundEvent):
@@ -349,6 +390,7 @@ class Asked(RoundEvent):
     piece: str | None = None
     text: str | None = None
     """As it is shown and spoken. A wizard's question has none, since the study words it."""
+    about: Topic | None = None
     options: tuple[Option, ...] = ()
     """What the question offers. With one option, it is answered by yes or no."""
 
@@ -399,6 +441,7 @@ Event = Annotated[
     | TokenAdded
     | TokenRevoked
     | TokensCommitted
+    | Understood
     | SaidAll
     | BeliefChanged
     | HypothesisChanged

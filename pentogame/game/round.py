@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from pentogame.game import events as ev
 from pentogame.game.events import RoundEvent
 from pentogame.scene.pieces import Scene
-from pentogame.words.tokens import Speaker, Token, without_outer_pauses
+from pentogame.words.tokens import PAUSE, Speaker, Token, without_outer_pauses
 
 RIGHT_PICK = 1
 WRONG_PICK = -2
@@ -16,6 +16,8 @@ DECLINED_SHARE = 0.02
 HIDDEN_TARGET = ""
 """Stands for the target wherever it must not be known. No log holds it."""
 
+Use = Literal["describes", "replies", "aside", "withdrawn"]
+"""What a token was taken for. Only a round that converses has any but the first."""
 Belief = tuple[float, ...]
 _State = TypeVar("_State")
 
@@ -46,6 +48,20 @@ class Step:
     by: Speaker = "speaker"
     final: bool = False
     """It can no longer be revoked."""
+    use: Use = "describes"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A question or a wrong pick, with what the player has made of it so far."""
+
+    start: int
+    """How many steps came before it."""
+    piece: str | None = None
+    asked: ev.Asked | None = None
+    """None for a pick."""
+    answer: str | None = None
+    relations: tuple[ev.Relation, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +82,10 @@ class Round:
     landmark: str | None = None
     label: str | None = None
     trial: ev.Trial | None = None
+    stakes: ev.Stakes | None = None
     seats: Seats = Seats()
+    converses: bool = False
+    """The resolver understands replies, sets other talk aside and asks real questions."""
     adapts: bool = True
     """The resolver uses what it has learnt of the player, and learns from this round."""
     began_hidden: bool = False
@@ -77,6 +96,13 @@ class Round:
     hypothesis: str | None = None
     question: str | None = None
     """The piece that an open "this one?" is about."""
+    asking: ev.Asked | None = None
+    """The open question, whatever it is about."""
+    turns: tuple[Turn, ...] = ()
+    understood: int = 0
+    """How many of the steps the game has made something of."""
+    remark: str | None = None
+    """What the game has said since the player last spoke, if that was no question."""
     declined: tuple[str, ...] = ()
     questions: int = 0
     picks: tuple[str, ...] = ()
@@ -103,8 +129,19 @@ class Round:
         return [step.token.text for step in self.steps]
 
     def tokens_of(self, *speakers: Speaker) -> tuple[str, ...]:
-        """What these speakers said, without the silence before and after it."""
-        return without_outer_pauses([step.token.text for step in self.steps if step.by in speakers])
+        """What these speakers said of the target, without the silence before and after it."""
+        describing = (step for step in self.steps if step.use == "describes")
+        return without_outer_pauses([step.token.text for step in describing if step.by in speakers])
+
+    @property
+    def focus(self) -> str | None:
+        """The piece that "it" and "that one" mean: the last one asked about or wrongly picked."""
+        return next((turn.piece for turn in reversed(self.turns) if turn.piece), None)
+
+    @property
+    def time_limit(self) -> float | None:
+        terms = self.trial or self.stakes
+        return terms.time_limit if terms else None
 
     @property
     def player_tokens(self) -> tuple[str, ...]:
@@ -188,7 +225,7 @@ def advance_round(current: Round, event: RoundEvent) -> Round:
         case ev.TokenAdded():
             if (event.by == "computer") == current.seats.player_describes:
                 raise ValueError(f"its word is by the {event.by}, who does not describe here")
-            step = Step(event.token, event.t, by=event.by)
+            step = Step(event.token, event.t, by=event.by, use=_use_of_next(current, event.token))
             return changed(current, steps=(*current.steps, step), said_all=False)
         case ev.TokenRevoked():
             return changed(current, steps=_revoked(current.steps, event.by))
@@ -201,12 +238,14 @@ def advance_round(current: Round, event: RoundEvent) -> Round:
         case ev.HypothesisChanged():
             check_piece(current.scene, event.piece)
             return replace(current, hypothesis=event.piece)
+        case ev.Understood():
+            return _understood(current, event)
         case ev.Asked():
-            check_piece(current.scene, event.piece)
-            return replace(_shown(current), question=event.piece, questions=current.questions + 1)
+            return _asked(_shown(current), event)
+        case ev.Remarked():
+            return replace(current, remark=event.text)
         case ev.Answered():
-            refused = (current.question,) if event.answer == "no" and current.question else ()
-            return replace(_shown(current), question=None, declined=current.declined + refused)
+            return _answered(_shown(current), event)
         case ev.Picked():
             return _picked(current, event)
         case ev.RoundEnded():
@@ -243,7 +282,7 @@ def _committed(steps: tuple[Step, ...], event: ev.TokensCommitted) -> tuple[Step
     committed = list(steps)
     for index, token in zip(places, event.tokens, strict=True):
         step = steps[index]
-        committed[index] = Step(token, step.heard_at, step.belief, step.by, final=True)
+        committed[index] = Step(token, step.heard_at, step.belief, step.by, True, step.use)
     return tuple(committed)
 
 
@@ -253,8 +292,77 @@ def _with_belief(current: Round, belief: Belief) -> Round:
     if not current.steps:
         return replace(current, prior=belief)
     last = current.steps[-1]
-    believed = Step(last.token, last.heard_at, belief, last.by, last.final)
+    believed = Step(last.token, last.heard_at, belief, last.by, last.final, last.use)
     return changed(current, steps=(*current.steps[:-1], believed))
+
+
+def _use_of_next(current: Round, token: Token) -> Use:
+    """A pause goes with the word before it. A word describes until it is understood otherwise."""
+    return current.steps[-1].use if token.text == PAUSE and current.steps else "describes"
+
+
+def _understood(current: Round, event: ev.Understood) -> Round:
+    earlier = current.steps[: current.understood]
+    turns = current.turns
+    if event.restart:
+        earlier = tuple(
+            replace(step, use="withdrawn") if step.use == "describes" else step for step in earlier
+        )
+        turns = tuple(Turn(turn.start, turn.piece) for turn in turns)
+    for relation in event.relations:
+        check_piece(current.scene, relation.piece)
+    if event.relations and turns:
+        turns = (*turns[:-1], replace(turns[-1], relations=turns[-1].relations + event.relations))
+    steps = earlier + _with_uses(current.steps[current.understood :], event)
+    return replace(current, steps=steps, understood=len(steps), turns=turns, remark=None)
+
+
+def _with_uses(steps: tuple[Step, ...], event: ev.Understood) -> tuple[Step, ...]:
+    other_use: Use = "aside" if event.act == "aside" else "replies"
+    uses: list[Use] = [other_use] * len(event.words)
+    for place in event.describing:
+        if not 0 <= place < len(uses):
+            raise ValueError("it points at a word that it does not hold")
+        uses[place] = "describes"
+    places = [place for place, step in enumerate(steps) if step.token.text != PAUSE]
+    words = tuple(steps[place].token.text for place in places)
+    if words != event.words:  # the transcript has been corrected since
+        logged = dict(zip(event.words, uses, strict=True))
+        uses = [logged.get(word, "describes" if event.describing else other_use) for word in words]
+    marked = list(steps)
+    for place, use in zip(places, uses, strict=True):
+        marked[place] = replace(steps[place], use=use)
+    return tuple(marked)
+
+
+def _asked(current: Round, event: ev.Asked) -> Round:
+    for option in event.options:
+        for piece in option.pieces + option.borderline:
+            check_piece(current.scene, piece)
+    check_piece(current.scene, event.piece)
+    return replace(
+        current,
+        question=event.piece,
+        asking=event,
+        questions=current.questions + 1,
+        turns=(*current.turns, Turn(len(current.steps), event.piece, event)),
+        remark=None,
+    )
+
+
+def _answered(current: Round, event: ev.Answered) -> Round:
+    refused = (current.question,) if event.answer == "no" and current.question else ()
+    turns = current.turns
+    if turns and current.asking:
+        turns = (*turns[:-1], replace(turns[-1], answer=event.answer))
+    return replace(
+        current,
+        question=None,
+        asking=None,
+        declined=current.declined + refused,
+        turns=turns,
+        remark=None,
+    )
 
 
 def _shown(current: Round) -> Round:
@@ -268,7 +376,14 @@ def _picked(current: Round, event: ev.Picked) -> Round:
     check_piece(current.scene, event.piece)
     if event.by == "script":
         current = replace(current, pending=(), shown_action=None, scripted_pick=event.piece)
-    return replace(_shown(current), picks=(*current.picks, event.piece), question=None)
+    return replace(
+        _shown(current),
+        picks=(*current.picks, event.piece),
+        question=None,
+        asking=None,
+        turns=(*current.turns, Turn(len(current.steps), event.piece)),
+        remark=None,
+    )
 
 
 def _ended(current: Round, event: ev.RoundEnded) -> Round:
@@ -282,6 +397,7 @@ def _ended(current: Round, event: ev.RoundEnded) -> Round:
         outcome=event.outcome,
         ended=event.t,
         question=None,
+        asking=None,
         pending=(),
     )
 
@@ -291,7 +407,7 @@ def _without_effect(current: Round, action: ev.Action) -> Round:
     reopened = replace(current, target=target, outcome=None, ended=None)
     match action:
         case "select":
-            return replace(current, question=None)
+            return replace(current, question=None, asking=None)
         case "retry" if current.declined:
             return replace(current, question=current.declined[-1], declined=current.declined[:-1])
         case "confirm":

@@ -17,6 +17,8 @@ from pentogame.game.round import (
 )
 from pentogame.words.hearing import ECHO_SECONDS
 
+CONVERSATION_LANGUAGES = ("en", "de")
+
 
 @dataclass(frozen=True, slots=True)
 class StudyState:
@@ -135,6 +137,7 @@ def advance(state: GameState, event: ev.Event) -> GameState:
 def _new_round(state: GameState, event: ev.RoundStarted) -> Round:
     deaf = state.round.deaf if state.round else ()
     settings = event.trial or state.session
+    seats = _seats(state, event)
     return Round(
         event.round,
         event.scene,
@@ -143,11 +146,19 @@ def _new_round(state: GameState, event: ev.RoundStarted) -> Round:
         landmark=event.landmark,
         label=event.label,
         trial=event.trial,
-        seats=_seats(state, event),
+        stakes=event.stakes,
+        seats=seats,
+        converses=seats.matcher == "resolver" and _converses(state, event),
         adapts=settings.adapt if settings else True,
         began_hidden=event.target == HIDDEN_TARGET,
         deaf=tuple(spell for spell in deaf if spell.end > event.t),
     )
+
+
+def _converses(state: GameState, event: ev.RoundStarted) -> bool:
+    if state.session is None or state.session.language not in CONVERSATION_LANGUAGES:
+        return False
+    return event.trial.questions if event.trial else state.session.format >= 2
 
 
 def _seats(state: GameState, event: ev.RoundStarted) -> Seats:

@@ -58,7 +58,7 @@ class RoundRunner:
     def tick(self) -> None:
         """Not to be called while the session is paused."""
         current = self._journal.round
-        limit = current.trial.time_limit if current.trial else None
+        limit = current.time_limit
         out_of_time = limit and current.elapsed(self._journal.now()) >= limit
         if out_of_time and not current.outcome and not current.pending:
             self.end("timeout")

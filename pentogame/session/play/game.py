@@ -1,18 +1,18 @@
-"""A game: rounds follow each other until the planned number is played."""
+"""A game: rounds follow each other until its dealer has no more."""
 
-from random import Random
 from typing import TYPE_CHECKING
 
 from pentogame.game import events as ev
 from pentogame.game.replies import Intent, read_reply
-from pentogame.game.targets import swapped_target_order, target_order
 from pentogame.scene.boards import Board, board_named
 from pentogame.session import commands
 from pentogame.session.base import Session
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
+from pentogame.session.play.dealers import dealer_for
 from pentogame.session.play.lexicon import Lexicon
 from pentogame.session.play.profiles import ProfileKeeper
+from pentogame.session.prompter import Prompter
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
 
@@ -33,23 +33,19 @@ class Game(Session):
         profile: ProfileKeeper | None = None,
         microphone: "Microphone | None" = None,
         hinter: "Hinter | None" = None,
+        prompter: Prompter | None = None,
     ) -> None:
         """`board` is for one that its name alone does not give, as with a lab's own figures."""
         super().__init__(journal, learner, microphone)
+        self._prompter = prompter or Prompter(journal)
         header = journal.state.session
-        assert header and header.board and header.rounds
-        self._planned_rounds = header.rounds
-        self._swaps_roles = header.swap_roles
+        assert header and header.board
         self._language = language_named(header.language)
         self._board = board or board_named(header.board)
         self._profile = profile
         self._hinter = hinter
         self._hints_are_stale = True
-        # Targets draw on a generator of their own, so that skipping does not change their order.
-        self._moves = Random(header.seed)
-        self._scene = self._board.deal(self._moves)
-        order = swapped_target_order if self._swaps_roles else target_order
-        self._targets = order(self._scene.ids, Random(f"targets {header.seed}"))
+        self._dealer = dealer_for(header, self._board)
         self._review_all_words()
         self._next_round()
 
@@ -72,22 +68,27 @@ class Game(Session):
                 self._forget(command.word)
             case commands.RecordAudio() if self._microphone:
                 self._microphone.record(command.on)
+            case commands.SpeakAloud():
+                self._prompter.switch_voice(command.on)
             case commands.UseTyping():
                 self._use_typing()
 
     def tick(self) -> None:
         assert self._runner
         self._tend_microphone()
+        self._prompter.tick()
         state = self._journal.state
         if state.paused or state.end:
             return
         self._runner.tick()
-        if not self._runner.result_was_shown:
+        self._learn()  # the clock may have ended the round
+        if not self._runner.result_was_shown or self._prompter.busy:
             return
-        if self._journal.round.number < self._planned_rounds:
-            self._next_round()
-        else:
+        if self._dealer.is_over(self._journal.state):
+            self._prompter.stop()
             self._journal.emit(ev.SessionEnded())
+        else:
+            self._next_round()
 
     def pause_for_microphone(self) -> None:
         self._pause_for("microphone")
@@ -96,22 +97,15 @@ class Game(Session):
         assert self._runner
         if self._journal.state.end:
             return
+        self._prompter.stop()
         finished = self._journal.round.outcome is not None
         if not finished:
             self._runner.end("interrupted")
-        completed = finished and self._journal.round.number == self._planned_rounds
+        completed = finished and self._dealer.is_over(self._journal.state)
         self._journal.emit(ev.SessionEnded(completed=completed))
 
     def _next_round(self) -> None:
-        last = self._journal.state.round
-        if last and last.outcome == "found":
-            self._scene = self._board.move(self._scene, last.target, self._moves)
-        number = last.number + 1 if last else 1
-        describer: ev.Partner = "computer" if self._swaps_roles and number % 2 == 0 else "player"
-        target = next(self._targets)
-        self._begin_round(
-            ev.RoundStarted(round=number, scene=self._scene, target=target, describer=describer)
-        )
+        self._begin_round(self._dealer.next_round(self._journal.state, self.learnt))
         self._hints_are_stale = True
 
     def _obey(self, intent: Intent | None) -> None:
@@ -120,7 +114,10 @@ class Game(Session):
             self._pause_for("player")
         elif intent == "resume":
             self._resume_from("player")
-        # At once, and not when the next round begins: the result shows the newly learnt words.
+        self._learn()
+
+    def _learn(self) -> None:
+        """At once, and not when the next round begins: the result shows the newly learnt words."""
         if self._journal.round.outcome and (lessons := self._learner.catch_up(self._journal.state)):
             self._lexicon.review(lessons)
             self.learnt = self._lexicon.words
@@ -142,6 +139,7 @@ class Game(Session):
         if self._journal.state.end is None:
             self._journal.emit(ev.Forgot(word=word))
         self._learner.forget(word)
+        self._dealer.forget(word)
         self._review_all_words()
         self._hints_are_stale = True
         if self._profile:
@@ -161,6 +159,10 @@ class Game(Session):
         if self._hinter and self._hints_are_stale:
             self._hints_are_stale = False
             self._hinter.prepare(self._journal.round.scene, self._learner.lessons)
+        if self._hinter:
+            current = self._journal.round
+            awaits_reply = current.question is not None or bool(current.picks)
+            self._hinter.expect_reply(awaits_reply and not current.outcome)
         if not self._microphone:
             return
         if self._journal.state.end:

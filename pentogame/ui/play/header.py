@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
+from pentogame.ui.play.challenge_bar import ChallengeBar
 from pentogame.ui.widgets.layout import STRETCH, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import Button, Label
@@ -84,10 +85,21 @@ class Header(QWidget):
             button.setFixedWidth(92)
         self.score.setContentsMargins(0, 0, 12, 0)
         buttons = row(self.skip, self.pause, self.end, gap=8)
-        self.setLayout(row(Logo(30), self.round, self._marks, STRETCH, self.score, buttons))
+        self._ordinary = QWidget()
+        self._ordinary.setLayout(row(self.round, self._marks, STRETCH, self.score))
+        self.challenge = ChallengeBar()
+        self.challenge.hide()
+        layout = row(Logo(30), self._ordinary, self.challenge, buttons, grow=1)
+        layout.setStretchFactor(self.challenge, 1)
+        self.setLayout(layout)
 
     def show_state(self, state: GameState) -> None:
         round = state.round
+        in_challenge = bool(round and state.session and state.session.challenge)
+        self._ordinary.setVisible(not in_challenge)
+        self.challenge.setVisible(in_challenge)
+        if in_challenge:
+            self.challenge.show_state(state)
         planned = state.session.rounds if state.session else None
         self.round.setText(f"Round {round.number} of {planned}" if round else "pentogame")
         self.score.setText(f"Score {state.score}".replace("-", "−") if round else "")

@@ -11,10 +11,12 @@ from PySide6.QtWidgets import QStackedWidget
 from pentogame.game.summary import GameSummary
 from pentogame.session.commands import Command, Forget
 from pentogame.session.host import Host
+from pentogame.session.play.bests import BestKeeper
 from pentogame.session.play.setup import GameSetup
-from pentogame.session.protocol import Mirror
+from pentogame.session.protocol import Gauges, Mirror
 from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
+from pentogame.ui.play.best_watcher import BestWatcher
 from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.start.start_screen import StartScreen
@@ -37,7 +39,9 @@ class GameWindow(QStackedWidget):
         self._game_is_open = False
         self._refresh_is_due = False
         self._worker = Worker(self)
-        self.start_screen = StartScreen(setup, self._worker)
+        bests = BestKeeper()
+        self._best_watcher = BestWatcher(bests, self._worker)
+        self.start_screen = StartScreen(setup, self._worker, bests)
         self.play_screen = PlayScreen()
         self.end_screen = EndScreen()
         self.study_screen = StudyScreen(self._worker)
@@ -53,6 +57,9 @@ class GameWindow(QStackedWidget):
         self.currentChanged.connect(self.switcher.cancel)
         self.play_screen.commanded.connect(self._send)
         self.play_screen.ended.connect(self.end_game)
+        self.play_screen.header.challenge.clock.follow(lambda: self._gauges().now)
+        self._best_watcher.failed.connect(self.play_screen.banner.announce)
+        self._best_watcher.failed.connect(self.end_screen.banner.announce)
         self.end_screen.again.connect(lambda: self.start_game(self.setup))
         self.end_screen.back.connect(self._back_to_start)
         self.end_screen.replay_wanted.connect(self._replay_last_game)
@@ -67,7 +74,10 @@ class GameWindow(QStackedWidget):
         self._close_game()
         self.setup = setup
         self.start_screen.banner.hide()
+        self.end_screen.banner.hide()
         self.play_screen.prepare(setup)
+        if setup.challenge:
+            self._best_watcher.begin(setup.player)
         self.setCurrentWidget(self.play_screen)  # first, as leaving the start screen frees the mic
         self.host = Host(setup, self._wake)
         self.mirror = Mirror(self.host.connect("player"))
@@ -133,19 +143,26 @@ class GameWindow(QStackedWidget):
         elif mirror.state.end:
             self._show_outcome()  # the game stays open, so that words can still be forgotten
         elif mirror.is_open:
+            self._best_watcher.follow(mirror.state)
+            best = self._best_watcher.best_before(mirror.state)
+            self.play_screen.header.challenge.best_before = best.points
             self.play_screen.show_state(mirror.state, mirror.learnt)
             recording = mirror.gauges.recording
             self.play_screen.input_bar.show_capture(recording, self.host.folder, self._level)
 
     def _level(self) -> float:
+        return self._gauges().level
+
+    def _gauges(self) -> Gauges:
         assert self.mirror
         self.mirror.refresh()
-        return self.mirror.gauges.level
+        return self.mirror.gauges
 
     def _show_outcome(self) -> None:
         assert self.host and self.mirror
         mirror = self.mirror
         mirror.refresh()
+        self._best_watcher.follow(mirror.state)
         folder = self.host.folder
         if mirror.failure:
             saved = f"\nWhat was played is saved in {folder}" if folder else ""
@@ -154,7 +171,8 @@ class GameWindow(QStackedWidget):
             self._back_to_start()
         else:
             self.end_screen.learnt.allow_forgetting(self._game_is_open)
-            self.end_screen.show_game(mirror.state, mirror.learnt, folder)
+            best = self._best_watcher.best_before(mirror.state)
+            self.end_screen.show_game(mirror.state, mirror.learnt, folder, best)
             self.setCurrentWidget(self.end_screen)
 
 

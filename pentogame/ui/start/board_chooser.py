@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QButtonGroup, QGridLayout, QSizePolicy, QWidget
 
@@ -68,11 +68,14 @@ class _Tile(QAbstractButton):
 
 
 class BoardChooser(QWidget):
+    changed = Signal()
+
     def __init__(self, boards: Mapping[str, Board], chosen: str) -> None:
         super().__init__()
         self._given = chosen
         self.tiles = {name: _Tile(name, board) for name, board in boards.items()}
         group = QButtonGroup(self)
+        group.buttonToggled.connect(self.changed)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(GAP - 2)

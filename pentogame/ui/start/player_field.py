@@ -12,6 +12,8 @@ from pentogame.ui.worker import Worker
 
 class PlayerField(QWidget):
     failed = Signal(str)
+    changed = Signal()
+    """The name is another, or its player has been forgotten."""
 
     def __init__(self, name: str | None, worker: Worker) -> None:
         super().__init__()
@@ -23,9 +25,10 @@ class PlayerField(QWidget):
         self.names.setCompleter(None)  # type: ignore[arg-type]  # or Ann would play as Anna
         self._show_placeholder()
         self.names.setEditText(name or "")
-        self.forget = ConfirmButton("Forget this player’s words", "Really forget?", self._forget)
+        self.forget = ConfirmButton("Forget this player", "Really forget?", self._forget)
         self.setLayout(field("Player", self.names, self.forget))
         self.names.editTextChanged.connect(self._offer_forgetting)
+        self.names.editTextChanged.connect(self.changed)
         self._offer_forgetting()
 
     @property
@@ -55,7 +58,7 @@ class PlayerField(QWidget):
             box.setPlaceholderText(
                 "Guest. Played before? Choose your name"
                 if self.known
-                else "Guest. Give a name to keep your words"
+                else "Guest. Give a name to keep your words and bests"
             )
 
     def _offer_forgetting(self) -> None:
@@ -64,5 +67,7 @@ class PlayerField(QWidget):
 
     def _forget(self) -> None:
         if name := self.name:
-            self._worker.run(lambda: forget_player(name), failed=self.failed.emit)
+            self._worker.run(
+                lambda: forget_player(name), lambda _: self.changed.emit(), self.failed.emit
+            )
             self._worker.run(list_players, self._offer, self.failed.emit)

@@ -1,6 +1,7 @@
 """The choices before a game, and the ways to a study and to replay. Enter is enough to play."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLocale, Qt, Signal
@@ -8,8 +9,10 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from pentogame.errors import InputError
+from pentogame.game.challenge import LIVES
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
+from pentogame.session.play.bests import BestKeeper, Bests
 from pentogame.session.play.boards import model_boards
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.start.board_chooser import BoardChooser
@@ -20,7 +23,7 @@ from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.controls import Dropdown, Options, Switch
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
-from pentogame.ui.widgets.parts import Banner, Button, Card, Label, field
+from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label, field
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
@@ -36,6 +39,11 @@ _RULES_IN_TURNS = (
     "When a piece is marked, describe it in your own words, and the computer picks. In every "
     "second round the computer describes a piece, and you click it."
 )
+_RULES_OF_THE_CHALLENGE = (
+    f"Describe each marked piece before the clock runs out. The boards grow harder until your "
+    f"{LIVES} lives are gone. Few words, names of your own and streaks earn more."
+)
+_MODES = {"free": "Free play", "challenge": "Challenge"}
 
 
 def _language_name(code: str) -> str:
@@ -50,9 +58,11 @@ class StartScreen(QWidget):
     study_wanted = Signal()
     replay_wanted = Signal()
 
-    def __init__(self, setup: GameSetup, worker: Worker) -> None:
+    def __init__(self, setup: GameSetup, worker: Worker, bests: BestKeeper) -> None:
         super().__init__()
         self._given = setup
+        self._worker = worker
+        self._bests = bests
         self.banner = Banner()
         try:
             boards, figures = model_boards(setup.model)
@@ -78,6 +88,14 @@ class StartScreen(QWidget):
         self.adapt = Switch("Learn my words", setup.adapt)
         self.record_audio = Switch("Record audio", setup.record_audio)
         self.swap_roles = Switch("Take turns with the computer", setup.swap_roles)
+        self.speak = Switch("Speak aloud", setup.speak)
+        self.speak.setToolTip("The game says its questions and descriptions aloud.")
+        self.mode = Options(_MODES, "challenge" if setup.challenge else "free")
+        self.best = ElidedLabel()
+        if setup.model:
+            self.mode.buttons["challenge"].setEnabled(False)
+            self.mode.setToolTip("The challenge needs the shipped models.")
+            self.best.hide()
         self.rules = Label(role="muted", wrap=True)
         self.study = Entrance("Run a study", "Wizard of Oz", "Ctrl+T", self.study_wanted.emit)
         self.replay = Entrance("Replay", "Watch a session again", "Ctrl+R", self.replay_wanted.emit)
@@ -88,6 +106,9 @@ class StartScreen(QWidget):
         self.input.changed.connect(self._update_voice)
         self.player.failed.connect(self.banner.announce)
         self.swap_roles.toggled.connect(self._update_rules)
+        self.mode.changed.connect(self._update_rules)
+        self.player.changed.connect(self._look_up_best)
+        self.boards.changed.connect(self._look_up_best)
         self._update_voice()
         self._update_rules()
 
@@ -98,10 +119,11 @@ class StartScreen(QWidget):
         talk = row(field("Language", self.language), field("Play by", self.input))
         talk.setStretch(0, 2)
         talk.setStretch(1, len(self.input.buttons))
-        switches = row(self.adapt, self.record_audio, STRETCH, gap=MARGIN)
-        turns = column(row(self.swap_roles, STRETCH), self.rules, gap=4)
-        form = column(self.player, talk, self.voice, game, switches, turns, STRETCH)
-        choices = Card(column(Scroller(form), self.start, grow=0))
+        switches = row(self.adapt, self.record_audio, self.speak, STRETCH)
+        toggles = column(switches, row(self.swap_roles, STRETCH), gap=2)
+        form = column(self.player, talk, self.voice, game, toggles, STRETCH, gap=8)
+        mode = column(self.mode, self.rules, self.best, gap=6)
+        choices = Card(column(Scroller(form), mode, self.start, grow=0))
         choices.setMinimumWidth(460)
         tagline = Label("Describe a piece, and watch it being found.", "muted")
         if model := self._given.model:
@@ -138,10 +160,17 @@ class StartScreen(QWidget):
             resolver=self.resolver.key,
             adapt=self.adapt.isChecked(),
             record_audio=self.record_audio.isChecked(),
-            swap_roles=self.swap_roles.isChecked(),
+            swap_roles=self.swap_roles.isChecked() and not self._challenge,
+            challenge=self._challenge,
+            speak=self.speak.isChecked(),
         )
 
+    @property
+    def _challenge(self) -> bool:
+        return self.mode.key == "challenge"
+
     def showEvent(self, event: QShowEvent) -> None:
+        self._look_up_best()
         if not event.spontaneous():
             self.start.setFocus()
 
@@ -156,7 +185,21 @@ class StartScreen(QWidget):
             self.started.emit(self.setup)
 
     def _update_rules(self) -> None:
-        self.rules.setText(_RULES_IN_TURNS if self.swap_roles.isChecked() else _RULES)
+        rules = _RULES_IN_TURNS if self.swap_roles.isChecked() else _RULES
+        self.rules.setText(_RULES_OF_THE_CHALLENGE if self._challenge else rules)
+        self.start.setText("Start the challenge" if self._challenge else "Start the game")
+        self.rounds.setEnabled(not self._challenge)
+        self.swap_roles.setEnabled(not self._challenge)
+
+    def _look_up_best(self) -> None:
+        look_up = partial(self._bests.bests_of, self.player.name)
+        self._worker.run(look_up, self._show_best, self.best.setText)
+
+    def _show_best(self, bests: Bests) -> None:
+        """Of both ways, since a player who chooses the voice may have to type."""
+        on_board = bests.boards.get(self.boards.key, {})
+        figures = ", ".join(f"{best.points:,} {way}" for way, best in sorted(on_board.items()))
+        self.best.setText(f"Your best challenge on this board: {figures or 'none yet'}")
 
     def _update_voice(self) -> None:
         self.voice.use(self.language.key, self.input.key)

@@ -14,6 +14,7 @@ FINDS_PER_LEVEL = 3
 POINTS_PER_LEVEL = 10
 POINTS_PER_WORD_SAVED = 10
 POINTS_FOR_A_NAME = 30
+POINTS_FOR_A_FULL_CLOCK = 30
 LONG_DESCRIPTION = 6
 """A description of this many words earns nothing for being short."""
 STREAK_STEPS = (3, 6, 10)
@@ -32,6 +33,7 @@ class Award:
 
     for_finding: int = 0
     for_brevity: int = 0
+    for_speed: int = 0
     name: str | None = None
     """The shared name that the player used."""
     multiplier: int = 1
@@ -39,7 +41,7 @@ class Award:
     @property
     def points(self) -> int:
         for_name = POINTS_FOR_A_NAME if self.name else 0
-        return (self.for_finding + self.for_brevity + for_name) * self.multiplier
+        return (self.for_finding + self.for_brevity + self.for_speed + for_name) * self.multiplier
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,18 +69,22 @@ class Run:
         return 1 + self.finds // FINDS_PER_LEVEL
 
     def after(self, played: Round) -> "Run":
-        """A round that is still open, or that the end of the game cut off, changes nothing."""
-        if played.stakes is None or played.outcome in (None, "interrupted"):
+        """A round that is open, or that the end of the game cut off, can only break the streak."""
+        if played.stakes is None:
             return self
+        if played.seconds is None or played.outcome == "interrupted":
+            return replace(self, streak=0) if played.ruled_out or played.declined else self
         if played.outcome != "found":
             return replace(self, lives=self.lives - 1, streak=0, awards=(*self.awards, Award()))
         streak = self.streak + 1 if played.first_try else 0
         words = spoken(played.player_tokens)
         # A question counts as a word, or it would pay to say too little and let the game ask.
         length = max(len(words), 1) + played.questions
+        time_left = max(1 - played.seconds / played.stakes.time_limit, 0.0)
         award = Award(
             for_finding=POINTS_PER_LEVEL * played.stakes.level,
             for_brevity=POINTS_PER_WORD_SAVED * max(LONG_DESCRIPTION - length, 0),
+            for_speed=round(POINTS_FOR_A_FULL_CLOCK * time_left),
             name=next((word for word in words if word in played.stakes.names), None),
             multiplier=multiplier_for(streak),
         )
@@ -90,11 +96,6 @@ class Run:
             longest_streak=max(self.longest_streak, streak),
             awards=(*self.awards, award),
         )
-
-
-def shown_score(state: GameState) -> int:
-    """A challenge's points, or any other game's score."""
-    return Run.of(state).points if state.session and state.session.challenge else state.score
 
 
 def what_changed(before: Scene, after: Scene) -> Change:

@@ -1,5 +1,6 @@
 """A challenge's levels: the board, the targets and the clock of each."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, cycle, product
@@ -40,8 +41,8 @@ class _Recipe:
 # The last recipe serves all later levels.
 _RECIPES = (
     _Recipe(looks=8, copies=1, colours=5, shapes=4),
-    _Recipe(looks=12, copies=1, colours=5),
-    _Recipe(looks=15, copies=1, colours=3),
+    _Recipe(looks=14, copies=1, colours=5),
+    _Recipe(looks=7, copies=2, colours=5),
     _Recipe(looks=8, copies=2, colours=3),
     _Recipe(looks=10, copies=2, colours=3),
     _Recipe(looks=10, copies=2, colours=2),
@@ -107,7 +108,7 @@ def _shapes_and_colours(board: Board, random: Random) -> tuple[list[str], list[s
 
 def _looks(recipe: _Recipe, shapes: list[str], colours: list[str], random: Random) -> list[_Look]:
     """Different looks that use every colour. With one colour, there are at most twelve."""
-    shape_count = max(recipe.shapes, -(-recipe.looks // len(colours)))
+    shape_count = max(recipe.shapes, math.ceil(recipe.looks / len(colours)))
     possible = list(product(shapes[:shape_count], colours))
     while True:
         looks = random.sample(possible, min(recipe.looks, len(possible)))

@@ -8,7 +8,7 @@ from pydantic import BaseModel, NonNegativeInt
 from pentogame.errors import InputError
 from pentogame.game.challenge import Run
 from pentogame.game.events import Frozen
-from pentogame.session.play.profiles import _folder as player_folder
+from pentogame.session.play.profiles import player_folder
 from pentogame.storage import file_lock, read_record, replace_file
 
 BESTS_FORMAT = 1

@@ -35,7 +35,7 @@ def challenge_message(state: GameState) -> Wording | None:
         title = f"+{run.awards[-1].points:,}"
         if run.level > current.stakes.level:
             title += f" · Level {current.stakes.level} cleared"
-        return title, reasons_for(run.awards[-1]), "good"
+        return title, _reasons_for(run.awards[-1]), "good"
     if current.outcome:
         title = "Out of time" if current.outcome == "timeout" else "Skipped"
         left = {0: "That was your last life.", 1: "One life left."}
@@ -45,14 +45,17 @@ def challenge_message(state: GameState) -> Wording | None:
     return _opening(current, state.earlier[-1] if state.earlier else None)
 
 
-def reasons_for(award: Award) -> str:
+def _reasons_for(award: Award) -> str:
     reasons = [f"Found {award.for_finding}"]
     if award.for_brevity:
         reasons.append(f"short {award.for_brevity}")
+    if award.for_speed:
+        reasons.append(f"quick {award.for_speed}")
     if award.name:
-        reasons.append(f"your name “{award.name}” {POINTS_FOR_A_NAME}")
-    streak = f", streak ×{award.multiplier}" if award.multiplier > 1 else ""
-    return " + ".join(reasons) + streak
+        reasons.append(f"“{award.name}” {POINTS_FOR_A_NAME}")
+    if award.multiplier > 1:
+        reasons.append(f"streak ×{award.multiplier}")
+    return " · ".join(reasons)
 
 
 def _opening(current: Round, last: Round | None) -> Wording | None:
@@ -66,4 +69,4 @@ def _opening(current: Round, last: Round | None) -> Wording | None:
     if current.stakes.names:
         name = current.stakes.names[-1]
         return "Describe the target", f"Your name “{name}” earns {POINTS_FOR_A_NAME} more.", ""
-    return "Describe the target", "Be brief. A name that you coin pays next time.", ""
+    return "Describe the target", "Be brief, or coin a name for it: that pays next time.", ""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from pentogame.records.log import read_log
 from pentogame.scene.boards import PALETTE
+from pentogame.session.play.bests import BestKeeper, bests_path
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.window import GameWindow
 from tests.support.connected import game_in
@@ -165,3 +166,58 @@ def test_a_signal_closes_the_game_cleanly(qtbot, tmp_path, number):
             game.kill()
     assert (game.returncode, "Traceback" in complaints) == (0, False)
     assert logged(next(tmp_path.rglob("*.jsonl")).parent).end is not None
+
+
+def wait_for_the_clock(player):
+    bar = player.screen.header.challenge
+    player.wait(lambda: bar.isVisible() and player.round and not player.round.outcome)
+    return bar
+
+
+def test_a_guest_sets_a_best_and_plays_again_against_it(playing):
+    player = playing(start=False, swap_roles=True)
+    start, end = player.window.start_screen, player.window.end_screen
+    start.mode.buttons["challenge"].click()
+    assert not start.rounds.isEnabled() and not start.swap_roles.isEnabled()
+    player.press(Qt.Key.Key_Return)
+    bar = wait_for_the_clock(player)
+    full = bar.clock.seconds_left
+    player.wait(lambda: 0 < bar.clock.seconds_left < full)
+    player.find_the_target()
+    points = bar.points.text()
+    assert player.screen.prompt.title.text() == f"+{points}"
+    assert "short 20" in player.screen.prompt.detail.text()
+    assert (bar.finds.filled, bar.streak.text()) == (1, "Streak 1")
+    player.press(Qt.Key.Key_W, CONTROL)
+    player.wait(end.isVisible)
+    assert end.points.value.text() == points and not end.score.isVisible()
+
+    player.press(Qt.Key.Key_Return)
+    player.wait(lambda: bar.isVisible() and bar.best.text() == f"Best {points}")
+    player.press(Qt.Key.Key_S, CONTROL)
+    player.wait(lambda: bar.lives.filled == 2)
+    player.press(Qt.Key.Key_W, CONTROL)
+    player.wait(end.isVisible)
+    assert end.points.note.text() == f"Your best is {points}"
+    player.press(Qt.Key.Key_Escape)
+    player.wait(lambda: start.best.text().endswith(f"{points} typed"))
+
+
+def test_closing_the_window_in_mid_run_keeps_the_best(playing):
+    player = playing(challenge=True, player="Ann")
+    bar = wait_for_the_clock(player)
+    player.find_the_target()
+    player.window.close()
+    best = BestKeeper().bests_of("Ann").on("pentomino", "typed")
+    assert best.points == int(bar.points.text()) > 0
+
+
+def test_damaged_bests_are_reported_and_the_game_goes_on(playing):
+    path = bests_path("Ann")
+    path.parent.mkdir(parents=True)
+    path.write_text("{")
+    player = playing(challenge=True, player="Ann")
+    wait_for_the_clock(player)
+    player.find_the_target()
+    assert "bests cannot be kept" in player.screen.banner.message.text()
+    assert player.screen.banner.isVisible()

@@ -85,7 +85,7 @@ def test_the_keyboard_reaches_every_control_and_in_reading_order(qtbot, opened):
     controls = [*screen.findChildren(QAbstractButton), *screen.findChildren(QComboBox)]
     grouped = [c for c in controls if isinstance(c, QAbstractButton) and c.group()]
     assert {c for c in controls if c.isVisible() and c not in grouped} <= set(reached)
-    assert len({c.group() for c in grouped if c in reached}) == 3
+    assert len({c.group() for c in grouped if c in reached}) == 4
     order = [screen.boards.tiles["pentomino"], screen.player.names, screen.rounds, screen.start]
     order = [screen.study, screen.replay, *order]
     assert sorted(order, key=reached.index) == order

@@ -61,7 +61,7 @@ def recognised(said: Iterable[tuple[Words, str]], random: Random) -> Iterator[tu
         speech = spoken_clip(words, voice, random).samples
         clean = np.concatenate([voices.silence(0.25), speech, voices.silence(0.1)])
         for audio in (clean, voices.with_noise(clean, 15, number)):
-            yield words, tuple(moonshine.transcribe(audio, quickly=True))
+            yield words, tuple(moonshine.guess(audio)[0])
 
 
 def write_table(pairs: Iterable[tuple[Words, Words]]) -> None:

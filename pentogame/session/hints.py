@@ -39,8 +39,8 @@ class Hinter:
 
     def expect_reply(self, due: bool) -> None:
         """Say whether a question is open or a pick was just wrong. Repeating it costs nothing."""
-        if self._recogniser.takes_hints and due != self._hints.reply_is_due:
-            self._tell(replace(self._hints, reply_is_due=due))
+        if self._recogniser.takes_hints and due != (self._hints.reply == "due"):
+            self._tell(replace(self._hints, reply="due" if due else "possible"))
 
     def _tell(self, hints: Hints) -> None:
         self._hints = hints
@@ -68,7 +68,8 @@ def hints_for(vocabulary: Vocabulary | None, scene: Scene, earlier: Sequence[Exa
                     share = colour_share * name_share
                     likely[(*name.gender.split(), *words)] += share * _SHARE_WITH_ARTICLE
                     likely[words] += share * (1 - _SHARE_WITH_ARTICLE)
-    return Hints(likely, [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]])
+    said = [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]]
+    return Hints(likely, said, reply="possible")
 
 
 def _shares(parts: Sequence[Part]) -> list[tuple[Part, float]]:

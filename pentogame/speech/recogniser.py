@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pentogame.speech.samples import Samples
 from pentogame.words.tokens import Token
@@ -14,8 +14,18 @@ class Hints:
     """Phrases that fit some piece on the board, weighted so that each piece counts 1."""
     said: Sequence[Sequence[str]] = ()
     """This player's earlier descriptions."""
-    reply_is_due: bool = False
-    """The game has asked something or picked wrongly, so a short answer is likely."""
+    reply: Literal["unexpected", "possible", "due"] = "unexpected"
+    """How likely a one-word reply is. It is due after a question or a wrong pick."""
+
+
+@dataclass(frozen=True)
+class Transcription:
+    words: list[Token]
+    """Times count from the first sample, and are None where the engine measures none."""
+    unclear: bool = False
+    """The engine could not make the sound out, so the words are a guess."""
+    plain_reply: bool = False
+    """It is a one-word reply beyond much doubt, and so counts however faint the voice was."""
 
 
 class Decoding(Protocol):
@@ -24,11 +34,11 @@ class Decoding(Protocol):
     def partial(self, audio: Samples) -> list[str]:
         """The present guess, in the form that `split_words` gives."""
 
-    def final(self, audio: Samples) -> list[Token]:
-        """The final words of `audio`, which after a cut is shorter than what `partial` has seen.
+    def at_pause(self, audio: Samples) -> list[str]:
+        """Like `partial`, when the voice may have stopped. `final` may follow on the same audio."""
 
-        Times count from the first sample, and are None where the engine measures none.
-        """
+    def final(self, audio: Samples) -> Transcription:
+        """The final words of `audio`, which after a cut is shorter than what `partial` has seen."""
 
 
 class Recogniser(Protocol):
@@ -48,8 +58,8 @@ class Recogniser(Protocol):
     def expect(self, hints: Hints) -> None:
         """Replace the earlier hints with these. Any thread may call this."""
 
-    def begin(self) -> Decoding:
-        """Start on a stretch, with nothing left over from the last one."""
+    def begin(self, after_unclear: bool = False) -> Decoding:
+        """Start on a stretch afresh. `after_unclear` says that unclear speech came just before."""
 
     def reload(self) -> None:
         """Start afresh after a failure."""

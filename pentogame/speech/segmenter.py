@@ -1,5 +1,6 @@
 """Turns audio into reports of speech and silence, driven by the audio clock alone."""
 
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pentogame.speech.recogniser import Decoding, Recogniser
+from pentogame.speech.recogniser import Decoding, Recogniser, Transcription
 from pentogame.speech.samples import RATE, Samples, zeros
 from pentogame.speech.sound_files import read_blocks
 from pentogame.speech.voice_detector import FRAME, VoiceDetector
@@ -25,10 +26,12 @@ _SURELY_SPEECH = 0.6
 _FEWEST_SURE_FRAMES = 3
 _CUT_MARGIN_FRAMES = 8
 _FIRST_GUESS_SECONDS = 0.28  # less than a syllable or two gives only invented words
+_UNCLEAR_LINGERS_SECONDS = 1.0
 # The following are counts of frames, each of 32 ms.
 _PRE_ROLL = 8  # the detector is late for a soft first sound
 _TAIL = 3  # silence after which the stretch is decoded, while waiting to see if it has ended
 _ENDED = 7  # silence that ends a stretch: soon enough for the first pause token to be on time
+_ONE_WORD = 20  # so short a stretch is decoded with all of that silence, where a "p" may hide
 _SILENCE_EVERY = 2
 
 
@@ -65,7 +68,7 @@ class _Stretch:
 
     @property
     def is_speech(self) -> bool:
-        """Whether to decode it. Recognisers find words in anything, even a click or a breath."""
+        """Whether to trust its words. Recognisers find words in anything, even in a click."""
         sure = sum(frame.probability >= _SURELY_SPEECH for frame in self.frames)
         return sure >= _FEWEST_SURE_FRAMES
 
@@ -112,6 +115,7 @@ class Segmenter:
         self._stretch: _Stretch | None = None
         self._decoding: Decoding | None = None
         self._next_guess = 0.0
+        self._unclear_until = -math.inf
         self._rest: Samples
         self.resume_at(start)
 
@@ -187,15 +191,19 @@ class Segmenter:
             self._open(rest)
             if not hurry:
                 self._guess(rest)
-        elif not hurry and (quiet == _TAIL or (not quiet and stretch.seconds >= self._next_guess)):
+        elif not hurry and quiet == _TAIL:
+            self._guess(stretch, at_pause=stretch.voiced_frames > _ONE_WORD)
+        elif not hurry and not quiet and stretch.seconds >= self._next_guess:
             self._guess(stretch)
 
-    def _guess(self, stretch: _Stretch) -> None:
+    def _guess(self, stretch: _Stretch, at_pause: bool = False) -> None:
         if not stretch.is_speech:
             return
         talk = stretch.earlier + stretch.seconds
         self._next_guess = stretch.seconds + self._recogniser.interval(talk)
-        words = self._decoder().partial(stretch.audio(len(stretch.frames)))
+        decoder = self._decoder(stretch)
+        audio = stretch.audio(len(stretch.frames))
+        words = decoder.at_pause(audio) if at_pause else decoder.partial(audio)
         if words != stretch.words:
             end = stretch.time_after(stretch.voiced_frames)
             stretch.words = words
@@ -203,18 +211,25 @@ class Segmenter:
             self._reports.append(Speech(self.time, stretch.start, stretch.tokens))
 
     def _end(self, stretch: _Stretch) -> None:
-        self._close(stretch, stretch.voiced_frames, stretch.voiced_frames + _TAIL)
+        voiced = stretch.voiced_frames
+        self._close(stretch, voiced, voiced + (_TAIL if voiced > _ONE_WORD else _ENDED))
 
     def _close(self, stretch: _Stretch, voiced: int, decoded: int) -> None:
-        words = self._decoder().final(stretch.audio(decoded)) if stretch.is_speech else []
+        heard = self._decoder(stretch).final(stretch.audio(decoded))
+        if not stretch.is_speech and not heard.plain_reply:
+            heard = Transcription([])
         end = stretch.time_after(voiced)
-        tokens = stretch.on_the_clock(words, end)
-        self._reports.append(Speech(self.time, stretch.start, tokens, True, end))
+        if heard.unclear:
+            self._unclear_until = end + _UNCLEAR_LINGERS_SECONDS
+        tokens = stretch.on_the_clock(heard.words, end)
+        report = Speech(self.time, stretch.start, tokens, True, end, unclear=heard.unclear)
+        self._reports.append(report)
         self._stretch = None
         self._decoding = None
 
-    def _decoder(self) -> Decoding:
-        self._decoding = self._decoding or self._recogniser.begin()
+    def _decoder(self, stretch: _Stretch) -> Decoding:
+        after_unclear = stretch.start < self._unclear_until
+        self._decoding = self._decoding or self._recogniser.begin(after_unclear)
         return self._decoding
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pentogame.errors import InputError
-from pentogame.speech.recogniser import Hints
+from pentogame.speech.recogniser import Hints, Transcription
 from pentogame.speech.samples import RATE, Samples, peak, to_pcm
 from pentogame.words.tokens import Token, split_words
 
@@ -50,7 +50,7 @@ class Vosk:
     def expect(self, hints: Hints) -> None:
         """Ignore the hints, since Vosk's word list and grammar are fixed."""
 
-    def begin(self) -> "_VoskDecoding":
+    def begin(self, after_unclear: bool = False) -> "_VoskDecoding":
         import vosk
 
         kaldi = vosk.KaldiRecognizer(self._model, RATE)
@@ -70,12 +70,16 @@ class _VoskDecoding:
         guess = json.loads(self._kaldi.PartialResult()).get("partial", "")
         return [token.text for token in self._settled] + _words(guess)
 
-    def final(self, audio: Samples) -> list[Token]:
+    def at_pause(self, audio: Samples) -> list[str]:
+        return self.partial(audio)
+
+    def final(self, audio: Samples) -> Transcription:
         self._feed(audio)
         self._settle(self._kaldi.FinalResult())
         seconds = len(audio) / RATE
         # After a cut, keep only the words whose middle lies before it.
-        return [word for word in self._settled if (word.start or 0) + (word.end or 0) < 2 * seconds]
+        kept = [word for word in self._settled if (word.start or 0) + (word.end or 0) < 2 * seconds]
+        return Transcription(kept)
 
     def _feed(self, audio: Samples) -> None:
         new = audio[self._fed :]

@@ -8,6 +8,7 @@ import soundfile
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.ear import Ear
 from pentogame.speech.moonshine.recogniser import Moonshine
+from pentogame.speech.recogniser import Transcription
 from pentogame.speech.sources import FileSource, MicrophoneSource
 from pentogame.speech.status import EarStatus
 from pentogame.speech.vosk_recogniser import Vosk
@@ -45,7 +46,7 @@ class Counter:
     def expect(self, hints):
         pass
 
-    def begin(self):
+    def begin(self, after_unclear=False):
         return self
 
     def reload(self):
@@ -53,12 +54,15 @@ class Counter:
 
     def partial(self, audio):
         self.guesses += 1
-        return [token.text for token in self.final(audio)]
+        return [token.text for token in self.final(audio).words]
+
+    at_pause = partial
 
     def final(self, audio):
         if self.broken:
             raise RuntimeError("out of memory")
-        return [Token(f"word{index}") for index in range(int(len(audio) / RATE / 0.3))]
+        count = int(len(audio) / RATE / 0.3)
+        return Transcription([Token(f"word{index}") for index in range(count)])
 
 
 @pytest.fixture

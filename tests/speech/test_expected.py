@@ -14,6 +14,10 @@ GENERAL = WordPairs.counted(
 PLAIN = Expected(GENERAL, Hints())
 
 
+def words_of(recogniser, clip):
+    return [word.text for word in recogniser.transcribe(clip).words]
+
+
 def test_a_usual_sequence_beats_its_words_in_another_order_and_those_beat_unknown_ones():
     usual, shuffled, unknown = map(PLAIN.score, ("the red cross ", "cross red the ", "a bed odd "))
     assert usual > shuffled > unknown
@@ -36,11 +40,11 @@ def test_it_expects_an_end_after_a_noun_more_than_after_an_article():
 def test_hints_settle_words_that_sound_alike(moonshine, source, spelling):
     recogniser, phrase = Moonshine(WordPairs({})), ("the", "green", spelling)
     recogniser.expect(Hints({phrase: 1}) if source == "board" else Hints(said=[phrase] * 3))
-    assert tuple(recogniser.transcribe(say(0.2, "the green T", 0.1))) == phrase
+    assert tuple(words_of(recogniser, say(0.2, "the green T", 0.1))) == phrase
 
 
 @pytest.mark.parametrize("words", ["red tractor", "red elephant", "blue cross"])
 def test_what_nobody_expects_is_heard_if_it_is_said_clearly(moonshine, words):
     recogniser = Moonshine()
     recogniser.expect(Hints({("the", "red", "cross"): 1}, [("the", "red", "cross")] * 20))
-    assert recogniser.transcribe(say(0.2, f"the {words}", 0.1)) == ["the", *words.split()]
+    assert words_of(recogniser, say(0.2, f"the {words}", 0.1)) == ["the", *words.split()]

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from pentogame.errors import InputError
-from pentogame.speech.moonshine.recogniser import continued, plausible
+from pentogame.speech.moonshine.recogniser import plausible
 from pentogame.speech.samples import RATE
 from pentogame.speech.vosk_recogniser import Vosk
 from pentogame.words.hearing import Speech
@@ -53,18 +53,19 @@ def test_word_times_span_the_voice_and_say_if_they_are_estimates(case):
 
 def test_a_stretch_dropped_in_mid_speech_leaves_nothing_behind(case):
     case.recogniser.begin().partial(case.phrase[:RATE])
-    assert case.recogniser.begin().final(silence(0.4)) == []
+    assert case.recogniser.begin().final(silence(0.4)).words == []
 
 
 def test_too_little_audio_gives_no_words(case):
     decoding = case.recogniser.begin()
-    assert decoding.partial(silence(0)) == [] and decoding.final(case.phrase[:100]) == []
+    assert decoding.partial(silence(0)) == [] and decoding.final(case.phrase[:100]).words == []
 
 
 def test_a_final_after_a_cut_holds_only_what_came_before_it(case):
     decoding = case.recogniser.begin()
     decoding.partial(case.phrase)
-    words = " ".join(word.text for word in decoding.final(case.phrase[: len(case.phrase) // 2]))
+    heard = decoding.final(case.phrase[: len(case.phrase) // 2])
+    words = " ".join(word.text for word in heard.words)
     assert words and case.ending not in words
 
 
@@ -101,23 +102,6 @@ def test_moonshine_hears_another_voice_in_poor_audio(moonshine, spoil):
 )
 def test_what_moonshine_makes_up_is_dropped(heard, kept):
     assert plausible(heard.split(), seconds=3) == kept.split()
-
-
-@pytest.mark.parametrize(
-    ("guess", "tail", "joined"),
-    [
-        ("the red cross at the tau", "oss at the top left", "the red cross at the top left"),
-        (
-            "left of it and then to the left",
-            "the left edge",
-            "left of it and then to the left edge",
-        ),
-        ("the red cross at the", "the top left", ""),
-        ("the red cross", "", ""),
-    ],
-)
-def test_a_guess_is_carried_on_only_from_a_clear_overlap(guess, tail, joined):
-    assert continued(guess.split(), tail.split()) == (joined.split() or None)
 
 
 def test_guesses_follow_a_long_description_and_leave_its_final_alone(moonshine):

@@ -29,6 +29,14 @@ class Context:
     arrays: dict[str, NDArray[np.generic]]
     begun: bool = False
 
+    def of_first(self, count: int) -> "Context":
+        """The context as it was after so many tokens."""
+        arrays = {
+            name: array[:, :, :count] if ".decoder." in name else array
+            for name, array in self.arrays.items()
+        }
+        return Context(arrays, self.begun)
+
 
 class Network:
     def __init__(self) -> None:
@@ -50,6 +58,9 @@ class Network:
             for output in self._decoder.get_outputs()[1:]
         ]
         self._pieces = _read_pieces((folder / "tokenizer.bin").read_bytes())
+        self._tokens = {piece: token for token, piece in enumerate(self._pieces)}
+        self.endings = [END, *(self._tokens[mark] for mark in (b".", b",", b"?", b"!"))]
+        """The tokens that end a phrase."""
 
     def encode(self, audio: Samples) -> Context:
         mask = np.ones((1, len(audio)), np.int64)
@@ -59,8 +70,29 @@ class Network:
 
     def step(self, context: Context, token: int) -> tuple[NDArray[np.float32], Context]:
         """The logit of each token that may follow `token`, and the context for it."""
+        logits, context = self._decode(context, [token])
+        return logits[-1], context
+
+    def read(self, encoded: Context, tokens: Sequence[int]) -> tuple[list[int], Context]:
+        """The likeliest token after each of `tokens`, in one pass from the start."""
+        logits, context = self._decode(encoded, tokens)
+        return logits.argmax(axis=1).tolist(), context
+
+    def text(self, tokens: Sequence[int]) -> str:
+        pieces = (self._pieces[token] for token in tokens)
+        spelt = b"".join(b" " if _is_marker(piece) else piece for piece in pieces)
+        return spelt.decode(errors="ignore").replace("▁", " ")
+
+    def spellings(self, word: str) -> list[int]:
+        """The tokens that each spell the whole word, in any case."""
+        pieces = (f"▁{form}".encode() for form in (word, word.title(), word.upper()))
+        return [self._tokens[piece] for piece in pieces if piece in self._tokens]
+
+    def _decode(
+        self, context: Context, tokens: Sequence[int]
+    ) -> tuple[NDArray[np.float32], Context]:
         given = {
-            "input_ids": np.array([[token]], np.int64),
+            "input_ids": np.array([tokens], np.int64),
             "use_cache_branch": np.array([context.begun]),
         }
         logits, *caches = self._decoder.run(None, context.arrays | given)
@@ -70,12 +102,7 @@ class Network:
             for name, cache in zip(self._caches, caches, strict=True)
             if not context.begun or ".decoder." in name
         }
-        return logits[0, -1], Context(context.arrays | renewed, True)
-
-    def text(self, tokens: Sequence[int]) -> str:
-        pieces = (self._pieces[token] for token in tokens)
-        spelt = b"".join(b" " if _is_marker(piece) else piece for piece in pieces)
-        return spelt.decode(errors="ignore").replace("▁", " ")
+        return logits[0], Context(context.arrays | renewed, True)
 
 
 def _is_marker(piece: bytes) -> bool:

@@ -14,11 +14,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pentogame.speech.moonshine.network import Network
-from pentogame.speech.moonshine.search import Expected, likeliest, search
+from pentogame.speech.moonshine.search import Expected, transcribe
+from pentogame.speech.moonshine.sound import Tokens, guess
 from pentogame.speech.moonshine.word_pairs import WordPairs
-from pentogame.speech.recogniser import Hints
+from pentogame.speech.recogniser import Hints, Transcription
 from pentogame.speech.samples import Samples
 
 _START = f"import {__name__} as process; process.serve()"
@@ -29,6 +31,19 @@ class Expectation:
     hints: Hints
     general: WordPairs | None = None
     """Word pairs to use in place of the shipped ones."""
+
+
+@dataclass(frozen=True)
+class _GuessRequest:
+    audio: Samples
+    draft: Tokens
+
+
+@dataclass(frozen=True)
+class _FinalRequest:
+    audio: Samples
+    after_unclear: bool
+    new_expectation: Expectation | None
 
 
 class NetworkProcess:
@@ -55,12 +70,22 @@ class NetworkProcess:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def text(self, audio: Samples, expectation: Expectation | None) -> str:
-        """Transcribe `audio`. With no `expectation`, make a quick guess from the sound alone."""
+    def guess(self, audio: Samples, draft: Tokens) -> tuple[str, Tokens]:
+        """A quick guess from the sound alone, and its tokens as a draft for the next."""
+        with self._lock:
+            text, tokens = self._exchange(_GuessRequest(audio, draft))
+            return text, tokens
+
+    def transcribe(
+        self, audio: Samples, expectation: Expectation, after_unclear: bool
+    ) -> Transcription:
         with self._lock:
             new_expectation = None if expectation is self._sent else expectation
-            self._sent = expectation or self._sent
-            return self._exchange((audio, expectation is None, new_expectation))
+            self._sent = expectation
+            heard: Transcription = self._exchange(
+                _FinalRequest(audio, after_unclear, new_expectation)
+            )
+            return heard
 
     def stop(self) -> None:
         self._process.kill()
@@ -68,38 +93,44 @@ class NetworkProcess:
             self._process.communicate()
         atexit.unregister(self.stop)
 
-    def _exchange(self, request: object) -> str:
+    def _exchange(self, request: _GuessRequest | _FinalRequest | None) -> Any:
         assert self._process.stdin and self._process.stdout
         try:
             if request:
                 pickle.dump(request, self._process.stdin)
                 self._process.stdin.flush()
-            text, fault = pickle.load(self._process.stdout)
+            result, fault = pickle.load(self._process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            text = ""
+            result = None
             fault = "its process has ended"
         if fault:
             self.stop()
             raise RuntimeError(fault)
-        return str(text)
+        return result
 
 
 def serve() -> None:
     """Answer requests from standard input until it closes. This runs in the child process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the game, which then ends this
 
-    def answer(text: str, fault: str = "") -> None:
-        os.write(sys.stdout.fileno(), pickle.dumps((text, fault)))
+    def answer(result: object, fault: str = "") -> None:
+        os.write(sys.stdout.fileno(), pickle.dumps((result, fault)))
 
     try:
         network = Network()
         shipped = cache(WordPairs.shipped)
-        answer("")
+        answer(None)
         while True:
-            audio, quickly, new_expectation = pickle.load(sys.stdin.buffer)
-            if new_expectation:
-                expected = Expected(new_expectation.general or shipped(), new_expectation.hints)
-            answer(likeliest(network, audio) if quickly else search(network, expected, audio))
+            request = pickle.load(sys.stdin.buffer)
+            if isinstance(request, _GuessRequest):
+                tokens = guess(network, request.audio, request.draft)
+                answer((network.text(tokens), tokens))
+                continue
+            if new := request.new_expectation:
+                expected = Expected(new.general or shipped(), new.hints)
+            answer(
+                transcribe(network, expected, request.audio, after_unclear=request.after_unclear)
+            )
     except Exception as error:
         with suppress(OSError):  # as a rule the fault is that the game has gone
-            answer("", repr(error))
+            answer(None, repr(error))

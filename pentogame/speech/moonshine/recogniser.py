@@ -1,27 +1,19 @@
 """Moonshine as a recogniser: guesses while the voice goes on, and final words after it."""
 
-from difflib import SequenceMatcher
+from dataclasses import replace
 from functools import cache
-
-import numpy as np
 
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 from pentogame.speech import packages
 from pentogame.speech.moonshine.network import SHORTEST
 from pentogame.speech.moonshine.process import Expectation, NetworkProcess
+from pentogame.speech.moonshine.sound import Tokens
 from pentogame.speech.moonshine.word_pairs import WordPairs
-from pentogame.speech.recogniser import Hints
+from pentogame.speech.recogniser import Hints, Transcription
 from pentogame.speech.samples import RATE, Samples, peak
 from pentogame.words.tokens import Token, split_words
 
-# To guess at long audio, only its tail is decoded. The tail begins at the quietest step between
-# these two lengths from the end.
-_STEP = 512
-_LONGEST_TAIL = 52 * _STEP
-_SHORTEST_TAIL = 36 * _STEP
-_WORTH_SAVING = RATE // 4
-_FEWEST_SHARED_LETTERS = 4  # "the" or "a" could be any of several
 # What the model says to sound that holds no words, learnt from the ends of videos.
 _STOCK_PHRASES = {"thank you for watching", "thanks for watching", "thank you very much"}
 _LOOP_REPEATS = 4
@@ -31,7 +23,7 @@ _MOST_WORDS_PER_SECOND = 7
 class Moonshine:
     """The built-in English recogniser.
 
-    It cannot carry on from its last guess, and each decoding takes time in proportion to its words.
+    Each guess encodes the whole stretch again, and so takes time in proportion to its length.
     """
 
     longest_stretch = 5.0
@@ -44,7 +36,7 @@ class Moonshine:
         self.expect(Hints())
 
     def expect(self, hints: Hints) -> None:
-        self._expectation = Expectation(hints, self._general)
+        self.expectation = Expectation(hints, self._general)
 
     def reload(self) -> None:
         self._network = _shared_process()
@@ -52,16 +44,30 @@ class Moonshine:
     def interval(self, seconds: float) -> float:
         return min(max(0.17, 0.15 * seconds), 0.33)
 
-    def begin(self) -> "_MoonshineDecoding":
-        return _MoonshineDecoding(self)
+    def begin(self, after_unclear: bool = False) -> "_MoonshineDecoding":
+        return _MoonshineDecoding(self, after_unclear)
 
-    def transcribe(self, audio: Samples, *, quickly: bool = False) -> list[str]:
-        if len(audio) < SHORTEST or not audio.any():
-            return []
-        text = self._network.text(
-            audio * (0.5 / peak(audio)), None if quickly else self._expectation
-        )
-        return plausible(split_words(text), len(audio) / RATE)
+    def guess(self, audio: Samples, draft: Tokens = ()) -> tuple[list[str], Tokens]:
+        """The words by the sound alone, and a draft that speeds up the next guess."""
+        if not _holds_sound(audio):
+            return [], ()
+        text, tokens = self._network.guess(_levelled(audio), draft)
+        return plausible(split_words(text), len(audio) / RATE), tokens
+
+    def transcribe(self, audio: Samples, after_unclear: bool = False) -> Transcription:
+        if not _holds_sound(audio):
+            return Transcription([])
+        heard = self._network.transcribe(_levelled(audio), self.expectation, after_unclear)
+        words = plausible([word.text for word in heard.words], len(audio) / RATE)
+        return replace(heard, words=[Token(word) for word in words])
+
+
+def _holds_sound(audio: Samples) -> bool:
+    return len(audio) >= SHORTEST and bool(audio.any())
+
+
+def _levelled(audio: Samples) -> Samples:
+    return audio * (0.5 / peak(audio))
 
 
 def _shared_process() -> NetworkProcess:
@@ -85,33 +91,28 @@ def _started_process() -> NetworkProcess:
 class _MoonshineDecoding:
     """The final words always come from the whole stretch, whatever the guesses were."""
 
-    def __init__(self, model: Moonshine) -> None:
+    def __init__(self, model: Moonshine, after_unclear: bool) -> None:
         self._model = model
-        self._guess: list[str] = []
+        self._after_unclear = after_unclear
+        self._draft: Tokens = ()
+        self._prepared: tuple[int, Expectation, Transcription] | None = None
 
     def partial(self, audio: Samples) -> list[str]:
-        joined = None
-        if len(audio) > _LONGEST_TAIL + _WORTH_SAVING:
-            joined = continued(self._guess, self._model.transcribe(_tail(audio), quickly=True))
-        self._guess = joined or self._model.transcribe(audio, quickly=True)
-        return self._guess
+        words, self._draft = self._model.guess(audio, self._draft)
+        return words
 
-    def final(self, audio: Samples) -> list[Token]:
-        return [Token(word) for word in self._model.transcribe(audio)]
+    def at_pause(self, audio: Samples) -> list[str]:
+        expectation = self._model.expectation
+        heard = self._model.transcribe(audio, self._after_unclear)
+        self._prepared = (len(audio), expectation, heard)
+        return [word.text for word in heard.words]
 
-
-def _tail(audio: Samples) -> Samples:
-    steps = audio[-_LONGEST_TAIL:-_SHORTEST_TAIL].reshape(-1, _STEP)
-    return audio[int(np.square(steps).sum(axis=1).argmin()) * _STEP - _LONGEST_TAIL :]
-
-
-def continued(guess: list[str], tail: list[str]) -> list[str] | None:
-    """The guess, carried on by the tail from where they agree. None if that place is not clear."""
-    earliest = max(len(guess) - len(tail) - 1, 0)
-    shared = SequenceMatcher(None, guess, tail).find_longest_match(earliest)
-    if len(" ".join(tail[shared.b : shared.b + shared.size])) < _FEWEST_SHARED_LETTERS:
-        return None
-    return guess[: shared.a] + tail[shared.b :]
+    def final(self, audio: Samples) -> Transcription:
+        if self._prepared:
+            length, expectation, heard = self._prepared
+            if length == len(audio) and expectation is self._model.expectation:
+                return heard
+        return self._model.transcribe(audio, self._after_unclear)
 
 
 def plausible(words: list[str], seconds: float) -> list[str]:

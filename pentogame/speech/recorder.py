@@ -6,12 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.placing import AudioBlock
 from pentogame.speech.samples import RATE, to_pcm
 
 _NEVER = 2**62
+_BATCH = RATE // 4  # writing each block by itself costs much processor time
 _LONGEST = 36 * 3600 * RATE  # a WAV header counts up to 4 GB
 
 
@@ -67,6 +70,7 @@ class Recorder:
         self._lock = threading.Lock()
         self._takes: list[_Take] = []
         self._private_spans: list[tuple[int, int]] = []
+        self._unwritten: list[AudioBlock] = []
 
     def record_to(self, path: Path | None) -> float:
         with self._lock:
@@ -94,7 +98,27 @@ class Recorder:
             self._private_spans = [*spans, (now, _NEVER)] if private else spans
 
     def write(self, block: AudioBlock) -> None:
-        """Write the block. Zeros fill any gap before it, so that the file keeps to the clock."""
+        """Write the block, once a quarter of a second has gathered. An empty one does not wait.
+
+        Zeros fill any gap before it, so that the file keeps to the clock.
+        """
+        if self._unwritten and self._unwritten[-1].end != block.first:
+            self._write_gathered()
+        self._unwritten.append(block)
+        if block.end - self._unwritten[0].first >= _BATCH or not len(block.samples):
+            self._write_gathered()
+
+    def close(self) -> None:
+        if self._unwritten:
+            self._write_gathered()
+        with self._lock:
+            while self._takes:
+                self._takes.pop().close()
+
+    def _write_gathered(self) -> None:
+        samples = np.concatenate([block.samples for block in self._unwritten])
+        block = AudioBlock(self._unwritten[0].first, samples)
+        self._unwritten = []
         with self._lock:
             block = self._blanked(block)
             takes = list(self._takes)
@@ -111,11 +135,6 @@ class Recorder:
                 take.close()
                 with self._lock:
                     self._takes.remove(take)
-
-    def close(self) -> None:
-        with self._lock:
-            while self._takes:
-                self._takes.pop().close()
 
     def _now(self) -> int:
         return round(self._clock.now() * RATE)

@@ -100,7 +100,9 @@ class _Mixer:
 
     def mix(self, frames: Samples) -> Samples:
         count, channels = frames.shape
-        if channels > 1 and count:
+        if channels == 1:
+            return frames[:, 0].astype(np.float32)
+        if count:
             self._follow_phase(frames)
             frames = frames * self._signs
         mono: Samples = frames.mean(axis=1, dtype=np.float32)
@@ -134,5 +136,5 @@ def to_pcm(samples: Samples) -> bytes:
 
 def meter_level(samples: Samples) -> float:
     """Loudness for a meter: 0 at -60 dB or below, 1 at full scale."""
-    power = float(np.square(samples).sum()) / max(len(samples), 1)
+    power = float(samples @ samples) / max(len(samples), 1)
     return min(max(1 + 10 * math.log10(power + 1e-12) / _METER_RANGE_DB, 0.0), 1.0)

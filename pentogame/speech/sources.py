@@ -23,7 +23,8 @@ _STALLED_SECONDS = 0.7
 _WAKING_SECONDS = 4.0  # a Bluetooth headset takes a while to send its first block
 _RESCAN_SECONDS = 0.5
 _DIGITAL_SILENCE_SECONDS = 3.0
-_FILE_BLOCK_SECONDS = 0.032
+_FILE_BLOCK = 512  # 32 ms, as from a microphone
+_FILE_READ_SECONDS = 1.024
 
 
 class SoundSource(Protocol):
@@ -149,7 +150,8 @@ class FileSource:
         check_sound_file(self._path)
         self._clock = clock
         self._tell = tell
-        self._blocks = read_blocks(self._path, _FILE_BLOCK_SECONDS)
+        self._blocks = read_blocks(self._path, _FILE_READ_SECONDS)
+        self._unplayed = zeros(0)
         self._position = round(clock.now() * RATE)
 
     def read(self) -> list[AudioBlock]:
@@ -163,6 +165,13 @@ class FileSource:
         return []
 
     def _next_samples(self) -> Samples:
+        if not len(self._unplayed):
+            self._unplayed = self._read_more()
+        samples = self._unplayed[:_FILE_BLOCK]
+        self._unplayed = self._unplayed[_FILE_BLOCK:]
+        return samples
+
+    def _read_more(self) -> Samples:
         if not self._ended:
             try:
                 return next(self._blocks)
@@ -171,4 +180,4 @@ class FileSource:
             except InputError as error:
                 self._tell("file-ended", str(error))
             self._ended = True
-        return zeros(round(_FILE_BLOCK_SECONDS * RATE))
+        return zeros(_FILE_BLOCK)

@@ -11,6 +11,7 @@ from pentogame.ui.widgets.theme import theme_of
 _SEGMENTS = 20
 _LOUD_FROM = 18
 _POLL_MS = 50
+_STEADY_POLL_MS = 125  # a quiet room should cost next to nothing
 
 
 class MeterView(QWidget):
@@ -49,6 +50,9 @@ class MeterView(QWidget):
             self._light(max(round(min(self._read_level(), 1.0) * _SEGMENTS), self.lit - 2, 0))
 
     def _light(self, segments: int) -> None:
+        interval = _POLL_MS if abs(segments - self.lit) > 1 else _STEADY_POLL_MS
+        if interval != self._timer.interval():
+            self._timer.setInterval(interval)
         if segments != self.lit:
             self.lit = segments
             self.update()

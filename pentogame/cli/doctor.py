@@ -13,7 +13,7 @@ _LISTEN_SECONDS = 2.5
 
 
 def doctor() -> None:
-    """Check the display, PortAudio, the microphone and the speech models.
+    """Check the display, PortAudio, the microphone, the speech models and the voice.
 
     Exits with status 1 if playing by voice in English cannot work.
     """
@@ -24,6 +24,8 @@ def doctor() -> None:
         _print_line("skipped", "Microphone", "it cannot be tried without PortAudio")
     english = _check("English speech", partial(_speech, "en"))
     _check("German speech", partial(_speech, "de"), failure="optional")
+    _check("English voice", partial(_voice, "en"), failure="optional")
+    _check("German voice", partial(_voice, "de"), failure="optional")
     _report_pause_detector()
     _report_broken_models()
     if display and not (sound and english):
@@ -94,6 +96,19 @@ def _speech(language: str) -> str:
     choice = choose_engine("auto", language)
     Segmenter(choice.load())  # making one loads the pause detector
     return f"{choice.label} loads"
+
+
+def _voice(language: str) -> str:
+    from pentogame.speech.system_voice import find_voice
+
+    voice = find_voice(language)
+    if voice is None:
+        raise InputError(
+            "none was found, so the game shows its questions as text. "
+            "On Debian or Ubuntu, run `sudo apt install espeak-ng`."
+        )
+    voice.render("Pentomino")
+    return f"{voice.label} can speak"
 
 
 def _report_pause_detector() -> None:

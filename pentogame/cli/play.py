@@ -25,8 +25,11 @@ def play(
         typer.Option(metavar="NAME", help="Keep this player's words for their next game."),
     ] = None,
     rounds: Annotated[
-        int, typer.Option(metavar="N", min=1, max=10_000, help="How many rounds to play.")
-    ] = 20,
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=10_000, help="How many rounds to play; 20 if not given."
+        ),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed deals the same game.")
     ] = None,
@@ -54,6 +57,9 @@ def play(
     start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
 ) -> None:
     """Play the game. This is what `pentogame` does when given no command."""
+    if challenge and rounds:
+        raise InputError("--challenge goes on until your lives run out, so leave out --rounds")
+
     from concurrent.futures import ThreadPoolExecutor
 
     from pentogame.ui.display import display_problem
@@ -79,7 +85,7 @@ def play(
         board=board,
         language=manifest.language,
         player=(player or "").strip() or None,
-        rounds=rounds,
+        rounds=rounds or GameSetup.rounds,
         seed=seed,
         input=_source(input),
         engine=options.one_of("--engine", engine, ENGINES),

@@ -7,6 +7,7 @@ from pydantic import Field
 from pentogame.game.events import Action, Frozen, Stage
 
 MAX_TEXT = 10_000
+MAX_SENTENCE = 200
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
@@ -63,6 +64,13 @@ class UseTyping(Frozen):
 
 class RecordAudio(Frozen):
     type: Literal["record-audio"] = "record-audio"
+    on: bool
+
+
+class SpeakAloud(Frozen):
+    """Turn the game's voice on or off."""
+
+    type: Literal["speak-aloud"] = "speak-aloud"
     on: bool
 
 
@@ -127,6 +135,13 @@ class Say(Frozen):
     key: str | None = None
 
 
+class SayTyped(Frozen):
+    """Speak and show the wizard's own sentence, cutting off any prompt."""
+
+    type: Literal["say-typed"] = "say-typed"
+    text: Annotated[str, Field(max_length=MAX_SENTENCE)]
+
+
 class ListenIn(Frozen):
     """Send the microphone to the named output, or with none stop."""
 
@@ -149,6 +164,7 @@ Command = Annotated[
     | Pause
     | UseTyping
     | RecordAudio
+    | SpeakAloud
     | Forget
     | Leave
     | Consent
@@ -158,6 +174,7 @@ Command = Annotated[
     | Note
     | Suggest
     | Say
+    | SayTyped
     | ListenIn
     | Abandon,
     Field(discriminator="type"),

@@ -32,10 +32,12 @@ from pentogame.words.tokens import Speaker
 if TYPE_CHECKING:
     from pentogame.session.base import Session
     from pentogame.session.microphone import Microphone
+    from pentogame.session.prompter import Prompter
     from pentogame.speech.recogniser import Recogniser
     from pentogame.speech.sources import SoundSource
 
 _TICK_SECONDS = 0.03
+_IDLE_TICK_SECONDS = 0.1  # each waking costs processor time, and any message wakes it anyway
 _EVENTS_PER_REPLY = 500
 
 _log = logging.getLogger(__name__)
@@ -68,6 +70,7 @@ class Host:
         self._inbox: queue.SimpleQueue[Command | Hearing | EarStatus | None] = queue.SimpleQueue()
         self._microphones: dict[Speaker, Microphone] = {}
         self._unpublished: list[tuple[ev.Event, GameState]] = []
+        self._prompter: Prompter | None = None
         # Windows' threads read the rest.
         self._lines: dict[Role, list[str]] = {role: [] for role in setup.roles}
         self._gauges = Gauges()
@@ -97,7 +100,7 @@ class Host:
             self._unpublished.append((event, state))
             self._publish_events()
         resume = state if earlier else None
-        self._journal = Journal(folder, self.clock.now, resume, self._keep_for_windows)
+        self._journal = Journal(folder, self.clock.now, resume, self._pass_on)
         self.closing.callback(self._journal.close)
         return self._journal
 
@@ -115,6 +118,11 @@ class Host:
         self.closing.callback(microphone.close)
         self._microphones[speaker] = microphone
         return microphone
+
+    def speak_through(self, prompter: "Prompter") -> None:
+        """For `Setup.open`. The prompter is given each event from now on."""
+        self._prompter = prompter
+        self.closing.callback(prompter.close)
 
     def _run(self) -> None:
         try:
@@ -144,10 +152,16 @@ class Host:
                 microphone.ear.private = self._journal.state.paused is not None
             self._publish(session)
             with suppress(queue.Empty):
-                message = self._inbox.get(timeout=_TICK_SECONDS)
+                message = self._inbox.get(timeout=self._tick_seconds())
                 if message is None:
                     return
                 self._deliver(message, session)
+
+    def _tick_seconds(self) -> float:
+        """A study's scripted delays, the voice and the computer's words need exact times."""
+        if "player" not in self._setup.roles or (self._prompter and self._prompter.busy):
+            return _TICK_SECONDS
+        return _TICK_SECONDS if self._journal.round.seats.player_picks else _IDLE_TICK_SECONDS
 
     def _deliver(self, message: Command | Hearing | EarStatus, session: "Session") -> None:
         if not isinstance(message, Speech | Silence | Gap | EarStatus):
@@ -160,8 +174,10 @@ class Host:
         if not isinstance(message, EarStatus):
             session.hear(message)
 
-    def _keep_for_windows(self, event: ev.Event) -> None:
+    def _pass_on(self, event: ev.Event) -> None:
         self._unpublished.append((event, self._journal.state))
+        if self._prompter:
+            self._prompter.follow(event)
 
     def _publish(self, session: "Session") -> None:
         """Only between steps, so that no window sees a right pick without its result."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.echo import PlayedSound
+from pentogame.speech.own_voice import OwnVoiceFilter
 from pentogame.speech.placing import AudioBlock
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
@@ -51,6 +52,7 @@ class Ear:
         It runs on the capture thread, so it must not wait.
         """
         self._deaf_until = -math.inf
+        self._own_voice = OwnVoiceFilter()
         self._clipping_until = -math.inf
         self._clock = clock
         self._report = report
@@ -82,18 +84,30 @@ class Ear:
     def private(self, private: bool) -> None:
         self._recorder.private = private
 
-    def deafen(self, prompt: Path | None) -> None:
-        """Stop recognising while `prompt` plays. None says that the prompt has stopped.
+    def deafen(self, prompt: Path) -> None:
+        """Stop recognising while `prompt` plays, and until its echo has died away.
 
-        Recognition resumes once the echo has died away. The sound is recorded throughout.
+        The sound is recorded throughout.
         """
+        self.playing_stopped()
+        self._recognition.prompts.append(PlayedSound(prompt, self._clock.now()))
+        self._deaf_until = math.inf
+
+    def hear_through(self, sound: Samples) -> None:
+        """Go on recognising while `sound` plays, a little late and without its echo.
+
+        The recording keeps the echo.
+        """
+        if self.recogniser:
+            self._own_voice.begin(sound, self._clock.now())
+
+    def playing_stopped(self) -> None:
+        """Ends what `deafen` or `hear_through` began."""
         now = self._clock.now()
+        self._own_voice.end(now)
         if self._deaf_until == math.inf:
             self._recognition.prompts[-1].stop = now
             self._deaf_until = now + ECHO_SECONDS
-        if prompt:
-            self._recognition.prompts.append(PlayedSound(prompt, now))
-            self._deaf_until = math.inf
 
     @property
     def clipping(self) -> bool:
@@ -121,6 +135,7 @@ class Ear:
                 self._pass_on(source.read())
                 if source.lost:
                     self.level = 0.0
+                    self._recognise(self._own_voice.flush())
                     self._recognition.break_off()
                     self._recorder.write(AudioBlock(round(self._clock.now() * RATE), zeros(0)))
         except Exception as error:
@@ -129,6 +144,7 @@ class Ear:
         finally:
             with suppress(Exception):  # the fault may recur, and the recording must be closed
                 self._pass_on(source.close())
+                self._recognise(self._own_voice.flush())
             self._recorder.close()
             self.level = 0.0
             self._recognition.close()
@@ -138,7 +154,8 @@ class Ear:
             self.level = meter_level(block.samples)
             if peak(block.samples) >= _FULL_SCALE:
                 self._clipping_until = self._clock.now() + _CLIPPING_SHOWN_SECONDS
-            self._recognition.put(replace(block, withheld=block.first / RATE < self._deaf_until))
+            withheld = block.first / RATE < self._deaf_until
+            self._recognise(self._own_voice.take(replace(block, withheld=withheld)))
             self._recorder.write(block)
             if tap := self.tap:
                 try:
@@ -146,6 +163,10 @@ class Ear:
                 except Exception:  # a fault in the tap must not end the recording
                     self.tap = None
                     _log.exception("The tap failed")
+
+    def _recognise(self, blocks: list[AudioBlock]) -> None:
+        for block in blocks:
+            self._recognition.put(block)
 
     def _tell(self, kind: Kind, message: str) -> None:
         self._deliver(EarStatus(kind, message, self._clock.now()))

@@ -111,6 +111,16 @@ class Loudspeaker:
         check_sound_file(path)
         self.stream(lambda rate: read_blocks(path, 0.1, rate=rate, start=start))
 
+    def play_samples(self, sound: Samples, warn: Callable[[Samples], None] | None = None) -> None:
+        """Like `play`, for sound in memory. `warn` is given it just before it is played."""
+
+        def blocks_at(rate: float) -> Generator[Samples, None, None]:
+            if warn:
+                warn(sound)
+            return _in_one_block(Converter(RATE, rate).convert(sound[:, None], last=True))
+
+        self.stream(blocks_at)
+
     def stream(self, blocks_at: Callable[[float], Generator[Samples, None, None]]) -> None:
         """Like `play`, for sound that is made as it goes, at the rate that the output asks for."""
         self.close()  # some devices take only one stream
@@ -142,6 +152,10 @@ class Loudspeaker:
         self.stop()
         if self._playback:
             self._playback[1].join()
+
+
+def _in_one_block(sound: Samples) -> Generator[Samples, None, None]:
+    yield sound
 
 
 def _play(blocks: Generator[Samples, None, None], output: _Output) -> None:

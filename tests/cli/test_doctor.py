@@ -36,7 +36,8 @@ def test_all_is_well_and_german_is_optional(microphone):  # noqa: F811
     microphone.play(noise(60), wait=False)
     result = pentogame("doctor")
     found = findings(result.out)
-    assert [verdict for verdict, _ in found.values()] == ["ok"] * 4 + ["optional"]
+    assert [verdict for verdict, _ in found.values()] == ["ok"] * 4 + ["optional", "ok", "ok"]
+    assert found["German voice"][1] == "espeak-ng (de) can speak"
     assert "“mic (default)” hears sound" in found["Microphone"][1]
     assert "models install de" in found["German speech"][1]
     assert result.status == 0

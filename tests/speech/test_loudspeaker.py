@@ -61,7 +61,7 @@ def test_a_prompt_is_recorded_but_only_the_answer_is_heard(
     live.ear.deafen(PROMPTS / "not-that-one.wav")
     loudspeaker.play(PROMPTS / "not-that-one.wav")
     wait_until(lambda: not loudspeaker.playing, "the prompt's end")
-    live.ear.deafen(None)
+    live.ear.playing_stopped()
     microphone.play(answer)
     wait_until(lambda: "cross" in final_words(live.news), "the answer")
     samples = recorded(live, after=0)

@@ -6,7 +6,7 @@ from pentogame.session import commands
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.study.opening import load_vocabularies
-from pentogame.session.study.prompter import Prompter
+from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.run import StudySession
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
@@ -31,7 +31,7 @@ class Lab:
             self.journal.emit(
                 ev.SessionStarted(kind="study", language=language, speaker=participant, study=info)
             )
-        prompter = Prompter(self.journal, self.study)
+        prompter = StudyPrompter(self.journal, self.study)
         models = {"pentomino": shipped()} if models is None else models
         plan = plan or schedule(self.study, 1)
         self.learner = Learner(models, load_vocabularies(self.study, plan))

@@ -18,6 +18,7 @@ import pytest
 import soundfile
 import soxr
 
+from pentogame.speech.system_voice import find_voice
 from pentogame.storage import replace_file
 
 RATE = 16000
@@ -66,6 +67,11 @@ def say_korean(text):
     command = ["espeak-ng", "-v", "ko", "-s", "140", "--stdout", text]
     wav = subprocess.run(command, capture_output=True, check=True).stdout
     return _trimmed(*soundfile.read(io.BytesIO(wav), dtype="float32"))
+
+
+def game_voice(language="en"):
+    require(voice := find_voice(language), "espeak-ng")
+    return voice
 
 
 def silence(seconds):

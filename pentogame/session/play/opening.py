@@ -18,6 +18,8 @@ from pentogame.session.play.boards import model_boards
 from pentogame.session.play.game import Game
 from pentogame.session.play.profiles import ProfileKeeper
 from pentogame.session.play.setup import GameSetup
+from pentogame.session.prompter import Prompter
+from pentogame.speech.loudspeaker import Loudspeaker
 from pentogame.storage import file_name_part
 
 if TYPE_CHECKING:
@@ -50,7 +52,7 @@ def open_game(setup: GameSetup, host: Host) -> Game:
             started=started.isoformat(timespec="milliseconds"),
             board=setup.board,
             seed=random.randrange(1_000_000) if setup.seed is None else setup.seed,
-            rounds=setup.rounds,
+            rounds=None if setup.challenge else setup.rounds,
             resolver=setup.resolver,
             model=stored.label,
             adapt=setup.adapt,
@@ -66,8 +68,17 @@ def open_game(setup: GameSetup, host: Host) -> Game:
         from pentogame.session.hints import Hinter
 
         hinter = Hinter(microphone.ear.recogniser, vocabulary)
+    prompter = Prompter(journal, Loudspeaker(None), setup.voice, microphone and microphone.ear)
+    prompter.switch_voice(setup.speak)
+    host.speak_through(prompter)
     return Game(
-        journal, learner, board=board, profile=profile, microphone=microphone, hinter=hinter
+        journal,
+        learner,
+        board=board,
+        profile=profile,
+        microphone=microphone,
+        hinter=hinter,
+        prompter=prompter,
     )
 
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
+from pentogame.errors import InputError
+
 if TYPE_CHECKING:
     from pentogame.session.base import Session
     from pentogame.session.host import Host
     from pentogame.session.protocol import Role
+    from pentogame.speech.system_voice import SystemVoice
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,22 @@ class GameSetup:
     """The game grows harder as the player succeeds."""
     speak: bool = True
     """The game says its questions and descriptions aloud, where the system has a voice."""
+
+    def __post_init__(self) -> None:
+        if self.challenge and self.swap_roles:
+            raise InputError("--challenge has you describe every piece, so leave out --swap-roles")
+        if self.challenge and self.model:
+            raise InputError(
+                "--challenge deals twins that only the shipped models are known to tell apart, "
+                "so leave out --model"
+            )
+
+    @property
+    def voice(self) -> "SystemVoice | None":
+        """The one that `speak` turns on. A sound file cannot wait for a voice, so it gets none."""
+        from pentogame.speech.system_voice import find_voice
+
+        return None if isinstance(self.input, Path) else find_voice(self.language)
 
     def open(self, host: "Host") -> "Session":
         from pentogame.session.play.opening import open_game  # too slow for a window's thread

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pentogame.game import events as ev
 from pentogame.session import commands
 from pentogame.session.journal import Journal
+from pentogame.session.prompter import Prompter, Sentence
 from pentogame.session.rounds.base import RoundRunner
 from pentogame.words.tokens import PAUSE, Token
 
@@ -27,12 +28,18 @@ _LETTER_SECONDS = 0.035
 class ComputerRound(RoundRunner):
     """It has no belief and no hypothesis, so nothing but its words can give the target away."""
 
-    def __init__(self, journal: Journal, description: "Description") -> None:
+    def __init__(self, journal: Journal, description: "Description", prompter: Prompter) -> None:
         super().__init__(journal, resolver=None)
         self._description = description
         self._words = deque(description.first)
         self._next_word_at = LEAD_SECONDS
         self._picks_answered = 0
+        self._prompter = prompter
+        self._words_need_voice = True
+        self._sentence: Sentence | None = None
+        """The words that the voice is about to say."""
+        self._pace: float | None = None
+        """The voice's time for these words over their time in silence; none if it is silent."""
 
     def tick(self) -> None:
         """Show the next word if it is due."""
@@ -43,15 +50,35 @@ class ComputerRound(RoundRunner):
             return
         if not self._words:
             self._begin_instalment()
-        if not self._words:
+        if not self._words or self._waits_for_voice():
             return
         word = self._words.popleft()
-        seconds = _WORD_SECONDS + _LETTER_SECONDS * len(word)
+        seconds = _reading_seconds(word) * (self._pace or 1)
         self._show(word, now, now + seconds)
-        self._next_word_at = current.elapsed(now) + seconds
+        # A voice does not wait for a late tick, so the words must not either.
+        began = self._next_word_at if self._pace else current.elapsed(now)
+        self._next_word_at = began + seconds
         if not self._words:
             picked_wrongly = len(current.picks) > self._picks_answered
             self._next_word_at += _AFTER_WRONG_PICK_SECONDS if picked_wrongly else PATIENCE_SECONDS
+
+    def interrupt(self) -> None:
+        """A pause cuts the voice off, so it goes on from the first word that is yet to show."""
+        super().interrupt()
+        self._words_need_voice = True
+
+    def _waits_for_voice(self) -> bool:
+        """Give the words to the voice, and take its pace once it has begun."""
+        if self._words_need_voice:
+            self._words_need_voice = False
+            self._pace = None
+            self._sentence = self._prompter.describe(" ".join(self._words))
+        if self._sentence and not self._sentence.waiting:
+            if self._sentence.seconds:
+                self._pace = self._sentence.seconds / sum(map(_reading_seconds, self._words))
+                self._next_word_at = self._journal.round.elapsed(self._journal.now())
+            self._sentence = None
+        return self._sentence is not None
 
     def _players_command(self, command: commands.RoundCommand) -> None:
         """A pick before the first word is a slip of the hand, and costs nothing."""
@@ -72,6 +99,7 @@ class ComputerRound(RoundRunner):
         current = self._journal.round
         now = self._journal.now()
         self._picks_answered = len(current.picks)
+        self._words_need_voice = True
         self._words.extend(self._description.more(current.ruled_out))
         if not self._words:
             self._next_word_at = math.inf  # until a wrong pick gives it something to say
@@ -84,3 +112,7 @@ class ComputerRound(RoundRunner):
         token = Token(text, round(start, 3), round(end, 3))
         self._journal.emit(ev.TokenAdded(round=self._number, token=token, by="computer"))
         self._journal.emit(ev.TokensCommitted(round=self._number, tokens=(token,), by="computer"))
+
+
+def _reading_seconds(word: str) -> float:
+    return _WORD_SECONDS + _LETTER_SECONDS * len(word)

@@ -16,12 +16,13 @@ from pentogame.session.host import Host
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.microphone import Microphone
-from pentogame.session.study.prompter import Prompter
+from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.run import StudySession
 from pentogame.session.study.setup import StudySetup
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.loudspeaker import Loudspeaker
 from pentogame.speech.sources import MicrophoneSource
+from pentogame.speech.system_voice import find_voice
 from pentogame.storage import Busy, HeldLock, file_lock, replace_file
 from pentogame.study.design import Study
 from pentogame.study.file.reading import StudyFile, read_study
@@ -44,8 +45,9 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     journal = _open_journal(host, file, participant, plan, models)
     microphone = _listen(host, journal, study, setup.microphone)
     loudspeaker = Loudspeaker(setup.prompt_output)
-    host.closing.callback(loudspeaker.close)
-    prompter = Prompter(journal, study, loudspeaker, microphone.ear)
+    voice = find_voice(study.language)
+    prompter = StudyPrompter(journal, study, loudspeaker, voice, microphone.ear)
+    host.speak_through(prompter)
     learner = Learner(
         {family: stored.model for family, stored in models.items()}, load_vocabularies(study, plan)
     )

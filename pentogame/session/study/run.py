@@ -12,7 +12,7 @@ from pentogame.session.base import Session
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.protocol import Gauges
-from pentogame.session.study.prompter import Prompter
+from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.setup import HOW_TO_RESUME
 from pentogame.study.design import Study
 from pentogame.study.schedule import PlannedTrial
@@ -53,14 +53,14 @@ class StudySession(Session):
         learner: Learner,
         study: Study,
         plan: Sequence[PlannedTrial],
-        prompter: Prompter,
+        prompter: StudyPrompter,
         folder: Path,
         microphone: "Microphone | None" = None,
     ) -> None:
-        super().__init__(journal, learner, microphone)
+        super().__init__(journal, learner, microphone, prompter)
         self._study = study
         self._plan = plan
-        self._prompter = prompter
+        self._prompter: StudyPrompter = prompter
         self._folder = folder
         self._free_bytes: int | None = None
         self._undo_stack: list[Literal["action", "flag", "note"]] = []
@@ -132,6 +132,8 @@ class StudySession(Session):
                 self._journal.emit(ev.SuggestionsSwitched(on=command.on))
             case commands.Say() if self.stage in ev.RECORDED_STAGES:
                 self._prompter.say(command.key)
+            case commands.SayTyped() if self.stage in ev.RECORDED_STAGES and command.text.strip():
+                self._prompter.say_typed(" ".join(command.text.split()))
             case commands.ListenIn() if self._microphone and self.stage in ev.RECORDED_STAGES:
                 self._microphone.send_to(command.output)
             case commands.Abandon() if self.stage in ev.RECORDED_STAGES:

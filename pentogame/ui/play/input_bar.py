@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from pentogame.game.events import InputChosen
+from pentogame.session.play.setup import GameSetup
 from pentogame.ui.widgets.controls import Switch
 from pentogame.ui.widgets.layout import row
 from pentogame.ui.widgets.meter import MeterView
@@ -15,6 +16,7 @@ from pentogame.ui.widgets.parts import ElidedLabel, Label, plain_tooltip, set_to
 
 class InputBar(QWidget):
     audio_switched = Signal(bool)
+    speak_switched = Signal(bool)
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,9 +27,17 @@ class InputBar(QWidget):
         self.audio = Switch("Audio")
         self.audio.setToolTip("Keep the sound with this session. pentogame sends it nowhere.")
         self.audio.clicked.connect(self.audio_switched)
+        self.speak = Switch("Speak")
+        self.speak.setToolTip("The game says its questions and descriptions aloud.")
+        self.speak.clicked.connect(self.speak_switched)
         self._hears_sound = False
-        self.setLayout(row(self.meter, self.source, self.recording, self.audio, gap=10, grow=1))
+        parts = (self.meter, self.source, self.recording, self.audio, self.speak)
+        self.setLayout(row(*parts, gap=10, grow=1))
         self.setFixedHeight(self.audio.sizeHint().height())
+
+    def offer_voice(self, setup: GameSetup) -> None:
+        self.speak.setVisible(setup.voice is not None)
+        self.speak.setChecked(setup.speak)
 
     def show_input(self, chosen: InputChosen | None) -> None:
         self._hears_sound = chosen is not None and chosen.source != "typed"

@@ -138,3 +138,24 @@ def test_a_trial_looks_the_same_whoever_listens_unless_it_highlights(shown):
 def test_pieces_get_keys_in_reading_order_and_none_is_a_command():
     keys = piece_keys(replace(SCENE, pieces=SCENE.pieces[::-1]))
     assert list(keys.values()) == SCENE.ids and not set(keys) & set(COMMAND_LETTERS)
+
+
+def test_a_typed_sentence_is_spoken_and_its_letters_are_no_keys(lab):
+    e = lab()
+    e.begin_trials()
+    sentence = "Suchen Sie <b>ganz</b> unten"
+    press("/")
+    type_text("x" * 300)
+    assert "200 of 200" in e.console.remarks.title.text()
+    press("Esc", "/")
+    type_text(sentence)
+    press("Return")
+    e.sees(lambda: e.participant.trial.message.text == sentence)
+    assert e.logged.study.prompt.voice == "espeak-ng (de)"
+    assert not (e.round.question or e.round.outcome or e.state.paused or e.logged.study.notes)
+    assert f"Said “{sentence}”" in e.console.recent.text()
+    press("Esc", "/")
+    type_text("half a sent")
+    press("Esc")
+    e.sees(lambda: not e.state.study.prompt)
+    assert sum(isinstance(x, ev.PromptStarted) for x in e.console.mirror.history) == 1

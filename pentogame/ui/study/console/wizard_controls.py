@@ -65,8 +65,8 @@ class WizardControls:
             KeyButton(each.key, each.text, partial(send, commands.Say(key=each.key)))
             for each in prompts
         ]
-        if prompts:
-            self.prompts.append(KeyButton("Esc", "Cut off", lambda: send(commands.Say())))
+        self.prompts.append(KeyButton("/", "Say…", remarks.ask_for_sentence))
+        self.prompts.append(KeyButton("Esc", "Cut off", lambda: send(commands.Say())))
 
     def press(self, key: str) -> bool:
         for button in (*self.actions, *self.prompts):

@@ -57,6 +57,10 @@ class Resolver(ABC, Generic[State]):
     def forget(self) -> None:
         """Drop all adaptation, as for a new speaker."""
 
+    def is_unknown(self, word: str) -> bool:
+        """Whether it can tell that neither training nor this speaker has taught it the word."""
+        return False
+
     def begin(self, scene: Scene) -> None:
         """Start a round."""
         self._scene = scene

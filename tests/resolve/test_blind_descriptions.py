@@ -6,6 +6,7 @@ Do not study their errors. If you have, replace them with new ones.
 import json
 from random import Random
 
+from benchmarks import untidy
 from pentogame.scene.boards import BOARDS
 from tests.support.paths import ROOT
 from tests.support.scenes import best_after, shipped
@@ -22,3 +23,10 @@ def test_nine_in_ten_find_their_piece():
     )
     print(f"{right} of {len(rounds)} right")
     assert len(rounds) >= 200 and right / len(rounds) >= 0.9
+
+
+def test_most_untidy_ones_find_their_piece_and_few_mislead():
+    judged = untidy.judge(untidy.read_descriptions(untidy.BLIND))
+    assert len(judged) >= 300
+    assert untidy.accuracy(judged) >= 0.8
+    assert untidy.sure_but_wrong(judged) <= 0.04

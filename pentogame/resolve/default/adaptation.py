@@ -33,6 +33,7 @@ from pentogame.resolve.default.unknown_words import RARE_FREQUENCY
 from pentogame.scene.pieces import Scene
 
 _LEARNING_RATE = 0.08
+_LOOK_ASPECTS = [SHAPE, POSE, COLOUR]
 # A word that the background knows nothing of may come to mean a look, but never a place.
 _OPENNESS_OF_NEW_WORDS = 0.2 * np.isin(np.arange(len(ASPECTS)), [SHAPE, COLOUR])
 # The strength that is added to a word's known strength for meanings that are yet unknown.
@@ -98,6 +99,10 @@ class Adaptation:
             )
             if denied is not None:
                 recalled = denied if recalled is None else recalled + denied
+        if item.negated and background.guesses_words:
+            # "Not the T" speaks against what is like a T, and not for what is least like one.
+            looks = by_aspect[_LOOK_ASPECTS]
+            by_aspect[_LOOK_ASPECTS] = np.maximum(looks, np.median(looks, axis=1, keepdims=True))
         return Evidence.of(weight * by_aspect, recalled, item.share)
 
     def learn(

@@ -118,6 +118,12 @@ class DefaultResolver(Resolver[DefaultState]):
     def forget(self) -> None:
         self._adaptation = Adaptation(self._background)
 
+    def is_unknown(self, word: str) -> bool:
+        background = self._background
+        is_slip = background.guesses_words and background.spelling.mended(word) != (word,)
+        is_taught = background.word_frequency(word) or self._adaptation.memory.has_heard(f"word {word}")
+        return not (is_slip or is_taught)
+
     def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)
         first = EvidenceSums(Roles(np.full(count, 1 / count)), np.zeros((len(LOOKS), count)), 0.0)

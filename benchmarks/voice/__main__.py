@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks.live import report
-from benchmarks.voice import accuracy
+from benchmarks.voice import accuracy, hearing
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.voice")
 parser.add_argument("corpora", type=Path, help="the folder that holds the corpora")
@@ -12,6 +12,7 @@ parser.add_argument("--soak", type=float, default=60, metavar="MINUTES", help="0
 parser.add_argument("--no-speed", action="store_true", help="leave out the rows in real time")
 parser.add_argument("--tuning", action="store_true", help="other texts, and no held-out voice")
 arguments = parser.parse_args()
+hearing.print_report(arguments.corpora, tuning=arguments.tuning)
 accuracy.print_report(arguments.corpora, tuning=arguments.tuning)
 if not arguments.no_speed and not arguments.tuning:
     print()

@@ -17,6 +17,13 @@ _MOST_GAIN = 100.0
 _SOUND_DECAY = 0.5 ** (FRAME / RATE / 1.0)  # a knock is forgotten in seconds
 _VOICE_DECAY = 0.5 ** (FRAME / RATE / 20.0)
 
+# After so many frames with no hint of a voice, Silero rests until the room grows louder.
+_CALM_FRAMES = RATE // FRAME
+_WAKEFUL_FRAMES = 8
+_HINT_OF_VOICE = 0.1
+_LOUDER_THAN_ROOM = 1.25  # in power
+_ROOM_ADAPTATION = 0.1
+
 _VOICE_BAND = slice(150 * FRAME // RATE, 3500 * FRAME // RATE)
 _BACKGROUND_FRAMES = 3 * RATE // FRAME  # long enough to hold a gap between two words
 _FAINTEST_SHARE_OF_VOICE = 1e-4  # in power: 40 dB down
@@ -70,16 +77,29 @@ class _SileroDetector:
             ) from error
         self._sound_peak = 0.0
         self._voice_peak = 0.0
+        self._calm_frames = 0
+        self._room_power = 0.0
 
     def probability(self, frame: Samples) -> float:
         loudness = peak(frame)
         self._sound_peak = max(loudness, self._sound_peak * _SOUND_DECAY)
+        if self._is_only_the_room(frame):
+            self._voice_peak *= _VOICE_DECAY
+            return 0.0
         reference = max(self._sound_peak, self._voice_peak, _TARGET_PEAK / _MOST_GAIN)
         gain = max(_TARGET_PEAK / reference, 1.0)
         probability = float(self._silero.process_samples((frame * gain).tolist()))
         heard = min(loudness, _TARGET_PEAK) if probability > 0.9 else 0.0
         self._voice_peak = max(heard, self._voice_peak * _VOICE_DECAY)
+        self._calm_frames = self._calm_frames + 1 if probability < _HINT_OF_VOICE else 0
         return probability
+
+    def _is_only_the_room(self, frame: Samples) -> bool:
+        power = float(frame @ frame)
+        if power > _LOUDER_THAN_ROOM * self._room_power:
+            self._calm_frames = min(self._calm_frames, _CALM_FRAMES - _WAKEFUL_FRAMES)
+        self._room_power += _ROOM_ADAPTATION * (power - self._room_power)
+        return self._calm_frames >= _CALM_FRAMES
 
 
 def _silero_on_one_thread() -> Any:

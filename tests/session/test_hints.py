@@ -26,3 +26,13 @@ def test_a_game_tells_the_recogniser_of_each_new_round_and_of_a_forgotten_word(t
     game.game.command(commands.Forget())
     game.wait(0.5)
     assert [hints.said for hints in told] == [[], [["the", "spaceship"]], []] * takes_hints
+
+
+def test_a_reply_is_due_from_a_question_until_its_answer_or_the_next_board():
+    told = []
+    hinter = Hinter(SimpleNamespace(expect=told.append, takes_hints=True), None)
+    hinter.prepare(SCENE, ())
+    for due in (False, True, True, False, True):
+        hinter.expect_reply(due)
+    hinter.prepare(SCENE, ())
+    assert [hints.reply for hints in told] == ["possible", "due", "possible", "due", "possible"]

@@ -63,6 +63,15 @@ def test_a_file_is_whole_before_it_is_closed_and_zeros_fill_its_gaps(recorder, t
         assert header.getnframes() == 4 * RATE
 
 
+def test_small_blocks_reach_the_file_soon_and_the_last_at_its_close(recorder, tmp_path):
+    recorder.record_to(tmp_path / "a.wav")
+    for first in range(0, 2 * RATE + 500, 500):
+        recorder.write(AudioBlock(first, np.full(500, 0.5, np.float32)))
+    assert soundfile.info(tmp_path / "a.wav").frames > 1.5 * RATE
+    recorder.close()
+    assert soundfile.read(tmp_path / "a.wav")[0].tolist() == [0.5] * (2 * RATE + 500)
+
+
 def test_requests_hold_from_their_own_time_though_the_audio_comes_late(recorder, clock, tmp_path):
     clock.time = 1
     assert recorder.record_to(tmp_path / "a.wav") == 1

@@ -42,6 +42,12 @@ def test_silence_is_reported_as_it_passes(counter):
     assert np.diff([7, *(report.time for report in reports), 8]).max() < 0.1
 
 
+@pytest.mark.parametrize("volume", [1, 0.02])
+def test_a_voice_is_found_at_once_after_a_long_quiet(counter, volume):
+    (final,) = finals(hear(with_noise(say(10, "five squares", 0.4)) * volume, counter))
+    assert final.start == pytest.approx(10, abs=0.15)
+
+
 def test_unbroken_talk_is_cut_into_stretches_that_meet(counter):
     counter.longest_stretch = 1.0
     clip = say("the red cross at the top left of the board")

@@ -47,7 +47,11 @@ class Sound:
 
     def doubt(self, tokens: Tokens) -> float:
         """How unsure the network was along these tokens: its entropy for each, in nats."""
-        steps = [self.fits_after(tokens[:length]) for length in range(1, len(tokens))]
+        # Once it has lost its way it repeats itself with confidence, so repeats do not count.
+        first_places: dict[Tokens, int] = {}
+        for place in range(1, len(tokens)):
+            first_places.setdefault(tokens[max(place - 2, 0) : place + 1], place)
+        steps = [self.fits_after(tokens[:place]) for place in first_places.values()]
         entropy = -sum(float(np.exp(fits) @ fits) for fits in steps)
         return (entropy - _HARMLESS_ENTROPY) / len(steps)
 

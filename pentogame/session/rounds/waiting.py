@@ -6,7 +6,7 @@ _CONFIDENT = 0.8
 _LIKELY = 0.4
 
 # Seconds of silence. The less sure the game is, the likelier that more words will come.
-_WAIT_CERTAIN = 0.5
+_WAIT_CERTAIN = 0.2  # as people do, and as soon as the ear reports a silence
 _WAIT_CONFIDENT = 0.8
 _WAIT_LIKELY = 1.5
 _WAIT_LOST = 3.0

@@ -8,7 +8,6 @@ people's "yes" and "no". `--live` plays through the virtual microphone, not a si
 
 import argparse
 import os
-import time
 from itertools import cycle
 from pathlib import Path
 
@@ -28,15 +27,23 @@ from tests.support.virtual_microphone import VirtualMicrophone, wait_until
 from tests.support.voices import HELD_OUT, JOHN, RATE, say, silence
 
 PEOPLE = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "speech-commands"
-TUNING_QUESTIONS = ["This one?", "The red one or the blue one?", "What colour is it?"]
-QUESTIONS = [
+TUNING_QUESTIONS = [
+    "This one?",
+    "The red one or the blue one?",
     "On the left?",
     "The green one or the red one?",
     "Is it this one? Say yes or no.",
     "I don't know 'anchor'. What shape is it?",
 ]
+QUESTIONS = [
+    "At the top?",
+    "The red one or the green one?",
+    "No? Then is it this one?",
+    "I don't know 'ladder'. What colour is it?",
+]
 ROOMS = {
     "headphones": Room(0),
+    "faint loudspeaker": Room(0.03),
     "quiet loudspeaker": Room(0.1),
     "loudspeaker": Room(1),
     "loud, late, drifting": Room(2, delay=0.35, drift=5e-5),
@@ -53,7 +60,7 @@ def answers(tuning):
     found = [(text, say(text, voice=voice)) for text in ("yes", "the red one", "the green one")]
     for word in ("yes", "no"):
         clips = sorted((PEOPLE / word).glob("*.*"))
-        for path in clips[:1] if tuning else clips[-3:]:
+        for path in clips[:1] if tuning else clips[-6:-3]:
             clip = np.concatenate(list(read_blocks(path, 10)))
             audible = np.flatnonzero(np.abs(clip) > 0.05 * np.abs(clip).max())
             found.append((word, clip[max(audible[0] - 800, 0) : audible[-1] + 800]))
@@ -77,7 +84,7 @@ def simulated(room, recogniser):
     return words_heard
 
 
-def live(microphone, ear, news):
+def live(microphone, ear, clock, news):
     loudspeaker = Loudspeaker(None)
 
     def words_heard(question, answer, early, seed):
@@ -90,8 +97,8 @@ def live(microphone, ear, news):
         wait_until(lambda: not loudspeaker.playing, "the question's end")
         ear.playing_stopped()
         player.wait()
-        time.sleep(1.5)
-        wait_until(lambda: news and isinstance(news[-1], Silence), "recognition")
+        end = clock.now() + 1.2
+        wait_until(lambda: news and isinstance(news[-1], Silence) and news[-1].time > end, "words")
         return final_words(news)
 
     return words_heard
@@ -114,13 +121,19 @@ def report(name, words_heard, questions, replies, repeats):
             (text, got) for ((text, _), _), got in zip(trials, heard, strict=True) if text != got
         ]
         cells.append(f"{when} {len(trials) - len(missed)}/{len(trials)} {missed or ''}")
-    print(f"{name}: own words in {len(questions) * repeats} questions {own}", *cells, sep="\n  ")
+    print(
+        f"{name}: own words in {len(questions) * repeats} questions {own}",
+        *cells,
+        sep="\n  ",
+        flush=True,
+    )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--live", action="store_true")
+    parser.add_argument("--room", choices=ROOMS, action="append", help="all if not given")
     options = parser.parse_args()
     recogniser = Moonshine()
     voice = find_voice("en")
@@ -133,18 +146,20 @@ def main():
     ]
     print(f"With no question, {sum(alone)}/{len(alone)} answers are heard word for word.")
     if not options.live:
-        for name, room in ROOMS.items():
-            report(name, simulated(room, recogniser), questions, replies, repeats=3)
+        for name in options.room or ROOMS:
+            report(name, simulated(ROOMS[name], recogniser), questions, replies, repeats=2)
         return
     microphone = VirtualMicrophone()
     os.environ.update(microphone.environment)
     news = []
-    ear = Ear(MicrophoneSource(None), recogniser, SessionClock(), news.append)
+    clock = SessionClock()
+    ear = Ear(MicrophoneSource(None), recogniser, clock, news.append)
     try:
         microphone.start()
         ear.start()
         wait_until(lambda: news, "capture to begin")
-        report("virtual microphone", live(microphone, ear, news), questions, replies, repeats=2)
+        words_heard = live(microphone, ear, clock, news)
+        report("virtual microphone", words_heard, questions, replies, repeats=2)
     finally:
         ear.close()
         microphone.close()

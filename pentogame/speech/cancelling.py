@@ -21,25 +21,28 @@ _SIZE = 1024
 _HOP = 256
 _WINDOW = np.hanning(_SIZE + 1)[:-1].astype(np.float32)
 
+_CLEAR_PEAK = 12.0  # in standard deviations; another voice alone reaches about 10
 _SHORTEST_STALL = RATE // 200
 _LONGEST_STALL = RATE // 2
-_STALL_EVIDENCE = 1.05  # how much better two delays must fit than one
+_STALL_EVIDENCE = 1.15  # how much better two delays must fit than one
 
 _EARLY_HOPS = 2  # a window sees a sound coming
 _ROOM_HOPS = 17
 _CHANGING_HOPS = 4  # these may change with time, since two devices' clocks drift apart
-_FITS = 3
+_FITS = 4
 _RIDGE = 2e-4
+_LATE_SHARE = 0.7
 _RINGING = 0.8  # the share of an echo's power that a lively room still has one hop later
 
 # Shares of the echo's power that may be left after subtracting it.
-_LEFT_IN_A_BIN = 0.02
+_LEFT_IN_A_BIN = 0.05
 _LEFT_IN_A_HOP = 0.03
 _LEFT_OF_THE_LOUDEST = 0.01
+_OVER_NOISE = 4.0
 _SYLLABLE_HOPS = 5
 _MARGIN_HOPS = 4  # a word's soft edges are kept with it
 _COMPARED_HOPS = 24
-_MOST_LIKENESS = 0.4
+_MOST_LIKENESS = 0.3
 
 
 def without_echo(sounds: Sequence[Samples], heard: Samples) -> Samples:
@@ -50,15 +53,22 @@ def without_echo(sounds: Sequence[Samples], heard: Samples) -> Samples:
     rest = _spectrogram(heard)
     echo_power = np.zeros(rest.shape, np.float32)
     for sound in sounds:
-        echo = _echo_of(_spectrogram(_as_played(sound, _samples(rest, len(heard)))), rest)
+        played = _as_played(sound, _samples(rest, len(heard)))
+        if played is None:
+            continue
+        echo = _echo_of(_spectrogram(played), rest)
         echo_power += _power(echo)
         # Where the output was cut off or stalled, subtracting the echo would put it in.
         helps = _power(rest - echo).sum(axis=0) < _power(rest).sum(axis=0)
         rest = rest - echo * helps
+    # A lively room rings for longer than its model, and that late part is all left over.
+    late = _ROOM_HOPS - _EARLY_HOPS
+    echo_power[:, late:] = np.maximum(echo_power[:, late:], _LATE_SHARE * echo_power[:, :-late])
     for hop in range(1, echo_power.shape[1]):
         echo_power[:, hop] = np.maximum(echo_power[:, hop], _RINGING * echo_power[:, hop - 1])
+    noise = _noise_power(rest)
     rest *= _power(rest) / (_power(rest) + _LEFT_IN_A_BIN * echo_power + 1e-12)
-    rest *= _stands_out(_power(rest).sum(axis=0), echo_power.sum(axis=0))
+    rest *= _stands_out(_power(rest).sum(axis=0), echo_power.sum(axis=0), noise)
     rest *= _is_unlike(sounds, _samples(rest, len(heard)), rest.shape[1])
     return _samples(rest, len(heard))
 
@@ -84,10 +94,18 @@ def _echo_of(played: Spectrogram, heard: Spectrogram) -> Spectrogram:
     return echo
 
 
-def _stands_out(rest: Power, echo: Power) -> NDArray[np.bool_]:
+def _noise_power(spectrogram: Spectrogram) -> float:
+    """Of a quiet hop. Those at the edges are mostly padding."""
+    power = _power(spectrogram).sum(axis=0)
+    edge = _SIZE // _HOP
+    return float(np.quantile(power[edge:-edge], 0.05)) if len(power) > 2 * edge else 0.0
+
+
+def _stands_out(rest: Power, echo: Power, noise: float) -> NDArray[np.bool_]:
     """For each hop, whether it is part of a sound that is too loud to be left over."""
     over_echo = _sum_around(rest, 2) > _LEFT_IN_A_HOP * _sum_around(echo, 2)
-    loud = rest > _LEFT_OF_THE_LOUDEST * echo.max()
+    # Noise with an echo taken out of it has the shape of speech, so it is silenced too.
+    loud = rest > max(_LEFT_OF_THE_LOUDEST * max(echo.max(), rest.max()), _OVER_NOISE * noise)
     lasting = _sum_around((over_echo & loud).astype(np.float32), _SYLLABLE_HOPS) >= _SYLLABLE_HOPS
     return _sum_around(lasting.astype(np.float32), _MARGIN_HOPS) > 0
 
@@ -112,10 +130,11 @@ def _likeness(sound: Samples, part: Samples) -> float:
     return float((np.abs(products) / np.sqrt(energies * (part @ part) + 1e-12)).max())
 
 
-def _as_played(sound: Samples, heard: Samples) -> Samples:
+def _as_played(sound: Samples, heard: Samples) -> Samples | None:
     """The sound, placed where its echo lies in `heard`, with a gap if the output stalled once.
 
-    Delays are peaks of the whitened cross-correlation.
+    Delays are peaks of the whitened cross-correlation. None if no peak is clear, as with
+    headphones: a room that was fitted then would only take from the player's voice.
     """
     cross = _cross_spectrum(heard, sound)
     size = 2 * (len(cross) - 1)
@@ -123,11 +142,13 @@ def _as_played(sound: Samples, heard: Samples) -> Samples:
     correlation = np.fft.irfft(cross * whitening)
     main = int(np.abs(correlation).argmax())
     correlation *= np.sign(correlation[main])
-    whitened = np.fft.irfft(np.fft.rfft(heard, size) * whitening)
     offsets = np.arange(-_LONGEST_STALL, _LONGEST_STALL)
+    if correlation[main] <= _CLEAR_PEAK * correlation.take(main + offsets, mode="wrap").std():
+        return None
     offsets = offsets[np.abs(offsets) > _SHORTEST_STALL]
     other = main + int(offsets[correlation.take(main + offsets, mode="wrap").argmax()])
 
+    whitened = np.fft.irfft(np.fft.rfft(heard, size) * whitening)
     places = np.arange(len(sound))
     earlier, later = sorted((main, other))
     before = np.abs(np.cumsum(sound * whitened.take(places + earlier, mode="wrap")))

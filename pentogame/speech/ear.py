@@ -155,7 +155,8 @@ class Ear:
             if peak(block.samples) >= _FULL_SCALE:
                 self._clipping_until = self._clock.now() + _CLIPPING_SHOWN_SECONDS
             withheld = block.first / RATE < self._deaf_until
-            self._recognise(self._own_voice.take(replace(block, withheld=withheld)))
+            marked = replace(block, withheld=withheld)
+            self._recognise(self._own_voice.take(marked, self._clock.now()))
             self._recorder.write(block)
             if tap := self.tap:
                 try:

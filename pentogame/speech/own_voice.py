@@ -16,7 +16,8 @@ from pentogame.speech.samples import RATE, Samples, zeros
 _FIRST_FIT = 1.2  # with less of a sound, the room's model would explain the player's voice too
 _STEP = 0.3
 _LOOK_AHEAD = 0.3
-_FITTED = 4.0
+_FITTED = 3.0
+_BEHIND = 0.2  # on a busy computer it takes fewer and longer steps, so as to catch up
 _RINGING = 0.9  # from the end of playing, through a wireless loudspeaker, until a room is quiet
 _LONGEST_DELAY = 4.0  # a sleeping output takes this long to wake
 _CLOCK_SLACK = 0.3  # the microphone's samples can lie this much too early on the clock
@@ -52,19 +53,24 @@ class OwnVoiceFilter:
         for spoken in self._spoken.copy():
             spoken.stop = min(spoken.stop, now)
 
-    def take(self, block: AudioBlock) -> list[AudioBlock]:
+    def take(self, block: AudioBlock, now: float) -> list[AudioBlock]:
         """The blocks that are ready, in order. While the voice is silent that is `block` itself."""
         playing = self._spoken.copy()
         if not playing:
             return [block]
         self._held.append(block)
-        now = block.end / RATE
-        if now > playing[-1].stop + _RINGING:
+        heard_to = block.end / RATE
+        if heard_to > playing[-1].stop + _RINGING:
             return self.flush()
         held_since = self._held[0].first / RATE
-        if now < playing[-1].start + _FIRST_FIT or now < held_since + _STEP + _LOOK_AHEAD:
+        # Sentences that cut each other off must not hold everything back.
+        first_fit = min(playing[-1].start + _FIRST_FIT, held_since + 2 * _FIRST_FIT)
+        due = max(first_fit, held_since + _STEP + _LOOK_AHEAD)
+        if now - heard_to > _BEHIND:
+            due = max(due, held_since + _FITTED / 2)
+        if heard_to < due:
             return []
-        return self._release(now - _LOOK_AHEAD)
+        return self._release(heard_to - _LOOK_AHEAD)
 
     def flush(self) -> list[AudioBlock]:
         """All that is held back."""

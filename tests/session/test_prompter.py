@@ -150,7 +150,7 @@ def test_the_computers_words_keep_pace_with_its_voice(microphone, tmp_path, monk
     added = [event.token for event in events if isinstance(event, ev.TokenAdded)]
     words = added[: len(text.split())]
     assert [word.text for word in words] == text.split()
-    assert all(one.start < other.start for one, other in pairwise(words))
+    assert all(one.end == pytest.approx(other.start, abs=0.01) for one, other in pairwise(words))
     seconds = len(game_voice().render(text)) / 16000
     assert sum(word.end - word.start for word in words) == pytest.approx(seconds, abs=0.03)
     assert isinstance(events[-1], ev.SessionEnded)

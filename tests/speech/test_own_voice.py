@@ -9,6 +9,7 @@ from tests.support.voices import RATE, game_voice, noise, say
 
 ROOMS = {
     "headphones": Room(0),
+    "quiet": Room(0.1),
     "loud": Room(2, delay=0.3, drift=5e-5),
     "reverberant": Room(1, ringing=0.8, reverberation=0.035),
     "stalling": Room(1, dropout=0.08),

@@ -54,5 +54,5 @@ def filtered(heard, *played):
                 own_voice.end(stop)
             if first <= start * RATE < first + size:
                 own_voice.begin(sound, start)
-        passed += own_voice.take(AudioBlock(first, heard[first : first + size]))
+        passed += own_voice.take(AudioBlock(first, heard[first : first + size]), first / RATE)
     return np.concatenate([block.samples for block in passed + own_voice.flush()])

@@ -54,10 +54,10 @@ class ComputerRound(RoundRunner):
             return
         word = self._words.popleft()
         seconds = _reading_seconds(word) * (self._pace or 1)
-        self._show(word, now, now + seconds)
-        # A voice does not wait for a late tick, so the words must not either.
-        began = self._next_word_at if self._pace else current.elapsed(now)
-        self._next_word_at = began + seconds
+        # A voice does not wait for a late tick, so the words' times must not either.
+        late = current.elapsed(now) - self._next_word_at if self._pace else 0.0
+        self._show(word, now - late, now - late + seconds)
+        self._next_word_at = current.elapsed(now) - late + seconds
         if not self._words:
             picked_wrongly = len(current.picks) > self._picks_answered
             self._next_word_at += _AFTER_WRONG_PICK_SECONDS if picked_wrongly else PATIENCE_SECONDS

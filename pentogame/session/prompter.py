@@ -105,7 +105,7 @@ class Prompter:
             case ev.Picked():
                 return event.by != "player"
             case ev.TokensCommitted(by="speaker") if prompt := self._journal.state.study.prompt:
-                over_it = [token for token in event.tokens if (token.start or 0) > prompt.t]
+                over_it = [token.text for token in event.tokens if (token.start or 0) > prompt.t]
                 return bool(spoken(over_it))
         return False
 

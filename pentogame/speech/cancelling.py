@@ -64,7 +64,7 @@ def without_echo(sounds: Sequence[Samples], heard: Samples) -> Samples:
     # A lively room rings for longer than its model, and that late part is all left over.
     late = _ROOM_HOPS - _EARLY_HOPS
     echo_power[:, late:] = np.maximum(echo_power[:, late:], _LATE_SHARE * echo_power[:, :-late])
-    for hop in range(1, echo_power.shape[1]):
+    for hop in range(1, rest.shape[1]):
         echo_power[:, hop] = np.maximum(echo_power[:, hop], _RINGING * echo_power[:, hop - 1])
     noise = _noise_power(rest)
     rest *= _power(rest) / (_power(rest) + _LEFT_IN_A_BIN * echo_power + 1e-12)

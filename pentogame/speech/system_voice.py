@@ -111,7 +111,8 @@ def _render(voice: SystemVoice, text: str) -> Samples:
     audible = np.flatnonzero(np.abs(sound) > _AUDIBLE)
     if not len(audible):
         raise InputError(f"{voice.label} found nothing to say in that.")
-    return sound[audible[0] : audible[-1] + 1] * np.float32(_LOUDEST / peak(sound))
+    trimmed: Samples = sound[audible[0] : audible[-1] + 1]
+    return trimmed * np.float32(_LOUDEST / peak(sound))
 
 
 def _espeak_arguments(voice: SystemVoice) -> list[str]:

@@ -14,6 +14,7 @@ from pentogame.session.prompter import Prompter
 from pentogame.session.study.prompter import StudyPrompter
 from pentogame.speech.loudspeaker import Loudspeaker
 from pentogame.study.file.reading import read_study
+from pentogame.words.tokens import PAUSE, Token
 from tests.support.connected import Connected
 from tests.support.scenes import SCENE
 from tests.support.studies import write_study
@@ -97,6 +98,23 @@ def test_the_end_of_the_turn_cuts_the_voice_off(speaking, event):
     game.emit(event)
     game.prompter.tick()
     assert game.events[-1].cut_off and not game.prompter.busy
+
+
+@pytest.mark.parametrize(
+    ("text", "after", "goes_on"), [("green", 0.1, False), ("green", -0.1, True), (PAUSE, 0.1, True)]
+)
+def test_it_yields_only_to_words_that_were_said_over_it(speaking, text, after, goes_on):
+    game = speaking()
+    game.emit(ev.Remarked(round=1, text=LONG))
+    game.until_speaking()
+    start = game.events[-1].t + after
+    token = Token(text, start, start + 0.05)
+    game.emit(
+        ev.TokenAdded(round=1, token=token),
+        ev.TokensCommitted(round=1, tokens=(token,), by="speaker"),
+    )
+    game.prompter.tick()
+    assert game.prompter.busy == goes_on
 
 
 def test_the_switch_cuts_it_off_and_keeps_it_silent(speaking):

@@ -68,7 +68,8 @@ def open_game(setup: GameSetup, host: Host) -> Game:
         from pentogame.session.hints import Hinter
 
         hinter = Hinter(microphone.ear.recogniser, vocabulary)
-    prompter = Prompter(journal, Loudspeaker(None), setup.voice, microphone and microphone.ear)
+    ear = microphone.ear if microphone else None
+    prompter = Prompter(journal, Loudspeaker(None), setup.voice, ear)
     prompter.switch_voice(setup.speak)
     host.speak_through(prompter)
     return Game(

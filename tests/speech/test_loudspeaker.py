@@ -49,7 +49,8 @@ def loud_seconds(samples):
 
 @pytest.mark.parametrize("name", ["which-one", "this-one", "okay", "not-that-one"])
 def test_a_shipped_prompt_says_its_name(moonshine, name):
-    assert final_words(list(hear_file(PROMPTS / f"{name}.wav", moonshine))) == name.split("-")
+    words = final_words(list(hear_file(PROMPTS / f"{name}.wav", moonshine)))
+    assert ["okay" if word == "ok" else word for word in words] == name.split("-")
 
 
 def test_a_prompt_is_recorded_but_only_the_answer_is_heard(

@@ -1,7 +1,7 @@
 """How long the game lets a silence last before it takes its turn."""
 
 # The leader's share of the belief.
-_CERTAIN = 0.97
+_CERTAIN = 0.98
 _CONFIDENT = 0.8
 _LIKELY = 0.4
 

@@ -17,7 +17,7 @@ _EXTRA_WHEN_DUE = 0.5
 # a short sound that it cannot place. Any other word may be a name, and is seldom overruled.
 _EMPTY_WORDS = {*FILLERS, "the", "a", "and", "that", "this", "you", "i", "oh", "ah", "huh", "now"}
 _HEAD_START_OVER_A_NAME = 1.2
-_LEAST_FIT_OF_PLAIN_REPLY = math.log(0.25)
+_LEAST_FIT_OF_PLAIN_REPLY = math.log(0.15)
 _YES_WORDS = {"yes", "yeah", "yep", "yup", "yea", "yah", "okay", "ok", "sure"}
 _LEAST_FIT_OF_YES = math.log(0.35)
 

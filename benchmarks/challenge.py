@@ -79,14 +79,16 @@ class SimulatedRun:
     def _take_turn(self) -> None:
         current = self.journal.round
         hesitation = self._pace.thinking * self._random.lognormvariate(0, 0.4)
-        if current.question:
+        options = current.asking.options if current.asking else ()
+        fitting = [option.text for option in options if current.target in option.pieces]
+        if current.asks_yes_or_no:
             self._wait(hesitation / 2)
-            answer = commands.Answer(round=current.number, yes=current.question == current.target)
-            self._game.command(answer)
+            yes = bool(fitting) or current.question == current.target
+            self._game.command(commands.Answer(round=current.number, yes=yes))
             return
         target = current.scene.piece(current.target)
         ideas = [self._speaker.describe(current.scene, target) for _ in range(_IDEAS)]
-        text = min((" ".join(spoken(idea)) for idea in ideas), key=len)
+        text = fitting[0] if fitting else min((" ".join(spoken(idea)) for idea in ideas), key=len)
         self._wait(hesitation + len(text) * self._pace.per_letter + self._pace.turn)
         self._game.command(commands.Type(round=current.number, text=text, final=True))
 
@@ -113,9 +115,8 @@ def survival(runs: int) -> None:
         low, middle, high = quantiles([game.now / 60 for game in games])
         level = median(run.level for run in results)
         points = median(run.points for run in results)
-        print(
-            f"{board}, {language}, {name}: {middle:.1f} ({low:.1f}-{high:.1f}), {level:g}, {points:g}"
-        )
+        minutes = f"{middle:.1f} ({low:.1f}-{high:.1f})"
+        print(f"{board}, {language}, {name}: {minutes}, {level:g}, {points:.0f}")
 
 
 def describability(seeds: int) -> None:

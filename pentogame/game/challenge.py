@@ -78,8 +78,9 @@ class Run:
             return replace(self, lives=self.lives - 1, streak=0, awards=(*self.awards, Award()))
         streak = self.streak + 1 if played.first_try else 0
         words = spoken(played.player_tokens)
+        withdrawn = spoken([step.token.text for step in played.steps if step.use == "withdrawn"])
         # A question counts as a word, or it would pay to say too little and let the game ask.
-        length = max(len(words), 1) + played.questions
+        length = max(len(words) + len(withdrawn), 1) + played.questions
         time_left = max(1 - played.seconds / played.stakes.time_limit, 0.0)
         award = Award(
             for_finding=POINTS_PER_LEVEL * played.stakes.level,

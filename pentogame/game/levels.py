@@ -11,7 +11,7 @@ from pentogame.scene.pentominoes import PENTOMINOES
 from pentogame.scene.pieces import Piece, Scene
 
 _GRID = 5
-_PIECE_SIZE = 0.17
+_PIECE_SIZE = 0.16
 # In cells, across or down. At this distance "left" or "top" plainly fits one twin better.
 _LEAST_DISTANCE_OF_TWINS = 2
 # Nobody should lose a life over whether a piece is cyan or blue.
@@ -119,11 +119,12 @@ def _looks(recipe: _Recipe, shapes: list[str], colours: list[str], random: Rando
 def _cells_for(looks: int, copies: int, random: Random) -> list[_Cell]:
     """A cell for each look's first piece, then for each one's second, and so on."""
     while True:  # the last twins can be left with cells too near each other
-        free = list(product(range(_GRID), repeat=2))
+        free = list(product(range(_GRID), range(_GRID)))
         random.shuffle(free)
         groups: list[tuple[_Cell, ...]] = []
         while len(groups) < looks:
-            group = next(filter(_lie_apart, combinations(free, copies)), None)
+            apart = (cells for cells in combinations(free, copies) if _lie_apart(cells))
+            group = next(apart, None)
             if group is None:
                 break
             groups.append(group)

@@ -43,6 +43,12 @@ def test_the_game(shown, tmp_path):
     assert out_of_reach(window) == []
 
 
+def test_the_challenge(shown, tmp_path):
+    window = shown(GameWindow(GameSetup(input="typed", challenge=True, out=tmp_path), start=True))
+    until(window.play_screen.header.challenge.isVisible)
+    assert out_of_reach(window) == []
+
+
 def test_replay(shown):
     window = shown(ReplayWindow(demo_session()))
     until(window.page.isVisible)

@@ -36,10 +36,10 @@ class Game(Session):
         prompter: Prompter | None = None,
     ) -> None:
         """`board` is for one that its name alone does not give, as with a lab's own figures."""
-        super().__init__(journal, learner, microphone)
-        self._prompter = prompter or Prompter(journal)
+        super().__init__(journal, learner, microphone, prompter)
         header = journal.state.session
         assert header and header.board
+        self._language_code = header.language
         self._language = language_named(header.language)
         self._board = board or board_named(header.board)
         self._profile = profile
@@ -150,7 +150,7 @@ class Game(Session):
     def _review_all_words(self) -> None:
         family = self._board.family
         adapted = self._learner.adapted_resolver(family)
-        self._lexicon = Lexicon(adapted, self._learner.models[family])
+        self._lexicon = Lexicon(adapted, self._learner.models[family], self._language_code)
         self._lexicon.review(self._learner.lessons)
         self.learnt = self._lexicon.words
 
@@ -161,7 +161,7 @@ class Game(Session):
             self._hinter.prepare(self._journal.round.scene, self._learner.lessons)
         if self._hinter:
             current = self._journal.round
-            awaits_reply = current.question is not None or bool(current.picks)
+            awaits_reply = current.asking is not None or bool(current.picks)
             self._hinter.expect_reply(awaits_reply and not current.outcome)
         if not self._microphone:
             return

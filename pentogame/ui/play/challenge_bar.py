@@ -78,7 +78,7 @@ class Countdown(QWidget):
         self._now: Callable[[], float] = lambda: self._state.time
         self._timer = QTimer(self, interval=_CLOCK_POLL_MS)
         self._timer.timeout.connect(lambda: self._show_time(self._now()))
-        self.setMinimumWidth(120)
+        self.setMinimumWidth(80)
         self.setAccessibleName("Time left")
 
     def sizeHint(self) -> QSize:
@@ -151,13 +151,13 @@ class ChallengeBar(QWidget):
         self.best = Label(role="small")
         # Fixed widths, so that the clock does not jump as the figures grow.
         self.streak.setMinimumWidth(108)
-        self.points.setMinimumWidth(72)
+        self.points.setMinimumWidth(68)
         self.points.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.best.setMinimumWidth(76)
+        self.best.setMinimumWidth(64)
         level = row(self.level, self.finds, gap=8)
         streak = column(self.streak, self.next_step, gap=0)
         points = row(self.points, self.best, gap=8)
-        self.setLayout(row(level, self.lives, self.clock, streak, points, gap=20, grow=2))
+        self.setLayout(row(level, self.lives, self.clock, streak, points, gap=14, grow=2))
 
     def show_state(self, state: GameState) -> None:
         self.clock.show_state(state)

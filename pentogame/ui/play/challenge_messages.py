@@ -40,7 +40,7 @@ def challenge_message(state: GameState) -> Wording | None:
         title = "Out of time" if current.outcome == "timeout" else "Skipped"
         left = {0: "That was your last life.", 1: "One life left."}
         return title, left.get(run.lives, f"{run.lives} lives left."), "bad"
-    if current.questions or current.ruled_out:
+    if current.turns or current.understood or current.remark:
         return None
     return _opening(current, state.earlier[-1] if state.earlier else None)
 

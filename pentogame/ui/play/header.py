@@ -86,10 +86,10 @@ class Header(QWidget):
         self.score.setContentsMargins(0, 0, 12, 0)
         buttons = row(self.skip, self.pause, self.end, gap=8)
         self._ordinary = QWidget()
-        self._ordinary.setLayout(row(self.round, self._marks, STRETCH, self.score))
+        self._ordinary.setLayout(row(Logo(30), self.round, self._marks, STRETCH, self.score))
         self.challenge = ChallengeBar()
         self.challenge.hide()
-        layout = row(Logo(30), self._ordinary, self.challenge, buttons, grow=1)
+        layout = row(self._ordinary, self.challenge, buttons, grow=0)
         layout.setStretchFactor(self.challenge, 1)
         self.setLayout(layout)
 

@@ -26,7 +26,7 @@ from tests.support.command import pentogame, refusal
 from tests.support.paths import SAMPLES
 from tests.support.scenes import belief_after
 
-LOGS = sorted(SAMPLES.glob("*log-1"))
+LOGS = sorted(SAMPLES.glob("*log-[0-9]"))
 
 
 def stored(name):
@@ -80,10 +80,10 @@ def test_the_digests_by_which_stored_things_are_found_stay_the_same():
 def test_a_file_of_rounds_opens():
     typed, spoken = read_round_file(SAMPLES / "rounds-1.jsonl", pytest.fail)
     assert (typed.id, typed.speaker, typed.target) == ("r1", "s1", "p1")
-    assert typed.words == ["the", "red", "cross"]
+    assert typed.turns[0].words == ["the", "red", "cross"]
     cross = typed.scene.piece("p1")
     assert (cross.x, cross.size, cross.rotation, cross.mirrored) == (0.25, 0.2, 90, True)
-    assert (spoken.id, spoken.audio) == (2, SAMPLES / "log-1" / "audio.wav")
+    assert (spoken.id, spoken.sounds) == (2, [SAMPLES / "log-1" / "audio.wav"])
 
 
 def test_an_elan_export_comes_back_unless_it_is_newer(tmp_path):

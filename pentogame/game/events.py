@@ -32,7 +32,7 @@ DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is sp
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
 Topic = Literal["colour", "shape", "size", "place"]
-Act = Literal["describe", "yes", "no", "unsure", "restart", "help", "aside"]
+Act = Literal["describe", "yes", "no", "unsure", "dunno", "restart", "help", "aside"]
 """What an utterance does. `unsure` is a reply that may be a yes or not."""
 Partner = Literal["player", "computer"]
 Picker = Literal["resolver", "wizard", "script", "listener", "player"]
@@ -160,6 +160,8 @@ class PromptStarted(BaseEvent):
     text: str
     sound: str | None = None
     """The file, if one was played."""
+    voice: str | None = None
+    """The system's voice that spoke the text. Recognition went on, with its echo removed."""
     headphones: bool | None = None
     """It could not reach the microphone, so recognition went on. Some logs do not say."""
 

@@ -61,7 +61,11 @@ class Turn:
     asked: ev.Asked | None = None
     """None for a pick."""
     answer: str | None = None
+    act: ev.Act | None = None
+    """What the player's latest utterance to the game did."""
     relations: tuple[ev.Relation, ...] = ()
+    belief: Belief | None = None
+    """After an answer by key, which has no step to hold it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +143,10 @@ class Round:
         return next((turn.piece for turn in reversed(self.turns) if turn.piece), None)
 
     @property
+    def asks_yes_or_no(self) -> bool:
+        return bool(self.question or (self.asking and len(self.asking.options) == 1))
+
+    @property
     def time_limit(self) -> float | None:
         terms = self.trial or self.stakes
         return terms.time_limit if terms else None
@@ -198,6 +206,8 @@ class Round:
         ids = self.scene.ids
         ruled_out = self.ruled_out
         latest = self.steps[-1].belief if self.steps else self.prior
+        if self.turns and self.turns[-1].start == len(self.steps):
+            latest = self.turns[-1].belief or latest
         shares = [
             0.0 if id in ruled_out else (share + 1e-12) * DECLINED_SHARE ** self.declined.count(id)
             for id, share in zip(ids, latest or (1.0,) * len(ids), strict=True)
@@ -289,6 +299,10 @@ def _committed(steps: tuple[Step, ...], event: ev.TokensCommitted) -> tuple[Step
 def _with_belief(current: Round, belief: Belief) -> Round:
     if len(belief) != len(current.scene.pieces):
         raise ValueError("its belief does not have one number for each piece")
+    if current.turns and current.turns[-1].start == len(current.steps):
+        return replace(
+            current, turns=(*current.turns[:-1], replace(current.turns[-1], belief=belief))
+        )
     if not current.steps:
         return replace(current, prior=belief)
     last = current.steps[-1]
@@ -311,9 +325,14 @@ def _understood(current: Round, event: ev.Understood) -> Round:
         turns = tuple(Turn(turn.start, turn.piece) for turn in turns)
     for relation in event.relations:
         check_piece(current.scene, relation.piece)
-    if event.relations and turns:
-        turns = (*turns[:-1], replace(turns[-1], relations=turns[-1].relations + event.relations))
-    steps = earlier + _with_uses(current.steps[current.understood :], event)
+    if turns and event.act not in ("aside", "help"):
+        relations = turns[-1].relations + event.relations
+        turns = (*turns[:-1], replace(turns[-1], act=event.act, relations=relations))
+    latest = _with_uses(current.steps[current.understood :], event)
+    if event.act == "aside":
+        belief = earlier[-1].belief if earlier else current.prior
+        latest = tuple(replace(step, belief=belief) for step in latest)
+    steps = earlier + latest
     return replace(current, steps=steps, understood=len(steps), turns=turns, remark=None)
 
 

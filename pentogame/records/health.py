@@ -54,7 +54,10 @@ def check_session(folder: Path) -> Health:
         str(folder),
         readable=True,
         rounds=len(rounds),
-        words=sum(len(spoken(played.dialogue)) for played in rounds),
+        words=sum(
+            len(spoken(step.token.text for step in played.steps if step.by != "computer"))
+            for played in rounds
+        ),
         audio_seconds=round(seconds, 3),
         cut_off=log.state.end is None,
         resumable=log.state.end is None and log.header.kind == "study",

@@ -17,6 +17,7 @@ from pentogame.storage import first_complaint
 from pentogame.words.tokens import MAX_ROUND_TOKENS, split_words
 
 MAX_LINE_CHARACTERS = 4_000_000
+MAX_TURNS = 200
 _SHAPES = {"pentomino": "".join(PENTOMINOES), "tangram": TANGRAM_LETTERS}
 _BACKSLASH_ADVICE = 'In JSON a backslash is an escape. Write a Windows path as "clips/one.wav".'
 
@@ -48,6 +49,13 @@ class _PieceRecord(_Record):
     mirrored: bool = False
 
 
+class _TurnRecord(_Record):
+    text: str | None = None
+    audio: str | None = None
+    asked: str | None = None
+    picked: str | None = None
+
+
 class _RoundRecord(_Record):
     id: str | int
     board: str
@@ -56,6 +64,17 @@ class _RoundRecord(_Record):
     target: str | None = None
     text: str | None = None
     audio: str | None = None
+    turns: Annotated[list[_TurnRecord], Field(max_length=MAX_TURNS)] | None = None
+
+
+@dataclass(frozen=True)
+class FileTurn:
+    """The player's words or sound, or the piece that the game asked about or wrongly picked."""
+
+    words: list[str] | None = None
+    audio: Path | None = None
+    asked: str | None = None
+    picked: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,8 +85,13 @@ class FileRound:
     scene: Scene
     speaker: str | None
     target: str | None
-    words: list[str] | None
-    audio: Path | None
+    turns: tuple[FileTurn, ...]
+    """A round's own `text` or `audio` is its only turn."""
+    is_dialogue: bool
+
+    @property
+    def sounds(self) -> list[Path]:
+        return [turn.audio for turn in self.turns if turn.audio]
 
 
 def read_round_file(path: Path, warn: Callable[[str], None]) -> list[FileRound]:
@@ -83,7 +107,7 @@ def read_round_file(path: Path, warn: Callable[[str], None]) -> list[FileRound]:
                 if line.strip():
                     record = _parse(line, where)
                     rounds.append(_round(record, where, path.parent))
-                    for part in (record, *record.pieces):
+                    for part in (record, *record.pieces, *(record.turns or ())):
                         unknown_keys.update(part.model_extra or ())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
@@ -119,21 +143,61 @@ def _round(record: _RoundRecord, where: str, folder: Path) -> FileRound:
         scene = _scene(record)
         if record.target and record.target not in scene.ids:
             raise ValueError(f"target: there is no piece {record.target!r} in this round")
-        if record.audio and record.text:
-            raise ValueError("it has both text and audio; give one of them")
-        if re.search(r"[\x00-\x1f]", record.audio or ""):
-            raise ValueError(f"audio: the path holds a control character. {_BACKSLASH_ADVICE}")
-        words = None if record.audio or record.text is None else split_words(record.text)
-        if words and len(words) > MAX_ROUND_TOKENS:
-            raise ValueError(f"text: more than {MAX_ROUND_TOKENS:,} words")
+        turns = _turns(record, scene, folder)
     except ValueError as error:
         raise InputError(f"{where}: {error}") from error
-    audio = Path(record.audio.replace("\\", "/")).expanduser() if record.audio else None
-    if audio and (folder / audio).exists():
-        audio = folder / audio
     # A name that was pasted from a file's name on macOS has decomposed accents.
     speaker = unicodedata.normalize("NFC", record.speaker or "") or None
-    return FileRound(where, record.id, scene, speaker, record.target or None, words, audio)
+    is_dialogue = record.turns is not None
+    return FileRound(where, record.id, scene, speaker, record.target or None, turns, is_dialogue)
+
+
+def _turns(record: _RoundRecord, scene: Scene, folder: Path) -> tuple[FileTurn, ...]:
+    if record.turns is None:
+        has_turn = record.text is not None or record.audio
+        return (_players_turn(record.text, record.audio, folder),) if has_turn else ()
+    if record.text or record.audio:
+        raise ValueError("it has turns beside text or audio; make those its first turn")
+    turns: list[FileTurn] = []
+    for index, given in enumerate(record.turns):
+        try:
+            turns.append(_turn(given, turns, scene, folder))
+        except ValueError as error:
+            raise ValueError(f"turns[{index}]: {error}") from error
+    if sum(len(turn.words or ()) for turn in turns) > MAX_ROUND_TOKENS:
+        raise ValueError(f"turns: more than {MAX_ROUND_TOKENS:,} words")
+    return tuple(turns)
+
+
+def _turn(given: _TurnRecord, earlier: list[FileTurn], scene: Scene, folder: Path) -> FileTurn:
+    is_players = given.text is not None or bool(given.audio)
+    if is_players + bool(given.asked) + bool(given.picked) != 1:
+        raise ValueError("a turn has exactly one of text, audio, asked and picked")
+    if is_players:
+        return _players_turn(given.text, given.audio, folder)
+    piece = given.asked or given.picked
+    if piece not in scene.ids:
+        raise ValueError(f"there is no piece {piece!r} in this round")
+    wrong = {turn.picked for turn in earlier if turn.picked}
+    if piece in wrong:
+        raise ValueError(f"an earlier wrong pick has ruled {piece!r} out")
+    if given.picked and len(wrong) + 1 == len(scene.pieces):
+        raise ValueError("not every piece can be a wrong pick")
+    return FileTurn(asked=given.asked or None, picked=given.picked or None)
+
+
+def _players_turn(text: str | None, audio: str | None, folder: Path) -> FileTurn:
+    if not audio:
+        words = split_words(text or "")
+        if len(words) > MAX_ROUND_TOKENS:
+            raise ValueError(f"text: more than {MAX_ROUND_TOKENS:,} words")
+        return FileTurn(words=words)
+    if text:
+        raise ValueError("it has both text and audio; give one of them")
+    if re.search(r"[\x00-\x1f]", audio):
+        raise ValueError(f"audio: the path holds a control character. {_BACKSLASH_ADVICE}")
+    path = Path(audio.replace("\\", "/")).expanduser()
+    return FileTurn(audio=folder / path if (folder / path).exists() else path)
 
 
 def _scene(record: _RoundRecord) -> Scene:

@@ -57,6 +57,10 @@ class Resolver(ABC, Generic[State]):
     def forget(self) -> None:
         """Drop all adaptation, as for a new speaker."""
 
+    def as_meant(self, word: str) -> tuple[str, ...]:
+        """The words that it takes this one for: others if it looks like a slip."""
+        return (word,)
+
     def is_unknown(self, word: str) -> bool:
         """Whether it can tell that neither training nor this speaker has taught it the word."""
         return False

@@ -7,10 +7,11 @@ from pentogame.game import events as ev
 from pentogame.session.commands import Command
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
+from pentogame.session.prompter import Prompter
 from pentogame.session.protocol import Gauges, LearntWord
 from pentogame.session.rounds.base import RoundRunner
 from pentogame.session.rounds.computer import ComputerRound
-from pentogame.session.rounds.resolver import ResolverRound
+from pentogame.session.rounds.conversation import resolver_round
 from pentogame.session.rounds.wizard import WizardRound
 from pentogame.words.hearing import Hearing
 
@@ -21,11 +22,18 @@ if TYPE_CHECKING:
 class Session(ABC):
     """A subclass decides what comes next. It has no thread, so tests can drive it by hand."""
 
-    def __init__(self, journal: Journal, learner: Learner, microphone: "Microphone | None") -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        learner: Learner,
+        microphone: "Microphone | None",
+        prompter: Prompter | None = None,
+    ) -> None:
         self.learnt: tuple[LearntWord, ...] = ()
         self._journal = journal
         self._learner = learner
         self._microphone = microphone
+        self._prompter = prompter or Prompter(journal)
         self._runner: RoundRunner | None = None
 
     @abstractmethod
@@ -58,11 +66,12 @@ class Session(ABC):
         current = journal.round
         match current.seats.matcher:
             case "player":
-                self._runner = ComputerRound(journal, self._learner.describe(current))
+                description = self._learner.describe(current)
+                self._runner = ComputerRound(journal, description, self._prompter)
             case "wizard":
                 self._runner = WizardRound(journal, self._learner.resolver_for(current))
             case _:
-                self._runner = ResolverRound(journal, self._learner.resolver_for(current))
+                self._runner = resolver_round(journal, self._learner.resolver_for(current))
 
     def _pause(self, reason: str) -> None:
         if self._runner:

@@ -43,5 +43,5 @@ def describe_rounds(
         }
         if given.speaker and last_round[key] is not given:
             describers[key] = describer
-            if given.words:
-                describer.learn(Example(given.scene, tuple(given.words), given.target))
+            if words := tuple(word for turn in given.turns for word in turn.words or ()):
+                describer.learn(Example(given.scene, words, given.target))

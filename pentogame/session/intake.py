@@ -56,7 +56,9 @@ class Intake:
         # A person who listens hears "yes" and "skip" as words like any other.
         if not _a_person_listens(current):
             words = [word.text for word in line.words]
-            reply = read_reply(words, self._language, asked=current.question is not None)
+            # In a conversation an answer stays among the words, and is understood with them.
+            asked = current.question is not None and not current.converses
+            reply = read_reply(words, self._language, asked=asked)
         if current.seats.player_picks:
             return Taken([], reply)
         described = line.words[reply.length if reply else 0 :]

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from pentogame.dialogue.lessons import lesson_of
+from pentogame.dialogue.reader import reader_for
 from pentogame.game import events as ev
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
@@ -91,15 +93,20 @@ class Learner:
             if not played.seats.player_describes:
                 self._note_mention(played)
             elif not state.study.reasons(played.number):
-                self.learn_from(played)
+                self.learn_from(played, state.session.language if state.session else "")
         self._rounds_seen = len(over)
         return self.lessons[known:]
 
-    def learn_from(self, played: Round) -> None:
-        """A skipped round teaches too: its words are the very ones that were not understood."""
-        finished = played.outcome not in (None, "interrupted")
-        if finished and self.adapts(played) and played.dialogue:
-            self._teach(Example(played.scene, played.dialogue, played.target))
+    def learn_from(self, played: Round, language: str) -> None:
+        """A round that does not converse teaches all of its words, even if it was skipped."""
+        if played.outcome in (None, "interrupted") or not self.adapts(played):
+            return
+        reader = reader_for(language) if played.converses else None
+        if reader is None:
+            if played.dialogue:
+                self._teach(Example(played.scene, played.dialogue, played.target))
+        elif lesson := lesson_of(played, reader):
+            self._teach(lesson)
 
     def forget(self, word: str | None) -> None:
         lessons = without_word(self.lessons, word)

@@ -27,6 +27,7 @@ _FOR_PARTICIPANTS = (
     *ev.WORD_EVENTS,
     ev.SaidAll,
     ev.Asked,
+    ev.Remarked,
     ev.Answered,
     ev.Resumed,
     ev.SessionEnded,

@@ -45,6 +45,8 @@ class Condition(_Section):
     listener: Annotated[Literal["wizard", "resolver"], choice("wizard", "resolver")] = "wizard"
     highlight: bool = False
     adapt: bool = True
+    questions: bool = False
+    """The resolver converses as in a game, and does not only ask "this one?"."""
     swap_roles: bool = False
     """The computer describes in every second trial, and the participant picks."""
     delay: Delay = 0.0

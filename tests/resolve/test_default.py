@@ -18,7 +18,7 @@ from tests.support.scenes import SCENE, belief_after, best_after, shipped
         ("the red cross at the top left", "red-X"),
         ("the cross, but not the red one", "blue-X"),
         ("the red T, not the red cross", "red-T"),
-        ("the green one that isn't in the corner", "green-L"),
+        ("the green one that isn't on the left", "green-L"),
         ("the red, no, the yellow one", "yellow-U"),
         ("the red cross, no, the blue one", "blue-X"),
         ("the T at the top, sorry, bottom", "red-T"),

@@ -36,7 +36,8 @@ def preview_record(file: StudyFile, list_number: int) -> dict[str, Any]:
         "list": list_number,
         "trials": [
             {
-                **planned.trial.model_dump(exclude={"resumed"}),
+                **planned.trial.model_dump(exclude={"resumed", "questions"}),
+                **({"questions": True} if planned.trial.questions else {}),
                 "block": planned.block,
                 "board": planned.board,
                 "target": planned.target,
@@ -86,7 +87,8 @@ def _conditions(study: Study) -> Table:
         settings = condition.highlight, condition.adapt, condition.swap_roles
         switches = ("yes" if on else "no" for on in settings)
         picks = str(condition.wrong_picks)
-        table.add_row(condition.name, condition.listener, *switches, _delay(condition), picks)
+        listener = condition.listener + (", with questions" if condition.questions else "")
+        table.add_row(condition.name, listener, *switches, _delay(condition), picks)
     return table
 
 

@@ -18,12 +18,15 @@ class LoggedAction:
     at_console: bool = False
     """True for the wizard's own action, and False for its effect on the participant's board."""
     undone: bool = False
+    text: str | None = None
+    """What the game said, or the words that it took for an answer or set aside."""
 
     @property
     def label(self) -> str:
         by = f"by {self.by}" if self.action == "pick" else None
         undone = "(undone)" if self.undone else None
-        return " ".join(filter(None, (self.action, self.piece, by, undone)))
+        said = self.text if self.action in ("ask", "remark") else None
+        return " ".join(filter(None, (self.action, self.piece, said, by, undone)))
 
 
 def actions_of(log: Log) -> list[LoggedAction]:
@@ -37,9 +40,18 @@ def actions_of(log: Log) -> list[LoggedAction]:
                     )
                 )
             case ev.Asked():
-                actions.append(LoggedAction(event.round, event.t, "ask", event.piece))
+                actions.append(
+                    LoggedAction(event.round, event.t, "ask", event.piece, text=event.text)
+                )
+            case ev.Remarked():
+                actions.append(LoggedAction(event.round, event.t, "remark", text=event.text))
+            case ev.Understood() if event.restart or event.act == "aside":
+                action = "restart" if event.restart else "aside"
+                actions.append(
+                    LoggedAction(event.round, event.t, action, text=" ".join(event.words))
+                )
             case ev.Answered():
-                actions.append(LoggedAction(event.round, event.t, event.answer))
+                actions.append(LoggedAction(event.round, event.t, event.answer, text=event.heard))
             case ev.Picked():
                 actions.append(LoggedAction(event.round, event.t, "pick", event.piece, event.by))
             case ev.Undone():

@@ -37,6 +37,7 @@ TABLES: dict[str, dict[str, str]] = {
         "export_format": "integer: The version of these tables' layout",
         "speaker_key": "text: Tells speakers apart across studies and corpora, as train and "
         "evaluate do. A person who took part twice has two",
+        "challenge": "logical: The game was a challenge",
     },
     "rounds": {
         **_SESSION,
@@ -54,7 +55,7 @@ TABLES: dict[str, dict[str, str]] = {
         "swap_roles": "logical: The partners took turns in this game or condition",
         "delay": "seconds: By which the trial held the listener's responses back",
         "decoy": "text: The piece of the trial's scripted wrong pick",
-        "time_limit": "seconds: The trial's limit",
+        "time_limit": "seconds: The trial's or the challenge's limit",
         "target": "text: The piece to describe; a key to pieces.csv",
         "target_shape": "text: Its shape",
         "target_color": "text: Its colour, as #rrggbb",
@@ -67,7 +68,7 @@ TABLES: dict[str, dict[str, str]] = {
         "first_try": "logical: Found with no wrong pick and no rejected question",
         "picks": "integer: Picks that were not undone",
         "wrong_picks": "integer: Those of another piece than the target, scripted ones included",
-        "questions": "integer: Times that 'this one?' was asked and not undone",
+        "questions": "integer: Questions such as 'this one?' that were asked and not undone",
         "undos": "integer: Actions of the wizard that were taken back",
         "score": "integer: 1 for a right pick, -2 for each wrong one",
         "hypothesis": "text: The last piece that the resolver held to be meant",
@@ -103,6 +104,13 @@ TABLES: dict[str, dict[str, str]] = {
         "here and in words.csv, though not in the recording. It stays TRUE after a correction. "
         "Empty if a prompt played and the log is from a release that did not look for voices",
         "muted_seconds": "seconds: How long that voice lasted; empty where muted is",
+        "converses": "logical: The resolver understood replies, set other talk aside and could "
+        "ask more than 'this one?'. Then words and text hold all that was said: see use in "
+        "words.csv",
+        "level": "integer: A challenge's level",
+        "points": "integer: A challenge's points so far, this round included",
+        "streak": "integer: A challenge's streak after this round",
+        "lives": "integer: A challenge's lives after this round",
     },
     "words": {
         **_ROUND,
@@ -117,6 +125,8 @@ TABLES: dict[str, dict[str, str]] = {
         "end": f"seconds: When it ended, {_CLOCK}; empty for typed words",
         "estimated": "logical: Start and end were spread over an utterance, not measured",
         "heard_at": f"seconds: When the resolver had it, or the computer showed it, {_CLOCK}",
+        "use": "text: What a conversing resolver took it for: describes, replies (also a "
+        "command), aside, or withdrawn by 'start again'. Elsewhere always describes",
     },
     "beliefs": {
         **_ROUND,
@@ -141,12 +151,15 @@ TABLES: dict[str, dict[str, str]] = {
         **_ROUND,
         "time": f"seconds: When it happened, {_CLOCK}",
         "action": "text: The wizard's select, confirm, retry, skip or undo; "
-        "or, on the board, ask, its answer yes, no or more, and pick",
+        "or, on the board, ask, its answer yes, no or more, and pick; "
+        "or the game's remark, talk that it set aside, and the player's restart",
         "at_console": "logical: The wizard's own action. Its effect on the board is another row",
         "by": "text: Who acted or picked: wizard, resolver, script, listener or player",
         "piece": "text: The piece concerned; a key to pieces.csv",
         "is_target": "logical: That piece was to be described",
         "undone": "logical: The wizard took it back",
+        "text": "text: The question or remark, or the player's words. Empty for a key, and for a "
+        "question that the study words",
     },
     "questionnaire": {
         **_SESSION,

@@ -45,7 +45,7 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
 def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
     steps = played.steps
     words = [index for index, step in enumerate(steps) if step.token.text != PAUSE]
-    own_words = [index for index in words if steps[index].by == "speaker"]
+    own_words = [index for index in words if _describes(steps[index])]
     if not own_words:
         return FirstDescription((), "end")
     first = own_words[0]
@@ -58,6 +58,10 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
             return FirstDescription(steps[first : last + 1], ended_by)
         last = index
     return FirstDescription(steps[first : last + 1], "end")
+
+
+def _describes(word: Step) -> bool:
+    return word.by == "speaker" and word.use != "aside"
 
 
 def _break_before(

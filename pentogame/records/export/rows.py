@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pentogame.cells import harmless
+from pentogame.game.challenge import Run
 from pentogame.game.events import InputChosen, PromptStarted
 from pentogame.game.round import Round
 from pentogame.records.corrections.word_errors import WordErrors
@@ -53,7 +54,9 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
     descriptions = first_descriptions(log)
     prompts = (event for event in log.events if isinstance(event, PromptStarted))
     searched = all(prompt.headphones is not None for prompt in prompts if prompt.sound)
+    run = Run()
     for played in log.state.rounds:
+        run = run.after(played) if played.stakes else run
         key = {"round": played.number}
         action_counts = {
             "questions": counts[played.number, "ask"],
@@ -62,14 +65,14 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
         first = _first_description(played, descriptions.get(played.number))
         muting = _muting(played, searched, log.state.time)
         row = key | action_counts | _trial(log, played) | _round(log, played) | first | muting
-        yield "rounds", row
+        yield "rounds", row | _challenge(played, run)
         yield from (("words", {**key, **row}) for row in _words(played))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
     targets = {played.number: played.target for played in log.state.rounds}
     for action in actions:
         is_target = action.piece == targets[action.round] if action.piece else None
-        row = _fields(action, "round action at_console by piece undone")
+        row = _fields(action, "round action at_console by piece undone text")
         yield "actions", {**row, "time": action.t, "is_target": is_target}
     for question, answer in log.state.study.answers.items():
         yield "questionnaire", {"question": question, "answer": answer}
@@ -98,7 +101,7 @@ def _session(session: ExportedSession) -> Row:
     ended = bool(state.end and state.end.completed)
     return {
         **_fields(header, "kind speaker language started board seed resolver model swap_roles"),
-        **_fields(header, "corpus credit program"),
+        **_fields(header, "corpus credit program challenge"),
         **_fields(header.study, "list replaces"),
         **_fields(state.study.consent, "share_audio"),
         "duration": state.time,
@@ -126,7 +129,8 @@ def _trial(log: Log, played: Round) -> Row:
     else:
         adapt = log.header.adapt
     return {
-        **_fields(trial, "condition listener highlight delay decoy time_limit"),
+        **_fields(trial, "condition listener highlight delay decoy"),
+        **_fields(played, "time_limit converses"),
         "trial": trial and trial.number,
         "practice": bool(trial and trial.practice),
         "resumed": bool(trial and trial.resumed),
@@ -164,6 +168,13 @@ def _round(log: Log, played: Round) -> Row:
         "pauses": heard.count(PAUSE) if played.seats.player_describes else None,
         "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
+    }
+
+
+def _challenge(played: Round, run: Run) -> Row:
+    return {
+        **_fields(played.stakes, "level"),
+        **_fields(run if played.stakes else None, "points streak lives"),
     }
 
 
@@ -211,7 +222,7 @@ def _seconds(spans: Iterable[tuple[float, float]]) -> float:
 def _words(played: Round) -> Iterator[Row]:
     for position, step in enumerate(played.steps, 1):
         yield {
-            **_fields(step, "by heard_at"),
+            **_fields(step, "by heard_at use"),
             **_fields(step.token, "start end estimated"),
             "position": position,
             "word": step.token.text,

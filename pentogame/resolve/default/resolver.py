@@ -118,11 +118,14 @@ class DefaultResolver(Resolver[DefaultState]):
     def forget(self) -> None:
         self._adaptation = Adaptation(self._background)
 
-    def is_unknown(self, word: str) -> bool:
+    def as_meant(self, word: str) -> tuple[str, ...]:
         background = self._background
-        is_slip = background.guesses_words and background.spelling.mended(word) != (word,)
-        is_taught = background.word_frequency(word) or self._adaptation.memory.has_heard(f"word {word}")
-        return not (is_slip or is_taught)
+        return background.spelling.mended(word) if background.guesses_words else (word,)
+
+    def is_unknown(self, word: str) -> bool:
+        if self._background.word_frequency(word) or self.as_meant(word) != (word,):
+            return False
+        return not self._adaptation.memory.has_heard(f"word {word}")
 
     def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)
@@ -137,7 +140,7 @@ class DefaultResolver(Resolver[DefaultState]):
         background = self._background
         if state.typed and background.reader.language.has("grammar.letters_when_heard", [token]):
             return state
-        for word in background.spelling.mended(token) if background.guesses_words else [token]:
+        for word in self.as_meant(token):
             state = self._after_word(state, word)
         return replace(state, words=(*state.words, token))
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from pentogame.dialogue.lessons import can_be_a_name
+from pentogame.dialogue.reader import reader_for
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
@@ -18,7 +20,8 @@ _USES_OF_AN_EVERYDAY_WORD = 3
 class Lexicon:
     """A word is learnt if, said alone, it finds its piece far better than before adaptation."""
 
-    def __init__(self, adapted: Resolver[Any], model: Model) -> None:
+    def __init__(self, adapted: Resolver[Any], model: Model, language: str = "") -> None:
+        self._reader = reader_for(language)
         self._adapted = adapted
         self._background = model.resolver(adapt=False)
         self._model = model
@@ -47,16 +50,26 @@ class Lexicon:
             self._learnt.pop(word, None)
             if self._uses[word] < _USES_OF_AN_EVERYDAY_WORD and self._model.is_everyday(word):
                 continue
-            if now[word] - before[word] >= _LEAST_GAIN:
+            gain = max(new - old for new, old in zip(now[word], before[word], strict=True))
+            if gain >= _LEAST_GAIN and self._can_be_a_name(word):
                 self._learnt[word] = LearntWord(word, example.scene.family, piece, self._uses[word])
 
+    def _can_be_a_name(self, word: str) -> bool:
+        is_slip = self._background.as_meant(word) != (word,)
+        return not is_slip and (self._reader is None or can_be_a_name(word, self._reader))
 
-def _shares(resolver: Resolver[Any], words: list[str], example: Example) -> dict[str, float]:
-    """The target's share of the belief after each word, said alone."""
+
+def _shares(
+    resolver: Resolver[Any], words: list[str], example: Example
+) -> dict[str, tuple[float, float]]:
+    """After each word, said alone, the target's share of the belief and that of its shape."""
+    shape = example.scene.piece(example.target).shape
+    alike = [piece.id for piece in example.scene.pieces if piece.shape == shape]
     resolver.begin(example.scene)
     shares = {}
     for word in words:
         resolver.add(word)
-        shares[word] = resolver.belief[example.target]
+        belief = resolver.belief
+        shares[word] = (belief[example.target], sum(belief[piece] for piece in alike))
         resolver.revoke()
     return shares

@@ -13,6 +13,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from pentogame.dialogue.lessons import without_chat
+from pentogame.dialogue.reader import reader_for
 from pentogame.errors import InputError
 from pentogame.locations import data_folder
 from pentogame.resolve.examples import Example
@@ -37,7 +39,7 @@ class Profile(_Heading):
     rounds: list[Example]
 
 
-def _folder(player: str) -> Path:
+def player_folder(player: str) -> Path:
     # The digest keeps "a/b" and "a-b" apart; case and spacing make no new player.
     name = " ".join(unicodedata.normalize("NFKC", player).casefold().split())
     digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
@@ -45,7 +47,7 @@ def _folder(player: str) -> Path:
 
 
 def profile_path(player: str, language: str, family: str) -> Path:
-    return _folder(player) / f"{file_name_part(language)}-{file_name_part(family)}.json"
+    return player_folder(player) / f"{file_name_part(language)}-{file_name_part(family)}.json"
 
 
 def read_profile(path: Path) -> Profile:
@@ -58,7 +60,7 @@ def write_profile(path: Path, player: str, rounds: list[Example]) -> None:
 
 
 def list_players() -> list[str]:
-    """The players whose words are stored, the latest first."""
+    """The players whose words or bests are stored, the latest first."""
     paths = (data_folder() / "players").glob("*/*.json")
     players: dict[Path, str] = {}
     for path in sorted(paths, key=lambda path: -path.stat().st_mtime):
@@ -71,8 +73,14 @@ def list_players() -> list[str]:
 
 
 def forget_player(player: str) -> None:
-    if _folder(player).exists():
-        shutil.rmtree(_folder(player))
+    if player_folder(player).exists():
+        shutil.rmtree(player_folder(player))
+
+
+def _as_lessons(rounds: list[Example], language: str) -> list[Example]:
+    """A profile may hold every word that was said. The file stays so, but chat teaches nothing."""
+    reader = reader_for(language) if rounds else None
+    return [without_chat(each, reader) for each in rounds] if reader else rounds
 
 
 class ProfileKeeper:
@@ -86,7 +94,7 @@ class ProfileKeeper:
         self._trouble: str | None = None
         self._unsaved: list[Callable[[list[Example]], list[Example]]] = []
         try:
-            self.known = self._stored_rounds()
+            self.known = _as_lessons(self._stored_rounds(), language)
         except InputError as error:
             # The file is left as it is, in case it can be mended or a newer program wrote it.
             self._path = None

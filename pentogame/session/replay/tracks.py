@@ -95,7 +95,13 @@ def marks_of(seekable_log: SeekableLog) -> list[Mark]:
 def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
     match event:
         case ev.Asked():
-            return "This one?", "accent"
+            return event.text or "This one?", "accent"
+        case ev.Remarked():
+            return event.text, "text"
+        case ev.Understood() if event.restart:
+            return "Started again", "warn"
+        case ev.Understood(act="aside"):
+            return f"Set aside: {' '.join(event.words)}", "muted"
         case ev.Answered() if event.answer != "more":
             return (event.answer.capitalize(), "good" if event.answer == "yes" else "warn")
         case ev.Picked(by="player") if played:
@@ -113,6 +119,8 @@ def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | N
             return f"Wizard: {event.action}", "accent"
         case ev.Undone():
             return f"Wizard: undo {event.action}", "warn"
+        case ev.PromptStarted(voice=str()):
+            return f"Spoken: {event.text}", "muted"
         case ev.PromptStarted():
             return f"Prompt: {event.text}", "text"
         case ev.Flagged():

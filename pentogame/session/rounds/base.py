@@ -6,13 +6,15 @@ from pentogame.game import events as ev
 from pentogame.game.replies import Intent
 from pentogame.resolve.base import Resolver
 from pentogame.session import commands
-from pentogame.session.beliefs import BeliefTracker
+from pentogame.session.beliefs import tracker_for
 from pentogame.session.intake import Intake, Taken
 from pentogame.session.journal import Journal
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
 
 RESULT_SECONDS = 1.5
+# A player who ran out of time is still in mid-sentence.
+_LOST_LIFE_SECONDS = 3.0
 
 
 class RoundRunner:
@@ -27,7 +29,12 @@ class RoundRunner:
         self._number = journal.round.number
         self._language = language_named(journal.state.session.language)
         self._intake = Intake(self._number, self._language)
-        self._tracker = BeliefTracker(journal, resolver)
+        self._tracker = tracker_for(journal, resolver)
+
+    @property
+    def exact_belief(self) -> list[float]:
+        """The resolver's, without the log's rounding, and before refused pieces are taken out."""
+        return self._tracker.exact_belief()
 
     @property
     def result_was_shown(self) -> bool:
@@ -117,4 +124,6 @@ class RoundRunner:
         return True
 
     def _result_seconds(self) -> float:
-        return RESULT_SECONDS
+        current = self._journal.round
+        lost_a_life = current.stakes and current.outcome != "found"
+        return _LOST_LIFE_SECONDS if lost_a_life else RESULT_SECONDS

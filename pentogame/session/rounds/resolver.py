@@ -1,7 +1,6 @@
 """A round in which the resolver picks: the player describes, and it asks or picks in a pause."""
 
 import math
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from pentogame.game import events as ev
@@ -33,13 +32,10 @@ _CAUGHT_UP_SECONDS = 0.35
 _WORDS_THAT_ARE_NO_ANSWER = 3
 
 
-@dataclass(frozen=True)
-class Turn:
-    action: Literal["pick", "ask"]
-    piece: str
+Response = ev.Asked | ev.Picked
 
 
-def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) -> Turn | None:
+def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) -> Response | None:
     """What to do after `silence` seconds without speech, if anything yet.
 
     `fresh` says that the player has described more since the game's last turn. Without that it
@@ -49,8 +45,9 @@ def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) ->
     if current.question or not current.steps:
         return None
     share, piece = max(zip(current.belief, current.scene.ids, strict=True))
+    question = ev.Asked(round=current.number, piece=piece)
     if not fresh:
-        return Turn("ask", piece) if share >= _LIKELY and silence >= _WAIT_LOST else None
+        return question if share >= _LIKELY and silence >= _WAIT_LOST else None
     if dangling or share < _LIKELY:
         wait = _WAIT_LOST
     elif share < CONFIDENT:
@@ -59,16 +56,31 @@ def take_turn(current: Round, silence: float, *, fresh: bool, dangling: bool) ->
         wait = _WAIT_CERTAIN if share >= _CERTAIN else _WAIT_CONFIDENT
     if silence < wait:
         return None
-    return Turn("pick" if share >= CONFIDENT else "ask", piece)
+    return ev.Picked(round=current.number, piece=piece) if share >= CONFIDENT else question
 
 
 class ResolverRound(RoundRunner):
-    def __init__(self, journal: Journal, resolver: Resolver[Any] | None) -> None:
+    """It asks only "this one?", and understands only yes and no."""
+
+    def __init__(
+        self, journal: Journal, resolver: Resolver[Any] | None, *, acts: bool = True
+    ) -> None:
+        """Without `acts` it only listens, and another decides what the game asks and picks."""
         super().__init__(journal, resolver)
+        self._acts = acts
         self._typing = Typing()
         self._quiet_since = journal.round.started
         self._has_new_words = False
         """The player has described more since the resolver's last turn."""
+
+    def response(self, silence: float = math.inf) -> Response | None:
+        """What the game does after so many seconds without speech, if anything yet."""
+        current = self._journal.round
+        if current.outcome:
+            return None
+        if current.turns and current.turns[-1].piece and current.turns[-1].answer == "yes":
+            return ev.Picked(round=self._number, piece=current.turns[-1].piece)
+        return self._own_response(silence)
 
     def interrupt(self) -> None:
         super().interrupt()
@@ -101,7 +113,7 @@ class ResolverRound(RoundRunner):
     def _type(self, command: commands.Type) -> Intent | None:
         """Finishing the line stands for the pause after which the resolver takes its turn."""
         line = self._typing.as_speech(command.text, command.final, self._journal.now())
-        if line.final and not line.words and self._journal.round.question:
+        if line.final and not line.words and self._journal.round.asks_yes_or_no:
             self._answer(True)
             return None
         intent = self._handle(line, self._intake.take_typed(line, self._journal.round))
@@ -132,12 +144,12 @@ class ResolverRound(RoundRunner):
         return any(self._language.has(f"dialogue.{name}", words) for name in ("yes", "no"))
 
     def _answer(self, yes: bool, heard: str | None = None) -> None:
-        piece = self._journal.round.question
-        if piece is None:
+        if not self._journal.round.asks_yes_or_no:
             return
+        was_of_a_piece = self._journal.round.question is not None
         self._close_question("yes" if yes else "no", heard)
-        if yes:
-            self._pick(piece, by="resolver")
+        if yes and was_of_a_piece:
+            self._take_turn(math.inf)
         else:
             self._tracker.update_highlight()
 
@@ -148,22 +160,24 @@ class ResolverRound(RoundRunner):
         if answer == "no" and heard is None:
             self._quiet_since = self._journal.now()
 
-    def _take_turn(self, silence: float) -> None:
+    def _own_response(self, silence: float) -> Response | None:
         current = self._journal.round
-        if current.outcome:
-            return
         dangling = self._language.has("dialogue.dangling", spoken(current.tokens)[-1:])
-        turn = take_turn(current, silence, fresh=self._has_new_words, dangling=dangling)
-        if turn is None:
+        return take_turn(current, silence, fresh=self._has_new_words, dangling=dangling)
+
+    def _take_turn(self, silence: float) -> None:
+        response = self.response(silence) if self._acts else None
+        if response is None:
             return
         self._has_new_words = False
         if self._pick_decoy():
             return
-        self._tracker.highlight(turn.piece)
-        if turn.action == "pick":
-            self._pick(turn.piece, by="resolver")
+        if response.piece:
+            self._tracker.highlight(response.piece)
+        if isinstance(response, ev.Picked):
+            self._pick(response.piece, by="resolver")
         else:
-            self._journal.emit(ev.Asked(round=self._number, piece=turn.piece))
+            self._journal.emit(response)
 
     def _pick(self, piece: str, by: ev.Picker) -> None:
         super()._pick(piece, by)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from random import Random
 from string import Formatter
 
+from pentogame.game.state import CONVERSATION_LANGUAGES
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 from pentogame.resolve.manifest import model_folder, read_manifest
@@ -126,6 +127,12 @@ def _check_conditions(study: Study) -> None:
         if condition.highlight and condition.listener != "resolver":
             cause = 'it shows the resolver\'s guess, so it needs listener = "resolver"'
             raise Fault(("conditions", index, "highlight"), cause)
+        if condition.questions and condition.listener != "resolver":
+            cause = 'the resolver asks them, so it needs listener = "resolver"'
+            raise Fault(("conditions", index, "questions"), cause)
+        if condition.questions and study.language not in CONVERSATION_LANGUAGES:
+            cause = "the resolver converses only in English and German"
+            raise Fault(("conditions", index, "questions"), cause)
         if condition.swap_roles and condition.listener != "resolver":
             cause = 'the computer describes only where it also listens: listener = "resolver"'
             raise Fault(("conditions", index, "swap_roles"), cause)

@@ -58,6 +58,9 @@ class PlayScreen(QWidget):
         self.input_bar.audio_switched.connect(
             lambda on: self.commanded.emit(commands.RecordAudio(on=on))
         )
+        self.input_bar.speak_switched.connect(
+            lambda on: self.commanded.emit(commands.SpeakAloud(on=on))
+        )
         self.board.picked.connect(
             lambda round, piece: self.commanded.emit(commands.Pick(round=round, piece=piece))
         )
@@ -95,6 +98,7 @@ class PlayScreen(QWidget):
 
     def prepare(self, setup: GameSetup) -> None:
         self._spoken_commands = spoken_commands_in(setup.language)
+        self.input_bar.offer_voice(setup)
         self.banner.hide()
         self.text_box.clear()
         self.learnt.hint.setText(
@@ -209,7 +213,7 @@ class PlayScreen(QWidget):
                 self.text_box.clear()
 
     def _answer(self, yes: bool) -> None:
-        if self._state.round and self._state.round.question and self._playing:
+        if self._state.round and self._state.round.asks_yes_or_no and self._playing:
             self.commanded.emit(commands.Answer(round=self._state.round.number, yes=yes))
 
     def _skip(self) -> None:
@@ -227,4 +231,4 @@ class PlayScreen(QWidget):
 
 def _focus_cues(state: GameState) -> object:
     """The parts of the state whose change returns the keyboard focus to the game."""
-    return len(state.rounds), state.paused, state.input, state.round and state.round.question
+    return len(state.rounds), state.paused, state.input, state.round and state.round.asking

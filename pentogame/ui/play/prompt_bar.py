@@ -6,8 +6,9 @@ from PySide6.QtCore import Signal
 
 from pentogame.game.round import RIGHT_PICK, WRONG_PICK, Round
 from pentogame.game.state import GameState
+from pentogame.ui.play.challenge_messages import challenge_message
 from pentogame.ui.widgets.layout import column, row
-from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, set_tone
+from pentogame.ui.widgets.parts import Button, Card, Label, set_tone
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,35 @@ def message_for(state: GameState, commands: SpokenCommands) -> Message:
         spoken = source == "mic" and commands.understood
         how = f"Say “{commands.resume}”, or press Space." if spoken else "Press Space."
         return Message("Paused", f"The clock has stopped. {how}")
+    if message := _conversation_message(state.round, commands, source):
+        return message
+    if wording := challenge_message(state):
+        return Message(*wording)
     if state.round.seats.player_picks and state.round.outcome != "found":
         return _picking_message(state.round)
     swapping = bool(state.session and state.session.swap_roles)
     return _describing_message(state.round, commands, source, swapping)
+
+
+def _conversation_message(round: Round, commands: SpokenCommands, source: str) -> Message | None:
+    """The game's open question or remark, or that it has set the last words aside."""
+    if round.outcome:
+        return None
+    if round.remark:
+        title, _, rest = round.remark.partition(". ")
+        return Message(title + "." * bool(rest), rest, "accent")
+    if round.asking:
+        if not round.asks_yes_or_no:
+            how = "A word is enough."
+        elif source == "typed" or not commands.understood:
+            how = "Enter for yes, Esc for no" + (", or type a reply." if round.converses else ".")
+        else:
+            more = "reply in your own words" if round.converses else "go on"
+            how = f"Say “{commands.yes}” or “{commands.no}”, or {more}."
+        return Message(round.asking.text or commands.question, how, "accent")
+    if round.steps and round.steps[-1].use == "aside":
+        return Message("Set aside", "That did not sound like a description. “Help” explains.")
+    return None
 
 
 def _picking_message(round: Round) -> Message:
@@ -85,13 +111,10 @@ def _describing_message(
         return Message("Found it", f"{signed(RIGHT_PICK)} point, in {round.seconds:.1f} s", "good")
     if round.outcome:
         return Message("Skipped" if round.outcome == "skipped" else "Round over")
-    if round.question:
-        how = f"Say “{commands.yes}” or “{commands.no}”, or go on."
-        keys = typed or not commands.understood
-        return Message(commands.question, "Enter for yes, Esc for no." if keys else how, "accent")
     if round.ruled_out:
         points = signed(WRONG_PICK * len(round.ruled_out))
-        return Message("That was the wrong piece", f"{points} points. Go on describing.", "bad")
+        cost = "The streak is over." if round.stakes else f"{points} points."
+        return Message("That was the wrong piece", f"{cost} Go on describing.", "bad")
     if round.declined:
         return Message("Not that one, then", "Tell me more about the target.")
     if source == "file":
@@ -109,8 +132,10 @@ class PromptBar(Card):
 
     def __init__(self) -> None:
         super().__init__()
-        self.title = ElidedLabel(role="title")
-        self.detail = ElidedLabel(role="muted")
+        self.title = Label(role="title")
+        self.detail = Label(role="muted")
+        self.title.setWordWrap(True)
+        self.detail.setWordWrap(True)
         self.yes = Button("", lambda: self.answered.emit(True), "primary", "Enter")
         self.no = Button("", lambda: self.answered.emit(False), tip="Esc")
         self.use_typing = Button("Type instead", self.typing_wanted.emit, "primary")
@@ -124,7 +149,7 @@ class PromptBar(Card):
         self.title.setText(message.title)
         self.detail.setText(message.detail)
         set_tone(self, message.tone)
-        asking = bool(state.round and state.round.question and not state.paused)
+        asking = bool(state.round and state.round.asks_yes_or_no and not state.paused)
         for button, word in ((self.yes, commands.yes), (self.no, commands.no)):
             button.setText(word.capitalize())
             button.setVisible(asking)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from pentogame.game import events as ev
+from pentogame.game.challenge import Run
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
 from pentogame.session.replay.seekable_log import SeekableLog
@@ -107,7 +108,7 @@ class HeardCard(Card):
         played = state.round
         doing, tone = status_text(state)
         self.title.setText(f"Round {played.number} of {len(seekable_log.rounds)}" if played else "")
-        self.score.setText(f"Score {state.score}".replace("-", "−") if played else "")
+        self.score.setText(_score_text(state))
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)
@@ -131,3 +132,13 @@ class HeardCard(Card):
         remarks += [f"Flagged: {why}" for why in reasons]
         self.remarks.setText(" · ".join(remarks))
         self.remarks.setVisible(bool(self.remarks.text()))
+
+
+def _score_text(state: GameState) -> str:
+    if state.round is None:
+        return ""
+    if state.round.stakes is None:
+        return f"Score {state.score}".replace("-", "−")
+    run = Run.of(state)
+    level = state.round.stakes.level
+    return f"Level {level} · {run.points:,} points · streak {run.streak} · lives {run.lives}"

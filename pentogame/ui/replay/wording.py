@@ -64,8 +64,12 @@ def status_text(state: GameState) -> tuple[str, str]:
         return played.outcome.capitalize(), "good" if played.outcome == "found" else "warn"
     if played.target in played.picks:
         return "Picked the target", "good"
+    if played.asking and played.asking.text:
+        return f"“{played.asking.text}”", "accent"
     if played.question:
         return "“This one?”", "accent"
+    if played.remark:
+        return f"“{played.remark}”", ""
     if not played.seats.player_describes:
         return "The computer describes", "bad" if played.ruled_out else ""
     return ("After a wrong pick", "bad") if played.ruled_out else ("Describing", "")

@@ -16,4 +16,4 @@ def withdraw_silence_warning(banner: Banner, before: GameState, state: GameState
 
 def _words_heard(state: GameState) -> int:
     round = state.round
-    return len(spoken(round.player_tokens)) if round else 0
+    return len(spoken(step.token.text for step in round.steps if step.by == "speaker")) if round else 0

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from pentogame.game.round import Round
+from pentogame.game.round import Round, Use
 from pentogame.game.summary import Telling, belief_history, tellings
 from pentogame.ui.widgets.painting import sized_font
 from pentogame.ui.widgets.parts import plain_tooltip
@@ -31,6 +31,7 @@ class Chip:
     committed: bool
     pauses: int = 0
     by: Speaker = "speaker"
+    use: Use = "describes"
 
 
 def shade(telling: Telling, theme: Theme) -> QColor:
@@ -134,6 +135,9 @@ class TranscriptView(QWidget):
                     self._paint_word(painter, chip, box, theme)
 
     def _paint_word(self, painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> None:
+        if chip.use in ("aside", "withdrawn"):
+            self._paint_unused_word(painter, chip, box, theme)
+            return
         dashes = QPen(QColor(theme.muted), 1, Qt.PenStyle.DashLine)
         painter.setPen(QPen(Qt.PenStyle.NoPen) if chip.committed else dashes)
         painter.setBrush(shade(chip.telling, theme))
@@ -148,6 +152,16 @@ class TranscriptView(QWidget):
             # For those who cannot tell red from green.
             left = box.bottomLeft() + QPointF(_PADDING, -4)
             painter.drawLine(left, left + QPointF(box.width() - 2 * _PADDING, 0))
+
+    def _paint_unused_word(self, painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> None:
+        font = self._word_font()
+        font.setStrikeOut(True)
+        painter.setFont(font)
+        painter.setPen(QColor(theme.muted))
+        text = painter.fontMetrics().elidedText(
+            chip.text, Qt.TextElideMode.ElideRight, int(box.width())
+        )
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _paint_pause(painter: QPainter, chip: Chip, box: QRectF, theme: Theme) -> None:
@@ -174,6 +188,7 @@ def _chips(round: Round, token_tellings: list[Telling]) -> list[Chip]:
             round.steps[index].final,
             pauses,
             round.steps[index].by,
+            round.steps[index].use,
         )
         for index, pauses in places[-_LATEST_CHIPS:]
     ]
@@ -189,5 +204,9 @@ def _tooltip(chip: Chip) -> str:
         return "The computer waited" if chip.pauses else f"The computer said “{chip.text}”"
     if chip.pauses:
         return f"A pause of {chip.pauses * PAUSE_SECONDS:.1f} s"
+    if chip.use == "aside":
+        return f"“{chip.text}” was set aside, as not meant for the game"
+    if chip.use == "withdrawn":
+        return f"“{chip.text}” was taken back by starting again"
     telling = chip.telling
     return f"“{chip.text}” took the target from {telling.before:.0%} to {telling.after:.0%}"

@@ -1,6 +1,7 @@
 """Recognises a session's audio again, and gives its events with the new words in place."""
 
 import heapq
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -13,7 +14,7 @@ from pentogame.records.log import Log
 from pentogame.session.intake import Intake
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.segmenter import hear_file
-from pentogame.words.hearing import Hearing, Speech
+from pentogame.words.hearing import ECHO_SECONDS, Hearing, Speech
 from pentogame.words.language import language_named
 
 # A recording can begin a moment after its first round, and a crash loses its last second.
@@ -115,6 +116,7 @@ class Rehearing:
 
     def _hearings(self, recogniser: Recogniser) -> Iterator[Hearing]:
         deaf = [(spell.start, spell.end) for spell in self._log.state.deaf]
+        deaf += _own_voice(self._log)
         for audio, (start, end) in zip(self._log.state.audio, self._recorded_spans, strict=True):
             if end == start:
                 continue
@@ -127,6 +129,19 @@ class Rehearing:
             max(min(end, stop) - max(start, begin), 0) for begin, stop in self._recorded_spans
         )
         return heard > 0 and heard >= end - start - _SLACK_SECONDS
+
+
+def _own_voice(log: Log) -> Iterator[tuple[float, float]]:
+    """When the game spoke. The recording holds its echo, which the live ear took out."""
+    start = None
+    for event in log.events:
+        if isinstance(event, ev.PromptStarted) and event.voice and not event.headphones:
+            start = event.t
+        elif start is not None and isinstance(event, ev.PromptEnded | ev.Restarted):
+            yield start, event.t + ECHO_SECONDS
+            start = None
+    if start is not None:
+        yield start, math.inf
 
 
 def _beginning(hearing: Hearing) -> float:

@@ -18,7 +18,7 @@ from pentogame.records.examples import why_left_out
 from pentogame.records.log import Log
 from pentogame.resolve.deciders import Decider, decider_named
 from pentogame.resolve.examples import Example
-from pentogame.session.beliefs import BeliefTracker
+from pentogame.session.beliefs import BeliefTracker, ConversationTracker, tracker_for
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.replay.what_if.models import known_at_start, models_for
@@ -96,7 +96,7 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
     left_out = sum(not played.seats.player_describes for played in log.state.rounds)
     if left_out:
         cautions += (f"Rounds that the computer described are left out: {left_out:,}.",)
-    new_events = rerun(events, learner)
+    new_events = rerun(events, learner, reheard=bool(choices.engine))
     pairs = zip(log.state.rounds, state_after(new_events).rounds, strict=True)
     pairs_run = [(old, new) for old, new in pairs if _has_beliefs(new)]
     by_round: dict[int, list[RoundEvent]] = {new.number: [] for _, new in pairs_run}
@@ -114,8 +114,11 @@ def what_if(log: Log, choices: Choices, progress: Progress = lambda share: None)
     )
 
 
-def rerun(events: Iterable[ev.Event], learner: Learner) -> list[ev.Event]:
-    """The same events with new beliefs and no highlights. Questions and picks stay as logged."""
+def rerun(events: Iterable[ev.Event], learner: Learner, *, reheard: bool = False) -> list[ev.Event]:
+    """The same events with new beliefs and no highlights. Questions and picks stay as logged.
+
+    So does what the game made of each utterance, unless the words were `reheard`.
+    """
     new_events: list[ev.Event] = []
     now = 0.0
     journal = Journal(None, lambda: now, on_event=new_events.append)
@@ -127,13 +130,24 @@ def rerun(events: Iterable[ev.Event], learner: Learner) -> list[ev.Event]:
         learner.follow_log(journal.state, event)
         if tracker and isinstance(event, ev.WORD_EVENTS):
             tracker.log_words([event])
+            if reheard and isinstance(event, ev.TokensCommitted):
+                _interpret_again(tracker)
+            continue
+        if isinstance(tracker, ConversationTracker) and isinstance(event, ev.Understood):
+            if not reheard:
+                tracker.log_meaning(event)
             continue
         journal.emit(event)
         if isinstance(event, ev.RoundStarted):
-            tracker = BeliefTracker(journal, learner.resolver_for(journal.round))
+            tracker = tracker_for(journal, learner.resolver_for(journal.round))
         elif isinstance(event, ev.Forgot) and tracker and not journal.round.outcome:
             tracker.start_over()
     return new_events
+
+
+def _interpret_again(tracker: BeliefTracker) -> None:
+    if isinstance(tracker, ConversationTracker) and (meant := tracker.interpret()):
+        tracker.log_meaning(meant)
 
 
 def _with_progress(events: list[ev.Event], progress: Progress) -> Iterator[ev.Event]:

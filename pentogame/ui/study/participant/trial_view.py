@@ -64,8 +64,8 @@ class TrialView(QWidget):
         if round.outcome:
             title = labels.get(round.outcome, labels["skipped"])
             colour = LIGHT.good if round.outcome == "found" else colour
-        elif round.question:
-            title = labels["this_one"]
+        elif round.asking or round.question:
+            title = (round.asking and round.asking.text) or labels["this_one"]
             colour = LIGHT.accent
         elif round.seats.player_picks:
             title = labels["pick"]
@@ -85,6 +85,8 @@ class TrialView(QWidget):
         self.description.type_size = 2 * type_size(self.window())
 
     def _advice(self, round: Round) -> str:
+        if round.remark and not round.outcome:
+            return round.remark
         if not round.seats.player_picks or round.outcome == "found":
             return ""
         if round.outcome:

@@ -1,0 +1,1 @@
+"""Understanding replies and off-topic talk, and choosing what to ask."""

@@ -46,7 +46,7 @@ def print_soak(minutes: float) -> None:
             (f"Soak: memory at minute {first:.2g}", f"{early:.0f} MB", "", "", ""),
             (f"Soak: memory at minute {minutes:g}", f"{late:.0f} MB", "", growth, "0.90 to 1.10"),
             ("Soak: most memory", f"{game.peak_megabytes:.0f} MB", "", "", "< 500 MB"),
-            ("Soak: CPU during speech", f"{used / seconds:.3f}", "", "", "<= 0.4"),
+            ("Soak: CPU during speech", f"{used / seconds:.3f}", "", "", "<= 0.3"),
             ("Soak: longest stall in play", _longest_stall([game], "play"), "", "", "< 30 ms"),
         ]
     )
@@ -81,9 +81,9 @@ def _cpu_rows(ours: list[Trace], bare: list[Trace]) -> Iterator[Row]:
         return float(used / seconds)
 
     for name, part, measure, goal in (
-        ("during descriptions", slice(-1), Trace.cpu_while_speaking, "<= 0.4"),
-        ("over 60 s of unbroken talk", slice(-1, None), Trace.cpu_while_speaking, "<= 0.4"),
-        ("while nobody speaks", slice(-1, None), Trace.cpu_while_silent, "<= 0.08"),
+        ("during descriptions", slice(-1), Trace.cpu_while_speaking, "<= 0.3"),
+        ("over 60 s of unbroken talk", slice(-1, None), Trace.cpu_while_speaking, "<= 0.3"),
+        ("while nobody speaks", slice(-1, None), Trace.cpu_while_silent, "<= 0.03"),
     ):
         figures = cores(ours[part], measure), cores(bare[part], measure)
         yield _compared(f"Cores of CPU {name}", *figures, "{:.3f}", goal)

@@ -32,6 +32,7 @@ class Outcome:
     typed: bool
     spoken: bool
     bare: bool
+    unclear: bool
     played: rounds.Played
     changes: tuple[int, ...]
     """Changes of the game's highlight, and of arg max."""
@@ -39,8 +40,9 @@ class Outcome:
     """When each came to the target for good, in seconds, or NaN."""
 
 
-def print_report(corpora: Path, *, tuning: bool) -> None:
-    jobs = [(name, noisy) for name in ("hawkins", "pentomino") for noisy in (False, True)]
+def print_report(corpora: Path, *, tuning: bool, hawkins: bool = True) -> None:
+    names = ("hawkins", "pentomino") if hawkins else ("pentomino",)
+    jobs = [(name, noisy) for name in names for noisy in (False, True)]
     halves = Parallel(n_jobs=2)(delayed(_run)(name, corpora, tuning) for name, _ in jobs[::2])
     for (name, noisy), outcomes in zip(jobs, [o for half in halves for o in half], strict=True):
         for held_out, voices in enumerate(("tuning voices", "held-out voice")):
@@ -85,8 +87,10 @@ def _outcomes(
         changes = tuple(len(track) - 1 for track in tracks)
         settled = tuple(_settled(track, cases[i].example.target) for track in tracks)
         played = rounds.play(heard[i], resolver)
+        voice = cases[i].voice
+        unclear = heard[i].unclear
         outcomes.append(
-            Outcome(cases[i].voice, typed[i], spoken[i], bare[i], played, changes, settled)
+            Outcome(voice, typed[i], spoken[i], bare[i], unclear, played, changes, settled)
         )
     return outcomes
 
@@ -102,12 +106,14 @@ def _lines(outcomes: Sequence[Outcome]) -> Iterable[str]:
         f"accuracy: typed {typed:.3f}, by voice {spoken:.3f} ({100 * (spoken - typed):+.1f}), "
         f"bare recogniser {bare:.3f} ({100 * (bare - typed):+.1f})"
     )
+    yield f"with an unclear stretch: {np.mean([o.unclear for o in outcomes]):.3f}"
     played = [o.played for o in outcomes]
     won, asked, early = np.mean([(p.won, p.asked, p.wrong_while_hesitating) for p in played], 0)
     response = np.median([p.response for p in played if p.response and p.response > 0])
+    pick = np.median([p.response for p in played if p.picked and p.response and p.response > 0])
     yield (
         f"won at once {won:.3f}, asked {asked:.3f}, wrong while hesitating {early:.3f}, "
-        f"median response {response:.2f} s"
+        f"median response {response:.2f} s, to a pick {pick:.2f} s"
     )
     ours, plain = np.mean([o.changes for o in outcomes], axis=0)
     settled = np.array([o.settled for o in outcomes])

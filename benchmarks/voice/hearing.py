@@ -1,6 +1,6 @@
 """What the recogniser makes of one-word replies, lone names, other talk and babble.
 
-python -m benchmarks.voice.hearing CORPORA [--tuning]    # three minutes
+python -m benchmarks.voice.hearing CORPORA [--tuning]    # two minutes
 """
 
 import argparse
@@ -13,8 +13,8 @@ from random import Random
 import numpy as np
 
 from benchmarks.voice import other_talk
-from benchmarks.voice.material import TUNING_VOICES, pentomino_cases
-from benchmarks.voice.rounds import audio_of
+from benchmarks.voice.material import TUNING_VOICES
+from benchmarks.voice.rounds import turns_drawn
 from pentogame.describe.stored import load_vocabulary
 from pentogame.scene.boards import BOARDS
 from pentogame.session.hints import Hinter
@@ -22,12 +22,13 @@ from pentogame.speech.moonshine.recogniser import Moonshine
 from pentogame.speech.samples import Samples
 from pentogame.speech.segmenter import Segmenter
 from pentogame.speech.sound_files import read_blocks
-from pentogame.words.hearing import Speech
+from pentogame.words.hearing import Hearing, Speech
 from tests.support import voices
 
 _YES_WORDS = {"yes", "yeah", "yep", "yup", "yea", "yah", "okay", "ok", "sure", "correct", "exactly"}
 _TALKERS = (1, 2, 3, 4, 6, 12)
 _BABBLE_SECONDS = 50
+_PATIENCE_SECONDS = 4
 
 
 class HintedEar:
@@ -35,16 +36,17 @@ class HintedEar:
 
     def __init__(self) -> None:
         self._recogniser = Moonshine()
-        self.hinter = Hinter(self._recogniser, load_vocabulary("pentomino", "en"))
-        self.hinter.prepare(BOARDS["pentomino"].deal(Random(1)), ())
+        self.vocabulary = load_vocabulary("pentomino", "en")
+        self.scene = BOARDS["pentomino"].deal(Random(1))
+        self.hinter = Hinter(self._recogniser, self.vocabulary)
+        self.hinter.prepare(self.scene, ())
 
-    def stretches(self, audio: Samples) -> list[Speech]:
+    def hearings(self, audio: Samples) -> list[Hearing]:
         segmenter = Segmenter(self._recogniser)
-        reports = segmenter.feed(audio, hurry=True) + segmenter.finish()
-        return [report for report in reports if isinstance(report, Speech) and report.final]
+        return segmenter.feed(audio, hurry=True) + segmenter.finish()
 
     def words(self, audio: Samples) -> list[str]:
-        return [word.text for stretch in self.stretches(audio) for word in stretch.words]
+        return [word.text for stretch in _finals(self.hearings(audio)) for word in stretch.words]
 
 
 def print_report(corpora: Path, *, tuning: bool) -> None:
@@ -55,7 +57,6 @@ def print_report(corpora: Path, *, tuning: bool) -> None:
         _names(ear, speakers),
         _remarks(ear, speakers),
         _babble(ear, corpora, speakers, tuning),
-        _descriptions(ear, tuning),
     ):
         for line in lines:
             print(line, flush=True)
@@ -106,25 +107,19 @@ def _babble(
     ]
     clips += map(_read, sorted((corpora / "grid").glob("*.wav"))[(0 if tuning else 1) :: 4])
     for talkers in _TALKERS:
-        stretches = ear.stretches(other_talk.babble(clips, talkers, _BABBLE_SECONDS, talkers))
-        passed = [stretch for stretch in stretches if stretch.words and not stretch.unclear]
+        sound = other_talk.babble(clips, talkers, _BABBLE_SECONDS, talkers)
+        hearings = ear.hearings(np.concatenate([sound, voices.silence(_PATIENCE_SECONDS)]))
+        passed = [stretch for stretch in _finals(hearings) if stretch.words and not stretch.unclear]
         seconds = sum(stretch.end - stretch.start for stretch in passed)
-        texts = [" ".join(word.text for word in stretch.words) for stretch in passed]
+        picks, questions = turns_drawn(hearings, ear.scene, ear.vocabulary.model)
         yield (
             f"babble of {talkers if talkers > 1 else 'one, backwards'}: {seconds:.0f} of "
-            f"{_BABBLE_SECONDS} s passed as clear words {texts[:4]}"
+            f"{_BABBLE_SECONDS} s passed as clear words; {picks} picks, {questions} questions"
         )
 
 
-def _descriptions(ear: HintedEar, tuning: bool) -> Iterator[str]:
-    cases = pentomino_cases(tuning=tuning)
-    for noisy in (False, True):
-        unclear = 0
-        for case in cases:
-            ear.hinter.prepare(case.example.scene, ())
-            unclear += any(stretch.unclear for stretch in ear.stretches(audio_of(case, noisy)))
-        sound = "in noise" if noisy else "clean"
-        yield f"descriptions, {sound}: {unclear} of {len(cases)} have an unclear stretch"
+def _finals(hearings: list[Hearing]) -> list[Speech]:
+    return [hearing for hearing in hearings if isinstance(hearing, Speech) and hearing.final]
 
 
 def _spoken(texts: tuple[str, ...], speakers: tuple[str, ...]) -> Iterator[tuple[str, Samples]]:

@@ -13,15 +13,16 @@ from pentogame.game import events as ev
 from pentogame.resolve.base import Resolver
 from pentogame.resolve.examples import Example
 from pentogame.resolve.model import Model
+from pentogame.scene.pieces import Scene
 from pentogame.session.beliefs import BeliefTracker
 from pentogame.session.hints import hints_for
 from pentogame.session.intake import Intake
 from pentogame.session.journal import Journal
-from pentogame.session.rounds.resolver import ResolverRound
+from pentogame.session.rounds.conversation import resolver_round
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.samples import Samples
 from pentogame.speech.segmenter import Segmenter
-from pentogame.words.hearing import Hearing, Silence
+from pentogame.words.hearing import Hearing, Silence, Speech
 from pentogame.words.language import language_named
 from pentogame.words.tokens import Token, without_outer_pauses
 from pentogame.words.transcript import Transcript, apply_edits
@@ -41,6 +42,10 @@ class Heard:
     speech_ends: float
 
     @property
+    def unclear(self) -> bool:
+        return any(isinstance(hearing, Speech) and hearing.unclear for hearing in self.hearings)
+
+    @property
     def tokens(self) -> tuple[str, ...]:
         transcript = Transcript()
         tokens = list[Token]()
@@ -55,6 +60,7 @@ class Played:
 
     won: bool
     asked: bool
+    picked: bool
     response: float | None
     """Seconds from the end of the description to the pick or question; negative if before."""
     wrong_while_hesitating: bool
@@ -117,8 +123,8 @@ def ranked_first(
 
 
 def play(heard: Heard, resolver: Resolver[Any]) -> Played:
-    journal, clock = _journal(heard)
-    runner = ResolverRound(journal, resolver)
+    journal, clock = _journal(heard.case.example.scene, heard.case.example.target)
+    runner = resolver_round(journal, resolver)
     target = journal.round.target
     for hearing in heard.hearings:
         clock[0] = hearing.time
@@ -126,17 +132,29 @@ def play(heard: Heard, resolver: Resolver[Any]) -> Played:
         current = journal.round
         early = hearing.time < heard.speech_ends
         # A player who is still describing talks over a question.
-        if current.picks or (current.question and not early):
+        if current.picks or (current.asking and not early):
             won = (current.picks[0] if current.picks else current.question) == target
             won = won and not current.declined
             response = hearing.time - heard.speech_ends
-            return Played(won, current.questions > 0, response, early and not won)
-    return Played(False, journal.round.questions > 0, None, False)
+            picked = bool(current.picks)
+            return Played(won, current.questions > 0, picked, response, early and not won)
+    return Played(False, journal.round.questions > 0, False, None, False)
+
+
+def turns_drawn(hearings: Sequence[Hearing], scene: Scene, model: Model) -> tuple[int, int]:
+    """How many picks and questions a game makes of sound that describes nothing."""
+    journal, clock = _journal(scene, scene.ids[0])
+    runner = resolver_round(journal, model.resolver())
+    for hearing in hearings:
+        clock[0] = hearing.time
+        if not journal.round.outcome:
+            runner.listen(hearing)
+    return len(journal.round.picks), journal.round.questions
 
 
 def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, str | None]]]:
     """When the highlight changed and to what, both for the game and for plain arg max."""
-    journal, clock = _journal(heard)
+    journal, clock = _journal(heard.case.example.scene, heard.case.example.target)
     intake = Intake(1, language_named("en"))
     tracker = BeliefTracker(journal, resolver)
     tracks: list[list[tuple[float, str | None]]] = [[(0.0, None)], [(0.0, None)]]
@@ -155,10 +173,9 @@ def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, 
     return tracks
 
 
-def _journal(heard: Heard) -> tuple[Journal, list[float]]:
+def _journal(scene: Scene, target: str) -> tuple[Journal, list[float]]:
     clock = [0.0]
-    example = heard.case.example
     journal = Journal(None, lambda: clock[0])
     journal.emit(ev.SessionStarted(kind="play", language="en"))
-    journal.emit(ev.RoundStarted(round=1, scene=example.scene, target=example.target))
+    journal.emit(ev.RoundStarted(round=1, scene=scene, target=target))
     return journal, clock

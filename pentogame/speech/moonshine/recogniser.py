@@ -42,7 +42,7 @@ class Moonshine:
         self._network = _shared_process()
 
     def interval(self, seconds: float) -> float:
-        return min(max(0.17, 0.15 * seconds), 0.33)
+        return min(max(0.17, 0.15 * seconds), 0.45)
 
     def begin(self, after_unclear: bool = False) -> "_MoonshineDecoding":
         return _MoonshineDecoding(self, after_unclear)

@@ -11,11 +11,11 @@ from statistics import fmean
 from unittest.mock import patch
 
 from pentogame.game import events as ev
-from pentogame.resolve.stored import load_model
 from pentogame.scene.boards import BOARDS, PALETTE
 from pentogame.session import commands
 from pentogame.session.journal import Journal
 from pentogame.session.rounds import conversation
+from tests.support.scenes import shipped
 
 MOST_TURNS = 25
 # The player's own ideas of colour and shape, which owe nothing to the game's.
@@ -73,7 +73,7 @@ def play(board, seed):
     journal.emit(ev.SessionStarted(kind="play", language="en"))
     journal.emit(ev.InputChosen(source="typed"))
     journal.emit(ev.RoundStarted(round=1, scene=scene, target=piece.id))
-    resolver = load_model("default", scene.family, "en", None).model.resolver()
+    resolver = shipped(family=scene.family).resolver()
     runner = conversation.resolver_round(journal, resolver)
     text = opening(piece, random)
     for turns in range(1, MOST_TURNS + 1):

@@ -46,6 +46,7 @@ def rebuild(
 ) -> None:
     """Train the shipped models again, from the corpora and the model-written sources."""
     from pentogame.evaluate.parallel import in_parallel
+    from pentogame.game.state import CONVERSATION_LANGUAGES
     from pentogame.speech.moonshine.word_pairs import SHIPPED_COUNTS
     from pentogame.training_data.recipes import CREDITS, expected_words
 
@@ -55,6 +56,7 @@ def rebuild(
         partial(_rebuild, language, family, corpora, out, credits)
         for (language, family), credits in CREDITS.items()
     ]
+    tasks += [partial(_rebuild_reader, each, corpora, out) for each in CONVERSATION_LANGUAGES]
     in_parallel(tasks, "Training", jobs=2)
     expected_words(corpora).save(out / SHIPPED_COUNTS.name)
 
@@ -69,6 +71,16 @@ def _rebuild(language: str, family: str, corpora: Path, out: Path, credits: Iter
     )
     speakable = speakable_examples(language, family, corpora)
     _train_into(out / f"{language}-{family}", manifest, examples, speakable)
+
+
+def _rebuild_reader(language: str, corpora: Path, out: Path) -> None:
+    from pentogame.dialogue.reader import reader_name
+    from pentogame.training_data.recipes import descriptions_for_reader
+    from pentogame.training_data.talk import train_reader
+
+    reader = train_reader(language, descriptions_for_reader(language, corpora))
+    out.mkdir(parents=True, exist_ok=True)
+    reader.save(out / reader_name(language))
 
 
 def _check_destination(out: Path) -> None:

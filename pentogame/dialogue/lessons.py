@@ -8,7 +8,7 @@ from pentogame.resolve.examples import Example
 from pentogame.words.tokens import FILLERS, PAUSE, spoken, without_outer_pauses
 
 _SURELY_NO_DESCRIPTION = 0.1
-_SURELY_A_REPLY = 0.5
+_COULD_BE_A_NAME = 0.04
 
 
 def lesson_of(played: Round, reader: Reader) -> Example | None:
@@ -37,6 +37,5 @@ def without_chat(lesson: Example, reader: Reader) -> Example:
 
 
 def can_be_a_name(word: str, reader: Reader) -> bool:
-    """Whether the word, said alone, is neither an answer nor a command."""
-    acts = reader.read((word,)).acts
-    return word not in FILLERS and acts["describe"] + acts["aside"] > _SURELY_A_REPLY
+    """Whether the word, said alone, could be more than an answer, a command or a noise."""
+    return word not in FILLERS and reader.read((word,)).acts["describe"] > _COULD_BE_A_NAME

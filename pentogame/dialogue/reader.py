@@ -94,6 +94,9 @@ class Reader:
         roles = _smoothed(softmax(np.array(scores)))
         return Reading(dict(zip(ACTS, acts.tolist(), strict=True)), roles)
 
+    def has_seen(self, word: str) -> bool:
+        return f"word {plain_words([word])[0]}" in self._acts.rows
+
     def save(self, path: Path) -> None:
         arrays = {**self._acts.to_arrays("act"), **self._roles.to_arrays("role")}
         np.savez_compressed(path, allow_pickle=False, format=READER_FORMAT, **arrays)

@@ -78,7 +78,7 @@ def _lies(relation: Relation, names: set[str], offsets: Array) -> Array:
     holds: Array = (along > _LEAST_OFFSET).astype(float)
     is_diagonal = any(np.dot(_STEPS[name], step) == 0 for name in names & _STEPS.keys())
     if not is_diagonal:
-        sharpness = _STRAIGHTNESS * (2 if relation.steps else 1)
+        sharpness = _STRAIGHTNESS * (2 if relation.steps or "far" in names else 1)
         holds *= np.exp(sharpness * (along / distances - 1))
     if "far" in names or not holds.any():
         return holds

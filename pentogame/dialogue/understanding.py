@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pentogame.dialogue.lessons import can_be_a_name
 from pentogame.dialogue.reader import DIRECTIONS, RELATIONS, Reader, Reading
 from pentogame.dialogue.relations import fits_of
 from pentogame.game import events as ev
@@ -20,8 +21,15 @@ from pentogame.words.tokens import FILLERS, PAUSE, spoken
 # Talk is set aside if its log odds of being no description pass this bound, which rises with how
 # much the words tell the resolver. That saves a nickname, which the reader has never seen.
 _ODDS_TO_SET_ASIDE = -0.5
-_ODDS_PER_NAT_TOLD = 1.0
-_SURE_OF_A_YES = 0.55
+_ODDS_PER_NAT_TOLD = 0.6
+_ODDS_PER_NAT_OF_A_NAME = 2.0
+# A reply is expected to hold words that describe or relate. This is for one that holds no others.
+_ODDS_FOR_TELLING_WORDS = 2.5
+_LONGEST_NAME = 2
+_NATS_OF_A_LEARNT_NAME = 1.0
+# Above these odds the words count, but the game asks before it picks.
+_ODDS_TO_DOUBT = -0.7
+_SURE_OF_A_YES = 0.5
 _SURE_OF_A_COMMAND = 0.5
 _LEAST_RELATION = 0.25
 _LEAST_DESCRIBING = 0.3
@@ -78,8 +86,8 @@ class Understanding:
             return ev.Understood(round=current.number, act=act, words=words, **more)
 
         if unclear or FILLERS.issuperset(words):
-            return understood("aside")
-        reading = self._reader.read(words)
+            return understood("aside", doubtful=unclear)
+        reading = self._reader.read(tuple(map(self._mended, words)))
         acts = reading.acts
         if self._restarts(reading):
             last = int(
@@ -92,16 +100,18 @@ class Understanding:
             return understood("help")
         if current.asking and acts["dunno"] > _SURE_OF_A_COMMAND:
             return understood("dunno")
-        if self._is_aside(current, reading, words):
+        odds = self._odds_of_aside(current, reading)
+        if self._is_aside(current, words, odds):
             return understood("aside")
+        doubtful = odds > _ODDS_TO_DOUBT and len(words) > _LONGEST_NAME
         if not current.turns:
-            return understood("describe", describing=range(len(words)))
+            return understood("describe", describing=range(len(words)), doubtful=doubtful)
         relations = self._relations(reading, words, current.focus)
-        describing = _describing(reading, current)
+        describing = self._with_denial(_describing(reading, current), words, current.focus)
         act = self._reply_act(current, reading, [words[place] for place in describing], relations)
         if act in ("yes", "unsure"):
             relations = []
-        return understood(act, describing=describing, relations=relations)
+        return understood(act, describing=describing, relations=relations, doubtful=doubtful)
 
     def _restarts(self, reading: Reading) -> bool:
         if reading.acts["restart"] > _SURE_OF_A_COMMAND:
@@ -109,23 +119,66 @@ class Understanding:
         addressed = reading.acts["aside"] < _SURE_OF_A_COMMAND
         return addressed and bool((reading.chances("restart") > _SURE_OF_A_COMMAND).sum() >= 2)
 
-    def _is_aside(self, current: Round, reading: Reading, words: Phrase) -> bool:
+    def _mended(self, word: str) -> str:
+        meant = self._resolver.as_meant(word)
+        return word if len(meant) > 1 or self._reader.has_seen(word) else meant[0]
+
+    def _odds_of_aside(self, current: Round, reading: Reading) -> float:
+        """The log odds that the words are nothing that the game could use at this point."""
         acts = reading.acts
-        so_far = _descriptions(current, current.understood)[-1]
-        addressed = acts["describe"]
+        usable = acts["describe"]
         if current.asking:
-            addressed += acts["yes"]
+            usable += acts["yes"]
+        # Before the game's first turn, a no can only be a self-repair: "no, the blue one".
+        if current.turns or self._so_far(current) or _describing(reading, current):
+            usable += acts["no"]
+        odds = math.log((1 - usable + 1e-6) / (usable + 1e-6))
         if current.turns:
-            addressed += acts["no"]
-        elif so_far or len(_describing(reading, current)):
-            addressed += acts["no"]  # a self-repair: "no, the blue one"
-        odds = math.log((1 - addressed + 1e-6) / (addressed + 1e-6))
-        if odds < _ODDS_TO_SET_ASIDE:
+            odds -= _ODDS_FOR_TELLING_WORDS * (1 - float(reading.chances("chat").mean()))
+        return odds
+
+    def _is_aside(self, current: Round, words: Phrase, odds: float) -> bool:
+        so_far = self._so_far(current)
+        is_empty = all(self._language.has("dialogue.empty", [word]) for word in words)
+        if is_empty and not (so_far or current.turns):
+            return True
+        if odds < _ODDS_TO_SET_ASIDE or self._is_known_reply(current, words):
             return False
         before = self._resolved(so_far)
         after = self._resolved(so_far + words)
         told = float(after @ np.log((after + 1e-12) / (before + 1e-12)))
-        return odds > _ODDS_TO_SET_ASIDE + _ODDS_PER_NAT_TOLD * told
+        if len(words) > _LONGEST_NAME:
+            return odds > _ODDS_TO_SET_ASIDE + _ODDS_PER_NAT_TOLD * told
+        if not any(can_be_a_name(word, self._reader) for word in words):
+            return True
+        is_own = all(self._resolver.source_of(word) == "speaker" for word in words)
+        if is_own and told > _NATS_OF_A_LEARNT_NAME:
+            return False
+        return odds > _ODDS_TO_SET_ASIDE + _ODDS_PER_NAT_OF_A_NAME * told
+
+    def _is_known_reply(self, current: Round, words: Phrase) -> bool:
+        """Whether a question is open, and the words are a recogniser's spelling of yes or no."""
+        lists = ("dialogue.lone_yes", "dialogue.lone_no")
+        return bool(current.asking) and any(self._language.has(name, words) for name in lists)
+
+    def _so_far(self, current: Round) -> Phrase:
+        """The description since the game's last turn, without the words that are being read."""
+        return _descriptions(current, current.understood)[-1]
+
+    def _with_denial(self, describing: list[int], words: Phrase, focus: str | None) -> list[int]:
+        """In "like that, just not blue" the "not" belongs to the description, if that is blue."""
+        if not describing or not describing[0] or focus is None:
+            return describing
+        before = describing[0] - 1
+        if not self._language.has("grammar.negation", [words[before]]):
+            return describing
+        is_of_focus = self._fit([words[place] for place in describing], focus) > 0.5
+        return [before, *describing] if is_of_focus else describing
+
+    def _fit(self, description: Sequence[str], piece: str) -> float:
+        """The piece's share after these words alone, over the leader's."""
+        evidence = self._evidence(tuple(description))
+        return float(evidence[self._scene.index(piece)] / evidence.max())
 
     def _reply_act(
         self,
@@ -139,14 +192,12 @@ class Understanding:
         if current.question and self._language.has("dialogue.yes_or_place", words):
             there = [ev.Relation(name="right", piece=current.question, chance=1.0)]
             return "unsure" if np.ptp(fits_of(there, self._scene)) else "yes"
-        if current.asking and self._language.has("dialogue.lone_yes", words):
-            return "yes"
+        if self._is_known_reply(current, words):
+            return "yes" if self._language.has("dialogue.lone_yes", words) else "no"
         corrects = any(relation.chance > 0.5 for relation in relations)
         if current.question and description and not corrects:
-            evidence = self._evidence(tuple(description))
-            fit = evidence[self._scene.index(current.question)] / evidence.max()
-            corrects = fit < _FITS_WELL_ENOUGH
-        yes = acts["yes"] / (acts["yes"] + acts["no"] + acts["describe"])
+            corrects = self._fit(description, current.question) < _FITS_WELL_ENOUGH
+        yes = acts["yes"]
         if corrects and not (yes > 0.9 and not description):
             return "no" if current.question or acts["no"] > acts["describe"] else "describe"
         if current.asking and yes > _SURE_OF_A_YES:
@@ -164,18 +215,19 @@ class Understanding:
                 span = [
                     word for word, each in zip(words, chances, strict=True) if each > chance / 3
                 ]
-                steps = self._steps(span) if name in DIRECTIONS else None
+                steps = self._steps(span, words) if name in DIRECTIONS else None
                 chance = round(chance, 2)
                 relations.append(ev.Relation(name=name, piece=focus, chance=chance, steps=steps))
         return relations
 
-    def _steps(self, span: Sequence[str]) -> int | None:
+    def _steps(self, span: Sequence[str], words: Phrase) -> int | None:
         """How far a direction goes: "two to the left" two steps, "further left" any number."""
         numbers = self._language.table("steps")
         said = [int(numbers[word,]) for word in span if (word,) in numbers]
         is_vague = any(self._language.has("dialogue.further", [word]) for word in span)
-        if max(said, default=0) > 1:
-            return max(said)
+        counts = [int(numbers[word,]) for word in words if (word,) in numbers]
+        if max(said or counts, default=0) > 1:
+            return max(said or counts)
         return 1 if said and not is_vague else None
 
     def _answer_fits(self, turn: Turn, description: Phrase, evidence: Array) -> Array:

@@ -352,6 +352,8 @@ class Understood(RoundEvent):
     describing: tuple[int, ...] = ()
     """The places in `words` of those that describe the target. Only they reach the resolver."""
     relations: tuple[Relation, ...] = ()
+    doubtful: bool = False
+    """The words may be for someone else, or were unclear. So the game asks before it picks."""
     restart: bool = False
     """All that the player said before in this round is taken back."""
 

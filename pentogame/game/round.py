@@ -105,6 +105,8 @@ class Round:
     turns: tuple[Turn, ...] = ()
     understood: int = 0
     """How many of the steps the game has made something of."""
+    doubted: bool = False
+    """The latest words may have been meant for someone else, or could not be made out."""
     remark: str | None = None
     """What the game has said since the player last spoke, if that was no question."""
     declined: tuple[str, ...] = ()
@@ -333,7 +335,10 @@ def _understood(current: Round, event: ev.Understood) -> Round:
         belief = earlier[-1].belief if earlier else current.prior
         latest = tuple(replace(step, belief=belief) for step in latest)
     steps = earlier + latest
-    return replace(current, steps=steps, understood=len(steps), turns=turns, remark=None)
+    doubted = event.doubtful or (current.doubted and event.act == "aside")
+    return replace(
+        current, steps=steps, understood=len(steps), turns=turns, doubted=doubted, remark=None
+    )
 
 
 def _with_uses(steps: tuple[Step, ...], event: ev.Understood) -> tuple[Step, ...]:
@@ -379,6 +384,7 @@ def _answered(current: Round, event: ev.Answered) -> Round:
         question=None,
         asking=None,
         declined=current.declined + refused,
+        doubted=False,
         turns=turns,
         remark=None,
     )

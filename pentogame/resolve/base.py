@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,9 +61,9 @@ class Resolver(ABC, Generic[State]):
         """The words that it takes this one for: others if it looks like a slip."""
         return (word,)
 
-    def is_unknown(self, word: str) -> bool:
-        """Whether it can tell that neither training nor this speaker has taught it the word."""
-        return False
+    def source_of(self, word: str) -> Literal["speaker", "training", "nobody"]:
+        """Who has taught it the word, as far as it can tell."""
+        return "training"
 
     def begin(self, scene: Scene) -> None:
         """Start a round."""

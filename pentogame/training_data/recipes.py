@@ -18,6 +18,7 @@ from pentogame.training_data.glossary import Glossary
 from pentogame.training_data.looks import with_looks, with_true_poses
 from pentogame.training_data.mishearing import as_recognised
 from pentogame.training_data.speakers import SpeakerLanguage
+from pentogame.words.language import Phrase
 from pentogame.words.tokens import spoken
 
 _FOLDERS = {
@@ -145,6 +146,16 @@ def speakable_examples(language: str, family: str, corpora: Path) -> list[Exampl
 def worth_of_speaker(speaker: str) -> float:
     """How much a speaker's phrases count, so that people's go before model-written ones."""
     return _WORTH_OF_SIMULATED_PHRASE if speaker.startswith(SIMULATED) else 1.0
+
+
+def descriptions_for_reader(language: str, corpora: Path) -> list[Phrase]:
+    """Boyce's two-player games are left out, to measure how many descriptions are set aside."""
+    held_out = boyce_pairs(corpora)
+    return [
+        tuple(spoken(example.tokens))
+        for family in _SIMULATED_ROUNDS
+        for example in training_examples(language, family, corpora, without_speakers=held_out)
+    ]
 
 
 def expected_words(corpora: Path, *, without_speakers: Collection[str] = ()) -> WordPairs:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import groupby
 from random import Random
@@ -16,7 +16,7 @@ from pentogame.dialogue import reader
 from pentogame.dialogue.reader import ACTS, ROLES, Features, Reader, Regression
 from pentogame.locations import ASSETS
 from pentogame.resolve.base import Array
-from pentogame.words.language import Phrase
+from pentogame.words.language import Phrase, language_named
 from pentogame.words.tokens import split_words
 from pentogame.words.vectors import vectors_for
 
@@ -30,6 +30,8 @@ _DESCRIPTIONS_FOR_ROLES = 700
 _JOINED_REPLIES = 1500
 _LONGEST_OPENING = 3
 _LEAST_COUNT = 2
+_NICKNAMES = 900
+_WORTH_OF_ONE_WORD = 4.0
 _WORTH_OF_RECOMBINED = 0.3
 _ANSWERS_FOR_ROLES = 1500
 
@@ -79,12 +81,21 @@ def train_reader(language: str, descriptions: Sequence[Phrase]) -> Reader:
     random = Random(f"{language} talk")
     vectors = vectors_for(language)
     assert vectors
-    usable = sorted({words for words in descriptions if 0 < len(words) <= _LONGEST_DESCRIPTION})
+    written = written_talk(language)
+    # A corpus's description is now and then a mere "okay".
+    chat = {tuple(each.words) for each in written if each.act != "describe"}
+    usable = sorted(
+        {words for words in descriptions if 0 < len(words) <= _LONGEST_DESCRIPTION} - chat
+    )
     sample = random.sample(usable, min(_DESCRIPTIONS, len(usable)))
     pure = [words for words in sample if len(words) <= _LONGEST_PURE_DESCRIPTION]
-    written = written_talk(language)
+    sample += _nicknames(written, language, chat, random)
     recombined = _recombined(written, pure, random)
-    worths = [1.0] * len(written) + [_WORTH_OF_RECOMBINED] * len(recombined) + [1.0] * len(sample)
+    worths = (
+        [_worth(each) for each in written]
+        + [_WORTH_OF_RECOMBINED] * len(recombined)
+        + [1.0] * len(sample)
+    )
     written += recombined
 
     utterances = written + [Utterance("describe", (("describes", words),)) for words in sample]
@@ -96,11 +107,11 @@ def train_reader(language: str, descriptions: Sequence[Phrase]) -> Reader:
         worths=worths,
     )
 
-    chat = [each for each in written if set(each.roles) == {"chat"}]
+    bare = [each for each in written if set(each.roles) == {"chat"}]
     utterances = [each for each in written if set(each.roles) != {"chat"}]
-    utterances += random.sample([each for each in chat if each.act == "aside"], _ASIDES_FOR_ROLES)
-    utterances += random.sample([each for each in chat if each.act != "aside"], _ANSWERS_FOR_ROLES)
-    for words in pure[:_DESCRIPTIONS_FOR_ROLES]:
+    utterances += random.sample([each for each in bare if each.act == "aside"], _ASIDES_FOR_ROLES)
+    utterances += random.sample([each for each in bare if each.act != "aside"], _ANSWERS_FOR_ROLES)
+    for words in pure[:_DESCRIPTIONS_FOR_ROLES] + sample[-_NICKNAMES // 2 :]:
         utterances.append(Utterance("describe", (("describes", words),)))
     sentences = [each.words for each in utterances]
     roles = _fitted(
@@ -110,6 +121,25 @@ def train_reader(language: str, descriptions: Sequence[Phrase]) -> Reader:
         freedom=0.7,
     )
     return Reader(acts, roles, vectors)
+
+
+def _worth(utterance: Utterance) -> float:
+    """People say "huh" and "okay" far more often than any long line, which is also written once."""
+    return _WORTH_OF_ONE_WORD if len(utterance.words) == 1 else 1.0
+
+
+def _nicknames(
+    written: Sequence[Utterance], language: str, taken: Set[Phrase], random: Random
+) -> list[Phrase]:
+    """Any noun can be a piece's name, so the nouns of off-topic talk are used as names too."""
+    articles = language_named(language).phrases("grammar.articles")
+    phrases: set[Phrase] = set()
+    for utterance in written:
+        last_two = tuple(utterance.words[-2:])
+        if utterance.act == "aside" and last_two[:1] in articles:
+            phrases |= {last_two, last_two[1:]}
+    names = sorted(phrases - taken - {()})
+    return random.sample(names, min(_NICKNAMES, len(names)))
 
 
 def _recombined(
@@ -164,7 +194,7 @@ def _fitted(
         for each in features
     )
     columns = sparse.hstack([named, vectors], format="csr")
-    regression = LogisticRegression(C=freedom, fit_intercept=False, max_iter=100, tol=1e-4)
+    regression = LogisticRegression(C=freedom, fit_intercept=False, max_iter=400, tol=1e-4)
     regression.fit(columns, labels, sample_weight=worths)
     rows = {name: row for row, name in enumerate(vectorizer.feature_names_)}
     return Regression(rows, regression.coef_.T.astype(np.float32))

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -122,10 +122,11 @@ class DefaultResolver(Resolver[DefaultState]):
         background = self._background
         return background.spelling.mended(word) if background.guesses_words else (word,)
 
-    def is_unknown(self, word: str) -> bool:
-        if self._background.word_frequency(word) or self.as_meant(word) != (word,):
-            return False
-        return not self._adaptation.memory.has_heard(f"word {word}")
+    def source_of(self, word: str) -> Literal["speaker", "training", "nobody"]:
+        if self._adaptation.memory.has_heard(f"word {word}"):
+            return "speaker"
+        is_trained = self._background.word_frequency(word) or self.as_meant(word) != (word,)
+        return "training" if is_trained else "nobody"
 
     def start(self, scene: Scene) -> DefaultState:
         count = len(scene.pieces)

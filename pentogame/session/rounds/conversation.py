@@ -14,7 +14,7 @@ from pentogame.session.journal import Journal
 from pentogame.session.rounds.resolver import ResolverRound, Response
 from pentogame.session.rounds.waiting import seconds_to_wait
 from pentogame.words.hearing import Speech
-from pentogame.words.tokens import MAX_ROUND_TOKENS, spoken
+from pentogame.words.tokens import FILLERS, MAX_ROUND_TOKENS, spoken
 
 # With less of the belief on the leader, the game owns up to a word that it does not know.
 _LOST = 0.5
@@ -97,7 +97,7 @@ class ConversationRound(ResolverRound):
         sureness = max(share, CONFIDENT) if is_answer else share
         if silence < seconds_to_wait(sureness, dangling=dangling or not has_replied):
             return None
-        if share >= CONFIDENT and has_replied:
+        if share >= CONFIDENT and has_replied and not current.doubted:
             return ev.Picked(round=self._number, piece=piece)
         question = best_question(current, self._texts)
         unknown = self._unknown_word(current) if share < _LOST and not question.piece else None
@@ -117,8 +117,14 @@ class ConversationRound(ResolverRound):
         """The longest such word among those since the game's last turn."""
         steps = current.steps[current.turns[-1].start if current.turns else 0 :]
         words = spoken(step.token.text for step in steps if step.use == "describes")
-        quotable = [word for word in words if len(word) <= _LONGEST_QUOTED_WORD]
-        return max(filter(self._resolver.is_unknown, quotable), key=len, default=None)
+        unknown = (
+            word
+            for word in words
+            if len(word) <= _LONGEST_QUOTED_WORD
+            and word not in FILLERS
+            and self._resolver.source_of(word) == "nobody"
+        )
+        return max(unknown, key=len, default=None)
 
 
 def resolver_round(

@@ -108,7 +108,9 @@ class HeardCard(Card):
         played = state.round
         doing, tone = status_text(state)
         self.title.setText(f"Round {played.number} of {len(seekable_log.rounds)}" if played else "")
-        self.score.setText(_score_text(state))
+        in_challenge = played is not None and played.stakes is not None
+        score = f"Score {state.score}".replace("-", "−")
+        self.score.setText(score if played and not in_challenge else "")
         prompt = state.study.prompt
         self.doing.setText(f"Prompt: “{prompt.text}”" if prompt else doing)
         set_tone(self.doing, "" if prompt else tone)
@@ -127,6 +129,8 @@ class HeardCard(Card):
         self.taken_back.setText(f"Taken back: {latest}" if revoked else "")
         reasons = seekable_log.log.state.study.reasons(played.number) if played else ()
         remarks = [f"Condition: {played.trial.condition}"] if played and played.trial else []
+        if played and played.stakes:
+            remarks.append(_challenge_text(played.stakes.level, Run.of(state)))
         if computer_describes:
             remarks.append("The computer’s words, not the player’s")
         remarks += [f"Flagged: {why}" for why in reasons]
@@ -134,11 +138,5 @@ class HeardCard(Card):
         self.remarks.setVisible(bool(self.remarks.text()))
 
 
-def _score_text(state: GameState) -> str:
-    if state.round is None:
-        return ""
-    if state.round.stakes is None:
-        return f"Score {state.score}".replace("-", "−")
-    run = Run.of(state)
-    level = state.round.stakes.level
+def _challenge_text(level: int, run: Run) -> str:
     return f"Level {level} · {run.points:,} points · streak {run.streak} · lives {run.lives}"

@@ -70,7 +70,7 @@ def play(board, seed):
     scene = BOARDS[board].deal(random)
     piece = random.choice(scene.pieces)
     journal = Journal(None, lambda: 0.0)
-    journal.emit(ev.SessionStarted(kind="play", language="en"))
+    journal.emit(ev.SessionStarted(kind="play", language="en", converses=True))
     journal.emit(ev.InputChosen(source="typed"))
     journal.emit(ev.RoundStarted(round=1, scene=scene, target=piece.id))
     resolver = shipped(family=scene.family).resolver()

@@ -27,7 +27,7 @@ RECORDED_STAGES: tuple[Stage, ...] = ("sound-check", "instructions", "trials", "
 
 Action = Literal["select", "confirm", "retry", "skip"]
 
-LOG_FORMAT = 2
+LOG_FORMAT = 1
 DEMO_NOTE = "Demo with synthetic speech (Piper, voice ljspeech). No person is speaking."
 
 Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
@@ -217,6 +217,8 @@ class SessionStarted(BaseEvent):
     adapt: bool = True
     swap_roles: bool = False
     """The computer describes in some of the rounds."""
+    converses: bool = False
+    """The game understands replies and asks real questions. In a study, each trial says so."""
     challenge: bool = False
     """The game grows harder as the player succeeds."""
     corpus: str | None = None

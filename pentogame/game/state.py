@@ -158,7 +158,7 @@ def _new_round(state: GameState, event: ev.RoundStarted) -> Round:
 def _converses(state: GameState, event: ev.RoundStarted) -> bool:
     if state.session is None or state.session.language not in CONVERSATION_LANGUAGES:
         return False
-    return event.trial.questions if event.trial else state.session.format >= 2
+    return event.trial.questions if event.trial else state.session.converses
 
 
 def _seats(state: GameState, event: ev.RoundStarted) -> Seats:

@@ -94,9 +94,9 @@ def resolve_rounds(
 def _header(given: FileRound, manifest: Manifest) -> ev.SessionStarted:
     """A model of format 1 gives the beliefs that it always gave: it hears every word of a text."""
     if manifest.format > 1 or given.is_dialogue:
-        return ev.SessionStarted(kind="play", language=manifest.language)
+        return ev.SessionStarted(kind="play", language=manifest.language, converses=True)
     language = manifest.language if given.sounds else ""
-    return ev.SessionStarted(kind="play", language=language, format=1)
+    return ev.SessionStarted(kind="play", language=language)
 
 
 class _PlayedRound:

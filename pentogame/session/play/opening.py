@@ -57,6 +57,7 @@ def open_game(setup: GameSetup, host: Host) -> Game:
             model=stored.label,
             adapt=setup.adapt,
             swap_roles=setup.swap_roles,
+            converses=True,
             challenge=setup.challenge,
         )
     )

@@ -1,4 +1,4 @@
-"""What all stored formats share: a version check, readable complaints, safe writing and locks."""
+"""What all stored formats share: a version check, complaints, reading, writing and locks."""
 
 import errno
 import os
@@ -16,6 +16,8 @@ from pydantic import BaseModel, ValidationError
 from pentogame.errors import InputError
 
 Record = TypeVar("Record", bound=BaseModel)
+
+MAX_FILE_BYTES = 200_000_000
 
 _NO_LOCKS = {errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS, errno.ENOLCK, errno.EINVAL}
 """How file systems say that they have no locks."""
@@ -49,6 +51,30 @@ def first_complaint(error: ValidationError) -> str:
     place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in problem["loc"])
     cause = problem["msg"].removeprefix("Value error, ")
     return f"{place.lstrip('.')}: {cause}" if place else cause
+
+
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > most:
+            raise InputError(f"{path}: larger than {most // 1_000_000} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
+    return decoded(read_bytes(path), path, encoding)
+
+
+def decoded(content: bytes, path: Path, encoding: str = "utf-8-sig") -> str:
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from error
+    if "\0" in text:
+        raise InputError(f"{path}: it holds zero bytes, so it is damaged or not UTF-8 text")
+    return text
 
 
 def read_record(path: Path, kind: type[Record], supported: int) -> Record:

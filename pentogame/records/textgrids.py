@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
-from pentogame.records.files import read_bytes, read_text
+from pentogame.storage import read_bytes, read_text
 
 _TRIGRAPH = re.compile(r"\\(..)", re.DOTALL)
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from pentogame.cells import Row, read_table
 from pentogame.errors import InputError
 from pentogame.records.corpora.rounds import (
     CLASSIC,
@@ -16,7 +17,6 @@ from pentogame.records.corpora.rounds import (
     SessionReader,
     UnusableRoundError,
 )
-from pentogame.records.corpora.tables import CorpusRow, read_table
 from pentogame.records.files import find_files
 from pentogame.words.tokens import Token, split_words
 
@@ -37,18 +37,18 @@ def sessions(source: Path) -> list[SessionReader]:
     table, *others = [source] if source.is_file() else find_files(source, "tangramsSequential.csv")
     if others:
         raise InputError(f"{source}: it holds both {table} and {others[0]}. Name one of them.")
-    games: dict[str, list[CorpusRow]] = defaultdict(list)
+    games: dict[str, list[Row]] = defaultdict(list)
     for row in read_table(table, _COLUMNS):
         games[row.name("gameid")].append(row)
     return [partial(_read_game, name, games[name]) for name in sorted(games)]
 
 
-def _read_game(name: str, rows: list[CorpusRow]) -> CorpusSession:
+def _read_game(name: str, rows: list[Row]) -> CorpusSession:
     rows = sorted(rows, key=_epoch_ms)
     zero_ms = _epoch_ms(rows[0])
     started = datetime.fromtimestamp(zero_ms / 1000, UTC).isoformat(timespec="milliseconds")
     session = CorpusSession(name, name, started)
-    trials: dict[int, list[CorpusRow]] = defaultdict(list)
+    trials: dict[int, list[Row]] = defaultdict(list)
     for row in rows:
         trials[row.integer("trialNum", high=10_000)].append(row)
     for trial in range(min(1, *trials), max(trials) + 1):
@@ -60,14 +60,14 @@ def _read_game(name: str, rows: list[CorpusRow]) -> CorpusSession:
     return session
 
 
-def _epoch_ms(row: CorpusRow, column: str = "msgTime") -> int:
+def _epoch_ms(row: Row, column: str = "msgTime") -> int:
     moment = row.integer(column)
     if moment < 10**11:
         raise row.error(column, "a time in milliseconds since 1970")
     return moment
 
 
-def _round(label: str, rows: list[CorpusRow], start: float, zero_ms: int) -> CorpusRound:
+def _round(label: str, rows: list[Row], start: float, zero_ms: int) -> CorpusRound:
     """Read one trial. `zero_ms` is the time of the game's first message."""
     messages = [row for row in rows if row.choice("role", ("director", "matcher")) == "director"]
     if not messages:

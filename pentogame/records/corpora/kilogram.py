@@ -19,9 +19,9 @@ from pentogame.records.corpora.rounds import (
     SessionReader,
     figure_scene,
 )
-from pentogame.records.files import find_files, read_text
+from pentogame.records.files import find_files
 from pentogame.scene.pieces import Scene
-from pentogame.storage import first_complaint
+from pentogame.storage import first_complaint, read_text
 from pentogame.words.tokens import Token, split_words
 
 # Annotations that have no worker's ID are grouped into batches, and a break this long ends a batch.

@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
+from pentogame.cells import Row, read_table
 from pentogame.errors import InputError
 from pentogame.records.corpora.rounds import (
     CorpusPick,
@@ -18,7 +19,6 @@ from pentogame.records.corpora.rounds import (
     in_reading_order,
     with_pauses,
 )
-from pentogame.records.corpora.tables import CorpusRow, read_table
 from pentogame.records.files import find_files
 from pentogame.records.markup import spoken_words
 from pentogame.scene.pieces import Piece, Scene
@@ -62,14 +62,14 @@ def _read_dialogue(events_file: Path, utterances_file: Path) -> CorpusSession:
     return session
 
 
-def _by_round(path: Path, columns: tuple[str, ...]) -> dict[int, list[CorpusRow]]:
-    rounds: dict[int, list[CorpusRow]] = defaultdict(list)
+def _by_round(path: Path, columns: tuple[str, ...]) -> dict[int, list[Row]]:
+    rounds: dict[int, list[Row]] = defaultdict(list)
     for row in read_table(path, columns):
         rounds[row.integer("ROUND")].append(row)
     return rounds
 
 
-def _round(label: str, events: list[CorpusRow], utterances: list[CorpusRow]) -> CorpusRound:
+def _round(label: str, events: list[Row], utterances: list[Row]) -> CorpusRound:
     # Later rows show the target already moved, which would give it away.
     opening = [row for row in events if row.name("NAME").lower() == "nextturn.request"]
     targets = [_entity(row) for row in opening if _is_true(row, "REFERENT")]
@@ -103,15 +103,15 @@ def _round(label: str, events: list[CorpusRow], utterances: list[CorpusRow]) -> 
     )
 
 
-def _entity(row: CorpusRow) -> str:
+def _entity(row: Row) -> str:
     return str(row.integer("ENTITY"))
 
 
-def _is_true(row: CorpusRow, column: str) -> bool:
+def _is_true(row: Row, column: str) -> bool:
     return row.choice(column, ("true", "false")) == "true"
 
 
-def _piece(row: CorpusRow) -> Piece:
+def _piece(row: Row) -> Piece:
     return Piece(
         _entity(row),
         row.name("SHAPE").lower(),
@@ -122,7 +122,7 @@ def _piece(row: CorpusRow) -> Piece:
     )
 
 
-def _words(row: CorpusRow) -> list[CorpusToken]:
+def _words(row: Row) -> list[CorpusToken]:
     start = row.number("START_TIME")
     end = row.number("END_TIME")
     if end < start:

@@ -21,9 +21,10 @@ from pentogame.records.corpora.rounds import (
     in_reading_order,
     with_pauses,
 )
-from pentogame.records.files import find_files, read_bytes, read_text
+from pentogame.records.files import find_files
 from pentogame.records.textgrids import Interval, read_tiers, within
 from pentogame.scene.pieces import Piece, Scene
+from pentogame.storage import read_bytes, read_text
 from pentogame.words.tokens import Token
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import Path
 
+from pentogame.cells import SPREADSHEET_ERROR, Row, read_table
 from pentogame.errors import InputError
 from pentogame.records.corpora.rounds import (
     CorpusPick,
@@ -17,7 +18,6 @@ from pentogame.records.corpora.rounds import (
     UnusableRoundError,
     figure_scene,
 )
-from pentogame.records.corpora.tables import SPREADSHEET_ERROR, CorpusRow, read_table
 from pentogame.records.files import find_files
 from pentogame.records.folders import natural_order
 from pentogame.scene.pieces import MAX_PIECES, Scene
@@ -54,10 +54,10 @@ _LONGEST_TRIAL_SECONDS = 3600
 
 @dataclass(frozen=True)
 class _Trial:
-    row: CorpusRow
-    condition: CorpusRow
-    messages: list[CorpusRow] = field(default_factory=list)
-    choices: list[CorpusRow] = field(default_factory=list)
+    row: Row
+    condition: Row
+    messages: list[Row] = field(default_factory=list)
+    choices: list[Row] = field(default_factory=list)
 
     @property
     def speaker(self) -> str:
@@ -94,20 +94,20 @@ def _data_set(source: Path) -> Path:
     return table.parent
 
 
-def _table(folder: Path, name: str) -> list[CorpusRow]:
+def _table(folder: Path, name: str) -> list[Row]:
     path, *others = find_files(folder, f"{name}.csv")
     if others:
         raise InputError(f"{folder}: it holds both {path} and {others[0]}. Remove one of them.")
     return read_table(path, _COLUMNS[name], may_be_spoilt=("text",))
 
 
-def _id(row: CorpusRow, column: str) -> str:
+def _id(row: Row, column: str) -> str:
     """An id, without the decimals that some programs give to every number."""
     return re.sub(r"^(\d+)[.,]0+$", r"\1", row[column]) or "NA"
 
 
-def _by_id(rows: list[CorpusRow], column: str) -> dict[str, CorpusRow]:
-    found: dict[str, CorpusRow] = {}
+def _by_id(rows: list[Row], column: str) -> dict[str, Row]:
+    found: dict[str, Row] = {}
     for row in rows:
         if row[column] in _MISSING:
             raise row.error(column, "an id")
@@ -128,7 +128,7 @@ def _trials(folder: Path) -> dict[str, _Trial]:
     return trials
 
 
-def _trial_of(row: CorpusRow, trials: dict[str, _Trial]) -> _Trial:
+def _trial_of(row: Row, trials: dict[str, _Trial]) -> _Trial:
     trial = trials.get(_id(row, "trial_id"))
     if trial is None:
         raise row.error("trial_id", "one in trials.csv")
@@ -203,7 +203,7 @@ def _round(label: str, trial: _Trial, start: float) -> CorpusRound:
     )
 
 
-def _description(messages: list[CorpusRow], start: float) -> list[CorpusToken]:
+def _description(messages: list[Row], start: float) -> list[CorpusToken]:
     """The describer's words. A message with no time of its own takes that of the one before."""
     own = [row for row in messages if row.choice("role", ("describer", "matcher")) == "describer"]
     written = [row for row in own if row["text"] not in _MISSING]
@@ -226,11 +226,11 @@ def _description(messages: list[CorpusRow], start: float) -> list[CorpusToken]:
     return said
 
 
-def _is_set(row: CorpusRow, column: str) -> bool:
+def _is_set(row: Row, column: str) -> bool:
     return row[column] not in _MISSING and row.choice(column, _TRUE + _FALSE) in _TRUE
 
 
-def _seconds_into_trial(row: CorpusRow) -> float | None:
+def _seconds_into_trial(row: Row) -> float | None:
     """The time stamp, or None if it is missing or something else, such as a date."""
     if row["time_stamp"] in _MISSING:
         return None

@@ -8,9 +8,8 @@ from pentogame.errors import InputError
 from pentogame.records.corrections.layers import LayerSource
 from pentogame.records.export.elan import read_eaf
 from pentogame.records.export.sheets import EXPORT_FORMAT, SESSION, Stamp
-from pentogame.records.files import read_bytes
 from pentogame.records.textgrids import Interval, Tier, labelled, read_textgrid
-from pentogame.storage import check_format
+from pentogame.storage import check_format, read_bytes
 
 CORRECTED_FILE_PATTERNS = ("*.TextGrid", "*.eaf")
 

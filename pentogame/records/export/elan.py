@@ -8,8 +8,8 @@ from xml.etree import ElementTree as xml
 
 from pentogame.errors import InputError
 from pentogame.records.export.sheets import Sheet
-from pentogame.records.files import read_text
 from pentogame.records.textgrids import Interval, Tier
+from pentogame.storage import read_text
 
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",

@@ -39,6 +39,10 @@ def play(
     engine: options.Engine = "auto",
     resolver: options.ResolverName = "default",
     model: options.ModelFolder = None,
+    figures: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Play with your own pictures: SVG, PNG, JPEG or WebP."),
+    ] = None,
     adapt: options.Adapt = True,
     swap_roles: Annotated[
         bool,
@@ -59,6 +63,10 @@ def play(
     """Play the game. This is what `pentogame` does when given no command."""
     if challenge and rounds:
         raise InputError("--challenge goes on until your lives run out, so leave out --rounds")
+    if figures and (model or board):
+        raise InputError(
+            "--figures brings its own board and model, so leave out --board and --model"
+        )
 
     from concurrent.futures import ThreadPoolExecutor
 
@@ -69,21 +77,26 @@ def play(
 
     from pentogame.resolve.manifest import model_folder
     from pentogame.scene.boards import BOARDS
+    from pentogame.scene.figures import read_figures
     from pentogame.session.play.boards import model_boards
     from pentogame.session.play.setup import GameSetup
     from pentogame.speech.engines import ENGINES
 
-    boards_of_model, _ = model_boards(model)
+    pictures = read_figures(figures) if figures else None
+    boards_of_model, _ = model_boards(model, pictures)
     boards = boards_of_model | BOARDS
     if board is None:
         board = next(iter(boards_of_model))
     board = options.one_of("--board", board, tuple(boards))
-    _, manifest = model_folder(boards[board].family, language, model)
+    if pictures:
+        language = options.one_of("--language", language or "en", ("en", "de"))
+    else:
+        language = model_folder(boards[board].family, language, model)[1].language
     if out and out.exists() and not out.is_dir():
         raise InputError(f"--out: {out} is a file, not a folder")
     setup = GameSetup(
         board=board,
-        language=manifest.language,
+        language=language,
         player=(player or "").strip() or None,
         rounds=rounds or GameSetup.rounds,
         seed=seed,
@@ -97,6 +110,7 @@ def play(
         swap_roles=swap_roles,
         challenge=challenge,
         speak=speak,
+        figures=pictures,
     )
     if problem := display_check.result():
         raise InputError(problem)

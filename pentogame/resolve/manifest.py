@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS, COMMAND
 from pentogame.resolve.examples import Example
+from pentogame.scene.figures import FAMILY_PREFIX
 from pentogame.storage import read_record
 from pentogame.version import __version__
 
@@ -57,6 +58,11 @@ def read_manifest(folder: Path) -> Manifest:
             f"`{COMMAND} train` makes one."
         )
     return read_record(folder / MANIFEST_NAME, Manifest, MODEL_FORMAT)
+
+
+def needs_no_training(resolver: str, family: str, folder: Path | None) -> bool:
+    """Whether the model is made on the spot, from a lab's pictures and their names."""
+    return folder is None and resolver == "default" and family.startswith(FAMILY_PREFIX)
 
 
 def model_folder(family: str, language: str | None, folder: Path | None) -> tuple[Path, Manifest]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import json
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -12,9 +13,16 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from pentogame.errors import InputError
-from pentogame.resolve.manifest import MANIFEST_NAME, Manifest, model_folder
+from pentogame.resolve.manifest import (
+    MANIFEST_NAME,
+    SHIPPED_MODELS,
+    Manifest,
+    model_folder,
+    needs_no_training,
+)
 from pentogame.resolve.model import Model
 from pentogame.resolve.registry import model_class
+from pentogame.scene.figures import Figures
 from pentogame.storage import replace_file
 
 MAX_MODEL_BYTES = 2_000_000_000
@@ -43,8 +51,15 @@ def save_models(folder: Path, manifest: Manifest, models: Mapping[str, Model]) -
 
 
 def load_model(
-    resolver: str, family: str, language: str | None = None, folder: Path | None = None
+    resolver: str,
+    family: str,
+    language: str | None = None,
+    folder: Path | None = None,
+    figures: Figures | None = None,
 ) -> StoredModel:
+    """With no `folder`, a shipped model, or for the family of `figures` one of their names."""
+    if figures and figures.family == family and needs_no_training(resolver, family, folder):
+        return _model_of_names(figures, language or "en")
     model_type = model_class(resolver)
     folder, manifest = model_folder(family, language, folder)
     path = folder / f"{resolver}.npz"
@@ -64,3 +79,19 @@ def load_model(
     except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path}: damaged model: {error}") from error
     return StoredModel(model, manifest, f"{folder.resolve().name} {digest[:12]}")
+
+
+def _model_of_names(figures: Figures, language: str) -> StoredModel:
+    from pentogame.resolve.default.model import DefaultModel
+    from pentogame.resolve.default.pictures import picture_model
+
+    shipped = None
+    digest = hashlib.sha256(json.dumps(dict(figures.aliases)).encode())
+    if (SHIPPED_MODELS / f"{language}-tangram").is_dir():
+        stored = load_model("default", "tangram", language)
+        assert isinstance(stored.model, DefaultModel)
+        shipped = stored.model
+        digest.update(stored.label.encode())
+    model = picture_model(figures.family, figures.aliases, language, shipped)
+    manifest = Manifest(language=language, families=[figures.family], rounds=0)
+    return StoredModel(model, manifest, f"{language}-names {digest.hexdigest()[:12]}")

@@ -11,10 +11,11 @@ from pentogame.describe.stored import load_vocabulary
 from pentogame.describe.vocabulary import Vocabulary
 from pentogame.errors import InputError
 from pentogame.resolve.examples import Example
+from pentogame.scene.figures import Figures
 from pentogame.scene.pieces import Scene
 from pentogame.speech.recogniser import Hints, Recogniser
 from pentogame.words.language import Phrase
-from pentogame.words.tokens import spoken
+from pentogame.words.tokens import split_words, spoken
 
 _ROUNDS_RECALLED = 100
 _MOST_PIECES = 60  # a fuller board has every colour and shape, and tells nothing
@@ -24,7 +25,10 @@ _TASTE_FOR_THE_USUAL = 0.5
 
 
 class Hinter:
-    def __init__(self, recogniser: Recogniser, vocabulary: Vocabulary | None) -> None:
+    def __init__(
+        self, recogniser: Recogniser, vocabulary: Vocabulary | None, figures: Figures | None = None
+    ) -> None:
+        self._figures = figures
         self._recogniser = recogniser
         self._vocabulary = vocabulary
         self._hints = Hints()
@@ -35,7 +39,7 @@ class Hinter:
         No reply is due on a new board.
         """
         if self._recogniser.takes_hints:
-            self._tell(hints_for(self._vocabulary, scene, earlier))
+            self._tell(hints_for(self._vocabulary, scene, earlier, self._figures))
 
     def expect_reply(self, due: bool) -> None:
         """Say whether a question is open or a pick was just wrong. Repeating it costs nothing."""
@@ -55,7 +59,12 @@ def vocabulary_for_hints(family: str, language: str, model: Path | None) -> Voca
         return None
 
 
-def hints_for(vocabulary: Vocabulary | None, scene: Scene, earlier: Sequence[Example]) -> Hints:
+def hints_for(
+    vocabulary: Vocabulary | None,
+    scene: Scene,
+    earlier: Sequence[Example],
+    figures: Figures | None = None,
+) -> Hints:
     """Every piece counts alike, since the recogniser must not know the target either."""
     likely: dict[Phrase, float] = defaultdict(float)
     if vocabulary and len(scene.pieces) <= _MOST_PIECES:
@@ -68,6 +77,11 @@ def hints_for(vocabulary: Vocabulary | None, scene: Scene, earlier: Sequence[Exa
                     share = colour_share * name_share
                     likely[(*name.gender.split(), *words)] += share * _SHARE_WITH_ARTICLE
                     likely[words] += share * (1 - _SHARE_WITH_ARTICLE)
+    if figures and figures.family == scene.family:
+        for piece in scene.pieces:
+            aliases = figures.aliases.get(piece.shape, ())
+            for words in filter(None, map(split_words, aliases)):
+                likely[tuple(words)] += 1 / len(aliases)
     said = [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]]
     return Hints(likely, said, reply="possible")
 

@@ -81,7 +81,7 @@ def test_a_style_sheet_beside_the_figure_is_not_passed_on(folder):
 
 
 def test_too_few_figures_are_refused(folder, tmp_path):
-    with pytest.raises(InputError, match=r"holds 0 \.svg files"):
+    with pytest.raises(InputError, match=r"holds 0 pictures"):
         read_figures(tmp_path)
     with pytest.raises(InputError, match="cannot read the figures"):
         read_figures(tmp_path / "nowhere")

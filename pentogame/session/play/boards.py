@@ -8,8 +8,15 @@ from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, Figures, figures_in
 
 
-def model_boards(model: Path | None) -> tuple[dict[str, Board], Figures | None]:
-    """By name, with the model's own figures first. With no model, the shipped models' boards."""
+def model_boards(
+    model: Path | None, pictures: Figures | None = None
+) -> tuple[dict[str, Board], Figures | None]:
+    """By name, with the model's own figures first. With no model, the shipped models' boards.
+
+    The player's own `pictures` come before those.
+    """
+    if model is None and pictures:
+        return {FIGURES_BOARD: pictures.board(), **BOARDS}, pictures
     if model is None:
         return dict(BOARDS), None
     manifest = read_manifest(model)

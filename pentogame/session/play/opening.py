@@ -30,10 +30,10 @@ if TYPE_CHECKING:
 def open_game(setup: GameSetup, host: Host) -> Game:
     started = datetime.now().astimezone()
     host.clock.restart()
-    boards, figures = model_boards(setup.model)
+    boards, figures = model_boards(setup.model, setup.figures)
     board = boards.get(setup.board) or board_named(setup.board)
     family = board.family
-    stored = load_model(setup.resolver, family, setup.language, setup.model)
+    stored = load_model(setup.resolver, family, setup.language, setup.model, figures)
     vocabulary = _load_vocabulary(setup, family)
     profile = ProfileKeeper(setup.player if setup.adapt else None, setup.language, family)
     describing = {family: vocabulary} if vocabulary and setup.swap_roles else {}
@@ -68,7 +68,7 @@ def open_game(setup: GameSetup, host: Host) -> Game:
     if microphone and microphone.ear.recogniser:
         from pentogame.session.hints import Hinter
 
-        hinter = Hinter(microphone.ear.recogniser, vocabulary)
+        hinter = Hinter(microphone.ear.recogniser, vocabulary, figures)
     ear = microphone.ear if microphone else None
     prompter = Prompter(journal, Loudspeaker(None), setup.voice, ear)
     prompter.switch_voice(setup.speak)

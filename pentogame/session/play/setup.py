@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 from pentogame.errors import InputError
 
 if TYPE_CHECKING:
+    from pentogame.scene.figures import Figures
     from pentogame.session.base import Session
     from pentogame.session.host import Host
     from pentogame.session.protocol import Role
@@ -42,6 +43,8 @@ class GameSetup:
     """The game grows harder as the player succeeds."""
     speak: bool = True
     """The game says its questions and descriptions aloud, where the system has a voice."""
+    figures: "Figures | None" = None
+    """The player's own pictures, for the board `figures`. They need no model."""
 
     def __post_init__(self) -> None:
         if self.challenge and self.swap_roles:
@@ -50,6 +53,11 @@ class GameSetup:
             raise InputError(
                 "--challenge deals twins that only the shipped models are known to tell apart, "
                 "so leave out --model"
+            )
+        if self.figures and (self.challenge or self.swap_roles or self.resolver != "default"):
+            raise InputError(
+                "with --figures the default resolver listens in free play, so leave out "
+                "--challenge, --swap-roles and --resolver"
             )
 
     @property

@@ -15,6 +15,7 @@ from pentogame.ui.widgets.theme import GAP, theme_of
 
 _PREVIEW_SEED = 3
 _CAPTION_HEIGHT = 50
+_TILES_IN_A_SQUARE = 4
 
 
 class _Tile(QAbstractButton):
@@ -22,13 +23,13 @@ class _Tile(QAbstractButton):
         super().__init__()
         family, _, variant = name.partition("-")
         title = f"{variant} {family}s".strip().replace("os", "oes").capitalize()
-        self.setText("Your figures" if name == FIGURES_BOARD else title)
+        self.setText("Your pictures" if name == FIGURES_BOARD else title)
         self.setAccessibleDescription(board.summary)
         self.setCheckable(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(200, 120)
+        self.setMinimumSize(160, 120)
         self._preview = BoardPicture(board.deal(Random(_PREVIEW_SEED)))
 
     def sizeHint(self) -> QSize:
@@ -72,17 +73,33 @@ class BoardChooser(QWidget):
 
     def __init__(self, boards: Mapping[str, Board], chosen: str) -> None:
         super().__init__()
+        self.tiles: dict[str, _Tile] = {}
+        self._group = QButtonGroup(self)
+        self._group.buttonToggled.connect(self.changed)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(GAP - 2)
+        self.offer(boards, chosen)
+
+    def offer(self, boards: Mapping[str, Board], chosen: str) -> None:
         self._given = chosen
+        for tile in self.tiles.values():
+            self._group.removeButton(tile)
+            self._grid.removeWidget(tile)
+            tile.hide()
+            tile.deleteLater()
         self.tiles = {name: _Tile(name, board) for name, board in boards.items()}
-        group = QButtonGroup(self)
-        group.buttonToggled.connect(self.changed)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(GAP - 2)
+        # An odd one out, which is the player's own pictures, takes the first column.
+        tall = len(boards) > _TILES_IN_A_SQUARE
         for index, (name, tile) in enumerate(self.tiles.items()):
             tile.setChecked(name == chosen.strip().lower())
-            group.addButton(tile)
-            grid.addWidget(tile, *divmod(index, 2))
+            self._group.addButton(tile)
+            if tall and index == 0:
+                self._grid.addWidget(tile, 0, 0, 2, 1)
+            else:
+                row, column = divmod(index - tall, 2)
+                self._grid.addWidget(tile, row, column + tall)
+        self.changed.emit()
 
     @property
     def key(self) -> str:

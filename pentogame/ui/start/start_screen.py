@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QLocale, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from pentogame.errors import InputError
 from pentogame.game.challenge import LIVES
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
+from pentogame.scene.figures import FIGURES_BOARD, Figures, read_figures
 from pentogame.session.play.bests import BestKeeper, Bests
 from pentogame.session.play.boards import model_boards
 from pentogame.session.play.setup import GameSetup
@@ -43,6 +44,15 @@ _RULES_OF_THE_CHALLENGE = (
     f"Describe each marked piece before the clock runs out. The boards grow harder until your "
     f"{LIVES} lives are gone. Few words, names of your own and streaks earn more."
 )
+_RULES_WITH_NAMES = (
+    "In each round one picture is marked. Say what it shows, or where it is. When you pause, the "
+    "computer picks a picture, or asks if it is unsure."
+)
+_RULES_WITHOUT_NAMES = (
+    "This folder has no names.csv, so the computer knows none of the pictures yet. Say what the "
+    "marked one shows and where it is, and it learns your word for it."
+)
+_OWN_PICTURES = "Play with your own"
 _MODES = {"free": "Free play", "challenge": "Challenge"}
 
 
@@ -63,9 +73,10 @@ class StartScreen(QWidget):
         self._given = setup
         self._worker = worker
         self._bests = bests
+        self._figures = setup.figures
         self.banner = Banner()
         try:
-            boards, figures = model_boards(setup.model)
+            boards, figures = model_boards(setup.model, setup.figures)
         except InputError:  # starting the game names the cause
             boards = BOARDS
             figures = None
@@ -93,12 +104,13 @@ class StartScreen(QWidget):
         self.mode = Options(_MODES, "challenge" if setup.challenge else "free")
         self.best = ElidedLabel()
         if setup.model:
-            self.mode.buttons["challenge"].setEnabled(False)
             self.mode.setToolTip("The challenge needs the shipped models.")
-            self.best.hide()
         self.rules = Label(role="muted", wrap=True)
         self.study = Entrance("Run a study", "Wizard of Oz", "Ctrl+T", self.study_wanted.emit)
         self.replay = Entrance("Replay", "Watch a session again", "Ctrl+R", self.replay_wanted.emit)
+        self.pictures = Entrance("Pictures", _OWN_PICTURES, "Ctrl+O", self._ask_for_pictures)
+        if setup.model:
+            self.pictures.hide()
         self.start = Button("Start the game", self._start, "primary", "Enter")
         self.start.setStyleSheet("min-height: 30px; font-size: 16px")
         self._lay_out()
@@ -109,6 +121,7 @@ class StartScreen(QWidget):
         self.mode.changed.connect(self._update_rules)
         self.player.changed.connect(self._look_up_best)
         self.boards.changed.connect(self._look_up_best)
+        self.boards.changed.connect(self._update_rules)
         self._update_voice()
         self._update_rules()
 
@@ -130,14 +143,15 @@ class StartScreen(QWidget):
         if model := self._given.model:
             tagline = Label(f"Playing with the model “{model.name[:40]}”", "muted")
         top = row(Logo(52), column(Label("pentogame", "display"), tagline, gap=0), gap=14, grow=1)
-        entrances = row(self.study, self.replay, gap=GAP - 2)
+        entrances = row(self.pictures, self.study, self.replay, gap=GAP - 2)
         body = row(column(top, self.boards, entrances, gap=GAP + 4, grow=1), choices, gap=GAP + 4)
         body.setStretch(0, 8)
         body.setStretch(1, 7)
         page = column(self.banner, body, grow=1)
         page.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(page)
-        self.setTabOrder(self.start, self.study)
+        self.setTabOrder(self.start, self.pictures)
+        self.setTabOrder(self.pictures, self.study)
         self.setTabOrder(self.study, self.replay)
 
     @property
@@ -148,6 +162,7 @@ class StartScreen(QWidget):
             source = "mic"
         elif self.input.key == "typed":
             source = "typed"
+        pictures = self._chosen_pictures
         return replace(
             self._given,
             board=self.boards.key,
@@ -158,17 +173,55 @@ class StartScreen(QWidget):
             microphone=self.voice.microphone.name,
             engine=self.voice.recogniser.engine,
             speech_model=self.voice.recogniser.model_folder,
-            resolver=self.resolver.key,
+            resolver="default" if pictures else self.resolver.key,
             adapt=self.adapt.isChecked(),
             record_audio=self.record_audio.isChecked(),
-            swap_roles=self.swap_roles.isChecked() and not self._challenge,
+            swap_roles=self.swap_roles.isChecked() and not self._challenge and not pictures,
             challenge=self._challenge,
             speak=self.speak.isChecked(),
+            figures=pictures,
         )
 
     @property
     def _challenge(self) -> bool:
-        return self.mode.key == "challenge"
+        return self.mode.key == "challenge" and not self._chosen_pictures
+
+    @property
+    def _chosen_pictures(self) -> Figures | None:
+        return self._figures if self.boards.key == FIGURES_BOARD else None
+
+    def open_pictures(self, folder: Path) -> None:
+        """Add their board and choose it. Photographs take long, so they get a thread."""
+        self.banner.hide()
+        self.pictures.setEnabled(False)
+        self.pictures.about.setText("Reading them…")
+        reader = Worker(self)
+
+        def finish() -> None:
+            reader.finish(patience=0)
+            self.pictures.setEnabled(True)
+            self.pictures.about.setText(_OWN_PICTURES)
+
+        def offer(figures: Figures) -> None:
+            finish()
+            register_figures(figures)
+            self._figures = figures
+            self.boards.offer(model_boards(None, figures)[0], FIGURES_BOARD)
+            if self.isVisible():
+                self.start.setFocus()
+
+        def refuse(message: str) -> None:
+            finish()
+            self.banner.announce(message)
+
+        reader.run(lambda: read_figures(folder), offer, refuse)
+
+    def _ask_for_pictures(self) -> None:
+        dialog = QFileDialog(self, "Choose a folder of pictures")
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.fileSelected.connect(lambda folder: self.open_pictures(Path(folder)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._look_up_best()
@@ -187,10 +240,17 @@ class StartScreen(QWidget):
 
     def _update_rules(self) -> None:
         rules = _RULES_IN_TURNS if self.swap_roles.isChecked() else _RULES
+        pictures = self._chosen_pictures
+        if pictures:
+            rules = _RULES_WITH_NAMES if pictures.aliases else _RULES_WITHOUT_NAMES
+            self.mode.buttons["free"].setChecked(True)
+        self.mode.buttons["challenge"].setEnabled(not pictures and not self._given.model)
+        self.best.setHidden(bool(pictures or self._given.model))
+        self.resolver.setEnabled(not pictures)
         self.rules.setText(_RULES_OF_THE_CHALLENGE if self._challenge else rules)
         self.start.setText("Start the challenge" if self._challenge else "Start the game")
         self.rounds.setEnabled(not self._challenge)
-        self.swap_roles.setEnabled(not self._challenge)
+        self.swap_roles.setEnabled(not self._challenge and not pictures)
 
     def _look_up_best(self) -> None:
         look_up = partial(self._bests.bests_of, self.player.name)

@@ -8,6 +8,7 @@ from pentogame.records.examples import speaker_of
 from pentogame.records.log import Log
 from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import StoredModel, load_model
+from pentogame.scene.figures import FAMILY_PREFIX, figures_in
 from pentogame.session.play.profiles import PROFILE_COPY, read_profile
 
 
@@ -30,13 +31,15 @@ def known_at_start(log: Log) -> list[Example]:
 def models_for(log: Log, resolver: str, folder: Path | None = None) -> Models:
     """Load a model for each family of pieces, from `folder` or else the shipped ones.
 
+    A lab's pictures get a model from the names in the session's copy of them.
     Raises InputError if none suits any round.
     """
     found = {}
     faults = []
     for family in dict.fromkeys(played.scene.family for played in log.state.rounds):
         try:
-            found[family] = load_model(resolver, family, log.header.language, folder)
+            figures = figures_in(log.folder) if family.startswith(FAMILY_PREFIX) else None
+            found[family] = load_model(resolver, family, log.header.language, folder, figures)
         except InputError as error:
             faults.append(str(error).replace("name it with --model", "choose it under Model"))
     if not found:

@@ -1,4 +1,4 @@
-"""Paints a lab's own SVG figures, from pictures that resvg draws in the background."""
+"""Paints a lab's own figures, from pictures that are drawn in the background."""
 
 import math
 from concurrent.futures import Future
@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QWidget
 from pentogame.scene.figures import Figures
 from pentogame.scene.pieces import Scene
 from pentogame.ui.widgets.board.renderer import Job, Renderer, Urgency
-from pentogame.ui.widgets.board.tracing import Fonts, Square, Trace, draw, has_ink, trace
+from pentogame.ui.widgets.board.tracing import Fonts, Square, Trace, draw, has_ink, is_bitmap, trace
 
 _MOST_TRACED_AHEAD = 1500
 _MOST_CHECKED_IN_FULL = 100
@@ -50,8 +50,8 @@ def register_figures(figures: Figures) -> None:
 class Drawing:
     """A figure whose ink just fits a square of side 1 around the origin."""
 
-    def __init__(self, svg: bytes, traced: Trace) -> None:
-        self._svg = svg
+    def __init__(self, figure: bytes, traced: Trace) -> None:
+        self._figure = figure
         self._ink = traced.ink
         self._draft = QImage.fromData(traced.draft)
         self._awaited: Future[bytes | None] | None = None
@@ -80,7 +80,7 @@ class Drawing:
 
     def _image(self, pixels: int, painter: QPainter) -> QImage:
         """The picture at this size. A file waits for it; a window gets the draft meanwhile."""
-        job = _picture_job(self._svg, self._ink, pixels)
+        job = _picture_job(self._figure, self._ink, pixels)
         if not job.future.done() and _repaint_later(painter):
             # One at a time, or resizing the window would order every size on the way.
             if self._awaited is None or self._awaited.done():
@@ -123,27 +123,29 @@ def blank_figures(figures: Figures) -> list[str]:
     """The names of the figures that draw nothing. Any thread may call this."""
     few = len(figures.names) <= _MOST_CHECKED_IN_FULL
     blank = []
-    for name, svg in figures.drawings.items():
-        job: Job[Any] = _trace_job(svg) if few else Job(partial(has_ink, svg, _fonts(svg)))
+    for name, figure in figures.drawings.items():
+        if is_bitmap(figure):  # a blank one is refused when it is read
+            continue
+        job: Job[Any] = _trace_job(figure) if few else Job(partial(has_ink, figure, _fonts(figure)))
         if not _renderer().submit(job, Urgency.SOON).result():
             blank.append(name)
     return blank
 
 
 @lru_cache(maxsize=256)
-def _drawing(svg: bytes) -> Drawing | None:
-    traced = _renderer().submit(_trace_job(svg), Urgency.NOW).result()
-    return Drawing(svg, traced) if traced else None
+def _drawing(figure: bytes) -> Drawing | None:
+    traced = _renderer().submit(_trace_job(figure), Urgency.NOW).result()
+    return Drawing(figure, traced) if traced else None
 
 
 @lru_cache(maxsize=_MOST_TRACED_AHEAD)
-def _trace_job(svg: bytes) -> Job[Trace | None]:
-    return Job(partial(trace, svg, _fonts(svg)))
+def _trace_job(figure: bytes) -> Job[Trace | None]:
+    return Job(partial(trace, figure, _fonts(figure)))
 
 
 @lru_cache(maxsize=512)
-def _picture_job(svg: bytes, ink: Square, pixels: int) -> Job[bytes]:
-    return Job(partial(draw, svg, _fonts(svg), ink, pixels))
+def _picture_job(figure: bytes, ink: Square, pixels: int) -> Job[bytes]:
+    return Job(partial(draw, figure, _fonts(figure), ink, pixels))
 
 
 @lru_cache(maxsize=256)
@@ -151,9 +153,9 @@ def _decoded(png: bytes) -> QImage:
     return QImage.fromData(png).convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _fonts(svg: bytes) -> Fonts:
+def _fonts(figure: bytes) -> Fonts:
     """Installed fonts for the figure's text, since resvg drops text whose font is missing."""
-    if b"<text" not in svg:
+    if is_bitmap(figure) or b"<text" not in figure:
         return {}
     fonts = {}
     for option, (family, hint) in _GENERIC_FONTS.items():

@@ -1,15 +1,18 @@
-"""Draws an SVG figure with resvg, and finds its ink and its silhouette.
+"""Draws a figure, with resvg or as the bitmap that it is, and finds its ink and its silhouette.
 
 It runs in a process of its own; see `renderer.py`.
 """
 
 import base64
+import io
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QImage
+
+from pentogame.scene.bitmaps import suffix_of
 
 _QUICK_CHECK_PIXELS = 32
 _TRACE_PIXELS = 256
@@ -36,8 +39,34 @@ class Trace(NamedTuple):
     pale: bool
 
 
-def draw(svg: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
-    """Draw a part of the page as a square PNG picture."""
+def is_bitmap(figure: bytes) -> bool:
+    return suffix_of(figure) != ".svg"
+
+
+def draw(figure: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
+    """Draw a part of the page as a square PNG picture. A bitmap is drawn whole."""
+    return (
+        _draw_bitmap(figure, pixels)
+        if is_bitmap(figure)
+        else _draw_svg(figure, fonts, part, pixels)
+    )
+
+
+def _draw_bitmap(bitmap: bytes, pixels: int) -> bytes:
+    from PIL import Image
+
+    image = Image.open(io.BytesIO(bitmap), formats=("JPEG", "PNG"))
+    width, height = (max(round(side * pixels / max(image.size)), 1) for side in image.size)
+    image.draft(None, (width, height))
+    scaled = image.convert("RGBA").resize((width, height), Image.Resampling.LANCZOS)
+    page = Image.new("RGBA", (pixels, pixels))
+    page.paste(scaled, ((pixels - width) // 2, (pixels - height) // 2))
+    png = io.BytesIO()
+    page.save(png, "PNG", compress_level=1)
+    return png.getvalue()
+
+
+def _draw_svg(svg: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
     import resvg_py
 
     # As a picture inside another SVG, a figure can be cropped whatever its units, and resvg opens
@@ -55,14 +84,15 @@ def draw(svg: bytes, fonts: Fonts, part: Square, pixels: int) -> bytes:
     return resvg_py.svg_to_bytes(frame, dpi=96, skip_system_fonts=not has_text, **fonts)
 
 
-def has_ink(svg: bytes, fonts: Fonts) -> bool:
+def has_ink(figure: bytes, fonts: Fonts) -> bool:
     sizes = (_QUICK_CHECK_PIXELS, _TRACE_PIXELS)  # the first is quick, and enough for most
-    return any(_rgba(draw(svg, fonts, Square(), pixels))[..., 3].any() for pixels in sizes)
+    return any(_rgba(draw(figure, fonts, Square(), pixels))[..., 3].any() for pixels in sizes)
 
 
-def trace(svg: bytes, fonts: Fonts) -> Trace | None:
+def trace(figure: bytes, fonts: Fonts) -> Trace | None:
     """Find the figure's ink and silhouette. Returns None if it draws nothing."""
-    rows, columns = np.nonzero(_rgba(draw(svg, fonts, Square(), _TRACE_PIXELS))[..., 3])
+    page = draw(figure, fonts, Square(), _TRACE_PIXELS)
+    rows, columns = np.nonzero(_rgba(page)[..., 3])
     if not len(rows):
         return None
     start = np.array([columns.min(), rows.min()]) / _TRACE_PIXELS
@@ -70,7 +100,7 @@ def trace(svg: bytes, fonts: Fonts) -> Trace | None:
     side = float((end - start).max())
     left, top = ((start + end - side) / 2).tolist()
     ink = Square(left, top, side)
-    draft = draw(svg, fonts, ink, _TRACE_PIXELS)
+    draft = page if is_bitmap(figure) else draw(figure, fonts, ink, _TRACE_PIXELS)
     pixels = _rgba(draft)
     inked = pixels[..., 3] > pixels[..., 3].max() // 4
     brightness = pixels[inked][:, :3] @ [0.3, 0.59, 0.11]

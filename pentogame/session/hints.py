@@ -80,8 +80,8 @@ def hints_for(
     if figures and figures.family == scene.family:
         for piece in scene.pieces:
             aliases = figures.aliases.get(piece.shape, ())
-            for words in filter(None, map(split_words, aliases)):
-                likely[tuple(words)] += 1 / len(aliases)
+            for alias in filter(None, map(split_words, aliases)):
+                likely[tuple(alias)] += 1 / len(aliases)
     said = [spoken(example.tokens) for example in earlier[-_ROUNDS_RECALLED:]]
     return Hints(likely, said, reply="possible")
 

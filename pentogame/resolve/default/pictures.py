@@ -40,6 +40,8 @@ _KNOWN_SCORE = 2.0
 _LEAST_MEANING = 0.72
 # A word in this share of its rounds that is about no look is small talk or grammar.
 _COMMON_FREQUENCY = 0.001
+# Weaker weights for places are chance, and would add up over a long description.
+_LEAST_PLACE = 0.6
 _LAPSE = 0.02
 
 
@@ -115,7 +117,10 @@ class PictureBackground(Background):
         # By their parts, "laptop" would lie at the top and "bottle" at the bottom.
         # A direction with a context, as in "left/among", is a unit of its own.
         tells_place = any("/" in word or self.is_general(word) for word in words)
-        return np.concatenate([of_pictures, super().meaning(units if tells_place else ())])
+        of_places = super().meaning(units if tells_place else ())
+        if np.linalg.norm(of_places) < _LEAST_PLACE:
+            of_places *= 0
+        return np.concatenate([of_pictures, of_places])
 
     def frequency(self, unit: str) -> float:
         """Players of tangrams say "rabbit" all the time, but here it is as telling as any name."""

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import struct
+import warnings
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -90,13 +91,15 @@ def _opened(content: bytes) -> "Image":
 def _reduced(content: bytes) -> bytes:
     from PIL import Image
 
-    image = _opened(content)
+    warnings.filterwarnings("ignore", module="PIL")  # of damaged camera data, which is dropped
+    limit = f"a picture may have {MAX_PIXELS // 10**6} million at most. Scale it down."
+    try:
+        image = _opened(content)
+    except Image.DecompressionBombError as error:
+        raise InputError(f"it has too many pixels: {limit}") from error
     width, height = image.size
     if width * height > MAX_PIXELS:
-        raise InputError(
-            f"it has {width:,} by {height:,} pixels, and a picture may have "
-            f"{MAX_PIXELS // 10**6} million at most. Scale it down."
-        )
+        raise InputError(f"it has {width:,} by {height:,} pixels, and {limit}")
     scale = min(LONGEST_SIDE / max(width, height), 1)
     # A JPEG can be decoded at a half, a quarter or an eighth of its size, which is far quicker.
     image.draft(None, (max(round(width * scale), 1), max(round(height * scale), 1)))

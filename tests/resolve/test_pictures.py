@@ -3,10 +3,15 @@ from pathlib import Path
 import pytest
 
 from pentogame.errors import InputError
+from pentogame.game import events as ev
 from pentogame.resolve.examples import Example
 from pentogame.resolve.stored import load_model
 from pentogame.scene.figures import Figures
 from pentogame.scene.pieces import Piece, Scene
+from pentogame.session.commands import Type
+from pentogame.session.journal import Journal
+from pentogame.session.learner import Learner
+from pentogame.session.rounds.conversation import resolver_round
 
 PLACES = {
     "dog": (0.15, 0.15),
@@ -79,3 +84,22 @@ def test_the_label_follows_the_names_and_other_resolvers_need_training():
     assert stored().label == stored().label != stored(aliases={}).label
     with pytest.raises(InputError, match="Train one"):
         stored(resolver="wac")
+
+
+@pytest.mark.parametrize(
+    ("aliases", "first", "answer"),
+    [(ALIASES, "the shoe", "the left one"), ({}, "the shoe", "bottom left")],
+)
+def test_the_game_asks_and_takes_a_place_for_an_answer(aliases, first, answer):
+    journal = Journal(None, lambda: 0.0)
+    journal.emit(ev.SessionStarted(kind="play", language="en", converses=True))
+    journal.emit(ev.InputChosen(source="typed"))
+    journal.emit(ev.RoundStarted(round=1, scene=SCENE, target="loafer"))
+    learner = Learner({SCENE.family: stored(aliases=aliases).model})
+    runner = resolver_round(journal, learner.resolver_for(journal.round))
+    runner.command(Type(round=1, text=first, final=True))
+    assert journal.round.asking.about == "place"
+    runner.command(Type(round=1, text=answer, final=True))
+    assert journal.round.outcome == "found"
+    learner.catch_up(journal.state)
+    assert belief(learner.adapted_resolver(SCENE.family), first)["loafer"] > 0.6

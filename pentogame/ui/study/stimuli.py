@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QLoggingCategory, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -123,6 +123,7 @@ def _prepare(study: Study) -> Figures | None:
     if QApplication.instance() is None:
         # Only Linux can lack a display, and elsewhere Qt finds no fonts off screen.
         flags = ["-platform", "offscreen"] if sys.platform == "linux" else []
+        QLoggingCategory.setFilterRules("default.warning=false")  # of what it lacks off screen
         apply_theme(QApplication(["pentogame", *flags]), LIGHT)
     figures = read_figures(study.figures) if study.figures else None
     if figures:

@@ -105,6 +105,10 @@ def trace(figure: bytes, fonts: Fonts) -> Trace | None:
     inked = pixels[..., 3] > pixels[..., 3].max() // 4
     brightness = pixels[inked][:, :3] @ [0.3, 0.59, 0.11]
     pale = bool(np.percentile(brightness, 2) > 180)
+    if is_bitmap(figure) and len(rows) == (np.ptp(rows) + 1) * (np.ptp(columns) + 1):
+        # A photograph's frame, which tracing would tilt by a pixel.
+        corners = np.array([start, (end[0], start[1]), end, (start[0], end[1])]) - 0.5
+        return Trace(ink, draft, [corners], pale)
     return Trace(ink, draft, _outlines(inked, holes=pale), pale)
 
 

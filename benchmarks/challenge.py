@@ -61,7 +61,12 @@ class SimulatedRun:
         self._speaker = SimulatedSpeaker(words, exactness=0.1, plain=True)
         self.journal.emit(
             ev.SessionStarted(
-                kind="play", language=words.code, board=board, seed=seed, challenge=True
+                kind="play",
+                language=words.code,
+                board=board,
+                seed=seed,
+                converses=True,
+                challenge=True,
             )
         )
         self.journal.emit(ev.InputChosen(source=pace.source))

@@ -5,7 +5,7 @@
     pip install 'tokenizers==0.22.*'
     python -m benchmarks.make_vectors en de
 
-It downloads two models from huggingface.co and takes about five minutes of one core a language.
+It downloads two models from a model hub and takes about five minutes of one core a language.
 """
 
 import argparse

@@ -176,6 +176,6 @@ def highlights(heard: Heard, resolver: Resolver[Any]) -> list[list[tuple[float, 
 def _journal(scene: Scene, target: str) -> tuple[Journal, list[float]]:
     clock = [0.0]
     journal = Journal(None, lambda: clock[0])
-    journal.emit(ev.SessionStarted(kind="play", language="en"))
+    journal.emit(ev.SessionStarted(kind="play", language="en", converses=True))
     journal.emit(ev.RoundStarted(round=1, scene=scene, target=target))
     return journal, clock

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from pentogame.dialogue.reader import Reader
 from pentogame.game.round import Round
 from pentogame.resolve.examples import Example
 from pentogame.words.tokens import FILLERS, PAUSE, spoken, without_outer_pauses
 
 _SURELY_NO_DESCRIPTION = 0.1
-_COULD_BE_A_NAME = 0.04
+_SURELY_A_REPLY = 0.5
+_COULD_BE_A_NAME = 0.25
 
 
 def lesson_of(played: Round, reader: Reader) -> Example | None:
@@ -26,8 +29,13 @@ def without_chat(lesson: Example, reader: Reader) -> Example:
     words = tuple(spoken(lesson.tokens))
     if not words:
         return replace(lesson, tokens=())
-    reading = reader.read(words)
-    describes = reading.chances("describes") > _SURELY_NO_DESCRIPTION
+    chances = reader.read(words).chances("describes")
+    describes = np.array(
+        [
+            chance > _SURELY_NO_DESCRIPTION or can_be_a_name(word, reader)
+            for word, chance in zip(words, chances, strict=True)
+        ]
+    )
     # Taking "no, sorry" out of a self-repair would make the slip before it a part of the name.
     first = int(describes.argmax())
     last = len(words) - int(describes[::-1].argmax())
@@ -38,4 +46,7 @@ def without_chat(lesson: Example, reader: Reader) -> Example:
 
 def can_be_a_name(word: str, reader: Reader) -> bool:
     """Whether the word, said alone, could be more than an answer, a command or a noise."""
-    return word not in FILLERS and reader.read((word,)).acts["describe"] > _COULD_BE_A_NAME
+    reading = reader.read((word,))
+    if word in FILLERS or reading.acts["describe"] + reading.acts["aside"] < _SURELY_A_REPLY:
+        return False
+    return bool(max(reading.acts["describe"], reading.chances("describes")[0]) > _COULD_BE_A_NAME)

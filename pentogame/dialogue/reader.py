@@ -80,7 +80,7 @@ class Reader:
         self._acts = acts
         self._roles = roles
         self.vectors = vectors
-        self.read = lru_cache(maxsize=64)(self._read)
+        self.read = lru_cache(maxsize=512)(self._read)
 
     def _read(self, words: tuple[str, ...]) -> Reading:
         plain = plain_words(words)

@@ -20,13 +20,15 @@ from pentogame.words.tokens import FILLERS, PAUSE, spoken
 
 # Talk is set aside if its log odds of being no description pass this bound, which rises with how
 # much the words tell the resolver. That saves a nickname, which the reader has never seen.
-_ODDS_TO_SET_ASIDE = -0.5
+_ODDS_TO_SET_ASIDE = -1.0
 _ODDS_PER_NAT_TOLD = 0.6
 _ODDS_PER_NAT_OF_A_NAME = 2.0
-# A reply is expected to hold words that describe or relate. This is for one that holds no others.
+# It also rises with the share of words that describe or relate, and for a no to a question.
 _ODDS_FOR_TELLING_WORDS = 2.5
+_ODDS_FOR_A_LEADING_NO = 1.5
 _LONGEST_NAME = 2
 _NATS_OF_A_LEARNT_NAME = 1.0
+_LONGEST_USE_OF_A_NAME = 5
 # Above these odds the words count, but the game asks before it picks.
 _ODDS_TO_DOUBT = -0.7
 _SURE_OF_A_YES = 0.5
@@ -72,6 +74,10 @@ class Understanding:
             is_open = turn is current.turns[-1] and current.asking is not None
             if turn.piece and not is_open:
                 scores *= _TRUST_AFTER_A_WRONG_GUESS
+            counted = self._counted_option(turn.asked, tuple(spoken(description)))
+            if counted is not None:
+                answers += np.log(_OPTION_REFUSED + option_fits(counted, self._scene))
+                continue
             evidence = self._evidence(description)
             scores += np.log(evidence * fits_of(turn.relations, self._scene))
             answers += np.log(self._answer_fits(turn, description, evidence))
@@ -87,6 +93,8 @@ class Understanding:
 
         if unclear or FILLERS.issuperset(words):
             return understood("aside", doubtful=unclear)
+        if self._counted_option(current.asking, words) is not None:
+            return understood("describe", describing=range(len(words)))
         reading = self._reader.read(tuple(map(self._mended, words)))
         acts = reading.acts
         if self._restarts(reading):
@@ -101,7 +109,10 @@ class Understanding:
         if current.asking and acts["dunno"] > _SURE_OF_A_COMMAND:
             return understood("dunno")
         odds = self._odds_of_aside(current, reading)
-        if self._is_aside(current, words, odds):
+        if odds > _ODDS_TO_SET_ASIDE and self._has_learnt_name(words):
+            doubtful = len(words) > _LONGEST_USE_OF_A_NAME
+            return understood("describe", describing=range(len(words)), doubtful=doubtful)
+        if self._is_aside(current, reading, words, odds):
             return understood("aside")
         doubtful = odds > _ODDS_TO_DOUBT and len(words) > _LONGEST_NAME
         if not current.turns:
@@ -132,29 +143,35 @@ class Understanding:
         # Before the game's first turn, a no can only be a self-repair: "no, the blue one".
         if current.turns or self._so_far(current) or _describing(reading, current):
             usable += acts["no"]
-        odds = math.log((1 - usable + 1e-6) / (usable + 1e-6))
-        if current.turns:
-            odds -= _ODDS_FOR_TELLING_WORDS * (1 - float(reading.chances("chat").mean()))
-        return odds
+        return math.log((1 - usable + 1e-6) / (usable + 1e-6))
 
-    def _is_aside(self, current: Round, words: Phrase, odds: float) -> bool:
+    def _is_aside(self, current: Round, reading: Reading, words: Phrase, odds: float) -> bool:
         so_far = self._so_far(current)
         is_empty = all(self._language.has("dialogue.empty", [word]) for word in words)
         if is_empty and not (so_far or current.turns):
             return True
-        if odds < _ODDS_TO_SET_ASIDE or self._is_known_reply(current, words):
+        bound = _ODDS_TO_SET_ASIDE
+        bound += _ODDS_FOR_TELLING_WORDS * (1 - float(reading.chances("chat").mean()))
+        if current.asking and self._language.leading("dialogue.no", words):
+            bound += _ODDS_FOR_A_LEADING_NO
+        if odds < bound or self._is_known_reply(current, words):
             return False
-        before = self._resolved(so_far)
-        after = self._resolved(so_far + words)
-        told = float(after @ np.log((after + 1e-12) / (before + 1e-12)))
         if len(words) > _LONGEST_NAME:
-            return odds > _ODDS_TO_SET_ASIDE + _ODDS_PER_NAT_TOLD * told
+            return odds > bound + _ODDS_PER_NAT_TOLD * self._told(so_far, words)
         if not any(can_be_a_name(word, self._reader) for word in words):
             return True
-        is_own = all(self._resolver.source_of(word) == "speaker" for word in words)
-        if is_own and told > _NATS_OF_A_LEARNT_NAME:
-            return False
-        return odds > _ODDS_TO_SET_ASIDE + _ODDS_PER_NAT_OF_A_NAME * told
+        return odds > bound + _ODDS_PER_NAT_OF_A_NAME * self._told(so_far, words)
+
+    def _has_learnt_name(self, words: Phrase) -> bool:
+        own = (word for word in words if self._resolver.source_of(word) == "speaker")
+        names = (word for word in dict.fromkeys(own) if can_be_a_name(word, self._reader))
+        return any(self._told((), (word,)) > _NATS_OF_A_LEARNT_NAME for word in names)
+
+    def _told(self, so_far: Phrase, words: Phrase) -> float:
+        """How far the words move the resolver's belief, in nats."""
+        before = self._resolved(so_far)
+        after = self._resolved(so_far + words)
+        return float(after @ np.log((after + 1e-12) / (before + 1e-12)))
 
     def _is_known_reply(self, current: Round, words: Phrase) -> bool:
         """Whether a question is open, and the words are a recogniser's spelling of yes or no."""
@@ -229,6 +246,13 @@ class Understanding:
         if max(said or counts, default=0) > 1:
             return max(said or counts)
         return 1 if said and not is_vague else None
+
+    def _counted_option(self, asked: ev.Asked | None, words: Phrase) -> ev.Option | None:
+        """The option that "the first one" or "the latter" means."""
+        if asked is None or len(asked.options) < 2:
+            return None
+        place = self._language.table("options").get(words)
+        return None if place is None else asked.options[int(place)]
 
     def _answer_fits(self, turn: Turn, description: Phrase, evidence: Array) -> Array:
         """What the answer to a question says of each piece, beyond what its words describe."""

@@ -123,5 +123,51 @@ def test_only_the_latest_beliefs_are_held(file, monkeypatch):
         return journals[-1]
 
     monkeypatch.setattr("pentogame.session.resolve_file.Journal", watched)
-    answers(file(ROUND | {"text": "the red cross " * 10}))
-    assert [bool(step.belief) for step in journals[0].round.steps] == [False] * 29 + [True]
+    answers(file(ROUND | {"text": "the red cross " * 50}))
+    held = [bool(step.belief) for step in journals[0].round.steps]
+    assert held == [False] * 50 + [True] * 100
+
+
+def dialogue(*turns, **more):
+    return ROUND | {"text": None, "turns": list(turns)} | more
+
+
+def test_turns_go_through_the_games_rules_and_give_its_next_action(file):
+    first = {"text": "on the left"}
+    plain, below, yes, wrong, aside, unanswered = answers(
+        file(
+            ROUND,
+            dialogue(first, {"asked": "p1"}, {"text": "No, the one below it."}),
+            dialogue(first, {"asked": "p3"}, {"text": "bingo"}, target="p2"),
+            dialogue({"text": "the red cross"}, {"picked": "p1"}),
+            dialogue({"text": "when does your train leave"}),
+            dialogue(first, {"asked": "p1"}),
+        )
+    )
+    assert plain["action"] == {"do": "pick", "piece": "p1"}
+    assert (below["heard"], below["ranking"][0]) == ("on the left no the one below it", "p3")
+    assert (yes["action"], yes["ranking"][0]) == ({"do": "pick", "piece": "p3"}, "p3")
+    assert (wrong["probabilities"]["p1"], wrong["action"]["do"]) == (0, "ask")
+    assert aside["action"] == unanswered["action"] == {"do": "wait"}
+    assert aside["probabilities"]["p1"] == pytest.approx(1 / 3)
+
+
+def test_a_reply_can_be_spoken(file, tmp_path):
+    save(tmp_path / "reply.wav", say(0.3, "No, the one below it.", 0.5))
+    (answer,) = answers(file(dialogue({"asked": "p1"}, {"audio": "reply.wav"})))
+    assert answer["ranking"][0] == "p3"
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (dialogue({"asked": "p9"}), "turns[0]: there is no piece 'p9'"),
+        (dialogue({"text": "a"}, {"text": "b", "picked": "p1"}), "turns[1]: a turn has exactly"),
+        (dialogue({"picked": "p1"}, {"asked": "p1"}), "has ruled 'p1' out"),
+        (dialogue(*({"picked": piece["id"]} for piece in PIECES)), "not every piece"),
+        (dialogue(text="red"), "turns beside text"),
+        (dialogue(*[{"text": "a"}] * 201), "at most 200"),
+    ],
+)
+def test_impossible_turns_are_refused(file, given, cause):
+    assert cause in refusal("resolve", file(given))

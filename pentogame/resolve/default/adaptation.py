@@ -39,7 +39,7 @@ _OPENNESS_OF_NEW_WORDS = 0.2 * np.isin(np.arange(len(ASPECTS)), [SHAPE, COLOUR])
 # The strength that is added to a word's known strength for meanings that are yet unknown.
 _UNKNOWN_STRENGTH = 0.5
 # A word that occurs in this share of the training rounds counts as half novel.
-_FAMILIAR_FREQUENCY = 0.003
+FAMILIAR_FREQUENCY = 0.003
 _DOUBT_OF_A_BARE_ORDINAL = 0.5
 _BARE_ORDINAL_MEANS_A_ROUND = 5.0
 
@@ -127,7 +127,7 @@ class Adaptation:
                 continue
             word = item.words[0]
             strength = background.membership @ background.meaning(units) ** 2
-            novelty = 1 / (1 + background.word_frequency(word) / _FAMILIAR_FREQUENCY)
+            novelty = 1 / (1 + background.word_frequency(word) / FAMILIAR_FREQUENCY)
             credit = _naming_credit(strength.tolist(), novelty, item_evidence.fit, share)
             for unit in _denial_units(units) if item.negated else units:
                 credits[unit] = max(credit, credits.get(unit, ()))

@@ -9,7 +9,7 @@ import numpy as np
 from pentogame.resolve.base import Array, Resolver
 from pentogame.resolve.calibration import Mix
 from pentogame.resolve.default import repair
-from pentogame.resolve.default.adaptation import Adaptation
+from pentogame.resolve.default.adaptation import FAMILIAR_FREQUENCY, Adaptation
 from pentogame.resolve.default.background import Background
 from pentogame.resolve.default.evidence import (
     Evidence,
@@ -123,9 +123,10 @@ class DefaultResolver(Resolver[DefaultState]):
         return background.spelling.mended(word) if background.guesses_words else (word,)
 
     def source_of(self, word: str) -> Literal["speaker", "training", "nobody"]:
-        if self._adaptation.memory.has_heard(f"word {word}"):
+        frequency = self._background.word_frequency(word)
+        if frequency < FAMILIAR_FREQUENCY and self._adaptation.memory.has_heard(f"word {word}"):
             return "speaker"
-        is_trained = self._background.word_frequency(word) or self.as_meant(word) != (word,)
+        is_trained = frequency or self.as_meant(word) != (word,)
         return "training" if is_trained else "nobody"
 
     def start(self, scene: Scene) -> DefaultState:

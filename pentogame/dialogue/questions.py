@@ -107,11 +107,9 @@ def _questions(current: Round, belief: Array, texts: Texts) -> Iterator[_Questio
             lost = _LOST_FOR_A_SHAPE if topic == "shape" else _LOST_WITHOUT_OPTIONS
             yield _Question(event, list(fits.values()), lost)
         for option in likely:
-            if text := wording.polar.get(option.text):
-                worded = [option.model_copy(update={"text": text.rstrip("?").lower()})]
-                event = ev.Asked(
-                    round=current.number, text=text, about=topic, options=tuple(worded)
-                )
+            if text := wording.polar.get(option.text, ""):
+                offered = option.model_copy(update={"text": text.rstrip("?").lower()})
+                event = ev.Asked(round=current.number, text=text, about=topic, options=(offered,))
                 answers = [fits[option.text], 1 - fits[option.text]]
                 yield _Question(event, answers, _LOST_WITH_OPTIONS / 2)
 

@@ -16,14 +16,38 @@ Stage = Literal[
     "instructions",
     "trials",
     "break",
+    "before-block-questions",
+    "block-questions",
+    "after-block-questions",
+    "block-break",
+    "new-partner",
+    "block-instructions",
     "before-questionnaire",
     "questionnaire",
     "debrief",
     "summary",
 ]
-PARTICIPANTS_STAGES: tuple[Stage, ...] = ("consent", "after-consent", "questionnaire", "debrief")
+PARTICIPANTS_STAGES: tuple[Stage, ...] = (
+    "consent",
+    "after-consent",
+    "block-questions",
+    "after-block-questions",
+    "questionnaire",
+    "debrief",
+)
 """In these the participant has the keyboard and the pointer, and the console is hidden."""
-RECORDED_STAGES: tuple[Stage, ...] = ("sound-check", "instructions", "trials", "break")
+RECORDED_STAGES: tuple[Stage, ...] = (
+    "sound-check",
+    "instructions",
+    "trials",
+    "break",
+    "before-block-questions",
+    "block-questions",
+    "after-block-questions",
+    "block-break",
+    "new-partner",
+    "block-instructions",
+)
 
 Action = Literal["select", "confirm", "retry", "skip"]
 
@@ -35,6 +59,10 @@ Topic = Literal["colour", "shape", "size", "place"]
 Act = Literal["describe", "yes", "no", "unsure", "dunno", "restart", "help", "aside"]
 """What an utterance does. `unsure` is a reply that may be a yes or not."""
 Partner = Literal["player", "computer"]
+Shown = Literal["fixation", "board", "text"]
+Presentable = Literal[Shown, "sound"]
+PointerSample = tuple[float, float, float]
+"""A time on the session's clock, and x and y as a scene has them: 0 to 1 from the top left."""
 Picker = Literal["resolver", "wizard", "script", "listener", "player"]
 
 
@@ -61,6 +89,25 @@ class StudyInfo(Frozen):
     """The counterbalancing list, from 1."""
     replaces: str | None = None
     """The dropout whose list this participant has inherited."""
+    trials_sha256: str | None = None
+    """Of the trial list, of which the session holds a copy."""
+
+
+class Stimulus(Frozen):
+    """A description that a trial list gives, and how it is presented. The participant picks."""
+
+    text: str | None = None
+    sound: str | None = None
+    """The file, as the list names it."""
+    sound_sha256: str | None = None
+    show_text: bool = False
+    """The text is shown although there is a sound. With no sound, it always is."""
+    fixation: float = Field(default=0.0, ge=0)
+    """Seconds for which a cross stands in place of the pieces."""
+    preview: float = Field(default=0.0, ge=0)
+    """Seconds from the board's appearing to the description."""
+    retry: bool = False
+    """A wrong pick does not end the trial."""
 
 
 class Trial(Frozen):
@@ -84,11 +131,38 @@ class Trial(Frozen):
     """The resolver converses as in a game, and does not only ask "this one?"."""
     resumed: bool = False
     """An earlier round began this trial and was interrupted."""
+    stimulus: Stimulus | None = None
+    block: int | None = None
+    """Its block's place in the schedule, from 1, or 0 for practice."""
+    block_name: str | None = None
+    """What the trial list calls that block."""
+    partner: str | None = None
+    """Whom the participant was told that they play with."""
+    row: int | None = None
+    """Its row in the trial list, as a spreadsheet counts."""
+    item: dict[str, str] | None = None
+    """The cells of the list's other columns."""
+
+    @property
+    def participant_has_input(self) -> bool:
+        """The participant needs the keyboard and pointer, so the console is locked."""
+        return self.swap_roles or self.stimulus is not None
 
 
 class StageEntered(BaseEvent):
     type: Literal["stage"] = "stage"
     stage: Stage
+    block: int | None = None
+    """The block that the stage begins or ends."""
+    entry: int | None = None
+    """Which of the study file's [[blocks]] words the stage, from 1."""
+
+
+class PartnerChanged(BaseEvent):
+    """The participant is told whom they play with from now on."""
+
+    type: Literal["partner"] = "partner"
+    partner: str
 
 
 class Consented(BaseEvent):
@@ -177,10 +251,13 @@ class QuestionAnswered(BaseEvent):
     type: Literal["questionnaire"] = "questionnaire"
     question: str
     answer: str
+    block: int | None = None
+    """The block after which it was asked; none in the closing questionnaire."""
 
 
 StudyEvent = (
     StageEntered
+    | PartnerChanged
     | Consented
     | Restarted
     | Abandoned
@@ -366,6 +443,22 @@ class SaidAll(RoundEvent):
     type: Literal["said-all"] = "said-all"
 
 
+class Presented(RoundEvent):
+    """A part of a listening trial has really reached the screen or the loudspeaker."""
+
+    type: Literal["presented"] = "presented"
+    what: Presentable
+    at: float
+    """When it did. `t` is later: it is when the session came to know."""
+
+
+class PointerMoved(RoundEvent):
+    """The next part of the pointer's path in a listening trial. At rest it gives no samples."""
+
+    type: Literal["pointer"] = "pointer"
+    samples: tuple[PointerSample, ...]
+
+
 class BeliefChanged(RoundEvent):
     """The resolver's belief after the tokens so far, in the order of the scene's pieces."""
 
@@ -422,6 +515,10 @@ class Picked(RoundEvent):
     piece: str
     by: Picker = "resolver"
     """`listener` is the person who picked in a corpus, and `player` in the computer's rounds."""
+    at: float | None = None
+    """In a listening trial, when the button or key went down."""
+    position: tuple[float, float] | None = None
+    """In a listening trial, where the click fell. A key has none."""
 
 
 class RoundEnded(RoundEvent):
@@ -449,6 +546,8 @@ Event = Annotated[
     | TokensCommitted
     | Understood
     | SaidAll
+    | Presented
+    | PointerMoved
     | BeliefChanged
     | HypothesisChanged
     | Asked

@@ -123,6 +123,10 @@ class Round:
     paused_for: float = 0.0
     said_all: bool = False
     """The computer has nothing to add to its description."""
+    presented: tuple[ev.Presented, ...] = ()
+    pointer: tuple[ev.PointerSample, ...] = ()
+    responses: tuple[ev.Picked, ...] = ()
+    """The picks of a listening trial, with their times."""
     deaf: tuple[DeafSpell, ...] = ()
     """From its start until the next round's, including a spell that began before it."""
     muted: tuple[tuple[float, float], ...] = ()
@@ -154,6 +158,19 @@ class Round:
         return terms.time_limit if terms else None
 
     @property
+    def stimulus(self) -> ev.Stimulus | None:
+        """Only a listening trial has one."""
+        return self.trial.stimulus if self.trial else None
+
+    def onset(self, *parts: ev.Presentable) -> float | None:
+        """When the first of these parts of a listening trial was really presented."""
+        return min((event.at for event in self.presented if event.what in parts), default=None)
+
+    @property
+    def description_onset(self) -> float | None:
+        return self.onset("sound", "text")
+
+    @property
     def player_tokens(self) -> tuple[str, ...]:
         return self.tokens_of("speaker")
 
@@ -178,7 +195,8 @@ class Round:
     @property
     def choices(self) -> tuple[str, ...]:
         """The pieces that the player may pick now: none until the describer has said a word."""
-        if not self.seats.player_picks or not self.steps or self.outcome:
+        described = self.description_onset is not None if self.stimulus else bool(self.steps)
+        if not self.seats.player_picks or not described or self.outcome:
             return ()
         return tuple(piece for piece in self.scene.ids if piece not in self.picks)
 
@@ -247,6 +265,10 @@ def advance_round(current: Round, event: RoundEvent) -> Round:
             return _with_belief(current, event.probabilities)
         case ev.SaidAll():
             return replace(current, said_all=True)
+        case ev.Presented():
+            return replace(current, presented=(*current.presented, event))
+        case ev.PointerMoved():
+            return changed(current, pointer=current.pointer + event.samples)
         case ev.HypothesisChanged():
             check_piece(current.scene, event.piece)
             return replace(current, hypothesis=event.piece)
@@ -401,6 +423,8 @@ def _picked(current: Round, event: ev.Picked) -> Round:
     check_piece(current.scene, event.piece)
     if event.by == "script":
         current = replace(current, pending=(), shown_action=None, scripted_pick=event.piece)
+    if event.at is not None:
+        current = replace(current, responses=(*current.responses, event))
     return replace(
         _shown(current),
         picks=(*current.picks, event.piece),

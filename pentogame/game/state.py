@@ -23,6 +23,10 @@ CONVERSATION_LANGUAGES = ("en", "de")
 @dataclass(frozen=True, slots=True)
 class StudyState:
     stage: ev.Stage | None = None
+    block: int | None = None
+    entry: int | None = None
+    """Like `block`, as the stage's event gives it."""
+    partner: str | None = None
     consent: ev.Consented | None = None
     restarts: int = 0
     abandoned: bool = False
@@ -32,6 +36,8 @@ class StudyState:
     prompt: ev.PromptStarted | None = None
     """The one that is playing."""
     answers: Mapping[str, str] = field(default_factory=dict)
+    block_answers: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    """By block and question."""
 
     @property
     def completed(self) -> bool:
@@ -46,7 +52,9 @@ class StudyState:
 def advance_study(state: StudyState, event: ev.StudyEvent) -> StudyState:
     match event:
         case ev.StageEntered():
-            return replace(state, stage=event.stage)
+            return replace(state, stage=event.stage, block=event.block, entry=event.entry)
+        case ev.PartnerChanged():
+            return replace(state, partner=event.partner)
         case ev.Consented():
             return replace(state, consent=event)
         case ev.Restarted():
@@ -67,6 +75,9 @@ def advance_study(state: StudyState, event: ev.StudyEvent) -> StudyState:
             return replace(state, prompt=event)
         case ev.PromptEnded():
             return replace(state, prompt=None)
+        case ev.QuestionAnswered(block=int(block)):
+            answers = {**state.block_answers, (block, event.question): event.answer}
+            return replace(state, block_answers=answers)
         case ev.QuestionAnswered():
             return replace(state, answers={**state.answers, event.question: event.answer})
 

@@ -1,6 +1,7 @@
 """What a game and a study share: beginning rounds, pausing, and passing things to the round."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pentogame.game import events as ev
@@ -12,6 +13,7 @@ from pentogame.session.protocol import Gauges, LearntWord
 from pentogame.session.rounds.base import RoundRunner
 from pentogame.session.rounds.computer import ComputerRound
 from pentogame.session.rounds.conversation import resolver_round
+from pentogame.session.rounds.listening import ListeningRound
 from pentogame.session.rounds.wizard import WizardRound
 from pentogame.words.hearing import Hearing
 
@@ -59,12 +61,15 @@ class Session(ABC):
         gauges = self._microphone.gauges() if self._microphone else Gauges()
         return gauges.model_copy(update={"now": self._journal.now()})
 
-    def _begin_round(self, event: ev.RoundStarted) -> None:
+    def _begin_round(self, event: ev.RoundStarted, sound: Path | None = None) -> None:
+        """`sound` is where the sound file of a listening trial lies."""
         journal = self._journal
         self._learner.catch_up(journal.state)  # only now can no undo reopen the last round
         journal.emit(event)
         current = journal.round
         match current.seats.matcher:
+            case "player" if current.stimulus:
+                self._runner = ListeningRound(journal, self._prompter.loudspeaker, sound)
             case "player":
                 description = self._learner.describe(current)
                 self._runner = ComputerRound(journal, description, self._prompter)

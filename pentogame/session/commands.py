@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pentogame.game.events import Action, Frozen, Stage
+from pentogame.game.events import Action, Frozen, PointerSample, Shown, Stage
 
 MAX_TEXT = 10_000
 MAX_SENTENCE = 200
+MAX_SAMPLES = 500
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
 
@@ -35,6 +36,22 @@ class Pick(RoundCommand):
 
     type: Literal["pick"] = "pick"
     piece: str
+    at: float | None = None
+    """When the button or key went down, on the session's clock."""
+    position: tuple[float, float] | None = None
+
+
+class ReportShown(RoundCommand):
+    """The window has painted this part of a listening trial, `at` on the session's clock."""
+
+    type: Literal["shown"] = "shown"
+    what: Shown
+    at: float
+
+
+class ReportPointer(RoundCommand):
+    type: Literal["pointer"] = "pointer"
+    samples: tuple[PointerSample, ...] = Field(max_length=MAX_SAMPLES)
 
 
 class Skip(RoundCommand):
@@ -159,6 +176,8 @@ Command = Annotated[
     Type
     | Answer
     | Pick
+    | ReportShown
+    | ReportPointer
     | Skip
     | Act
     | Pause

@@ -215,6 +215,7 @@ class Host:
             seen=request.seen,
             events=tuple(self._lines[role][request.seen : request.seen + _EVENTS_PER_REPLY]),
             acknowledged=done,
+            clock=self.clock.now(),
             gauges=self._gauges if told_all else Gauges(),
             learnt_version=version,
             learnt=learnt if version > request.learnt_version else (),

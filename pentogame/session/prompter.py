@@ -59,6 +59,10 @@ class Prompter:
         """When the present prompt ends, if it has no sound to end with."""
 
     @property
+    def loudspeaker(self) -> "Loudspeaker | None":
+        return self._loudspeaker
+
+    @property
     def busy(self) -> bool:
         """Something is being said, or is about to be."""
         return bool(self._queue) or self._journal.state.study.prompt is not None

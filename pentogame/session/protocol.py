@@ -3,7 +3,9 @@
 It passes as JSON, so that a network could carry it.
 """
 
+import time
 import uuid
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -22,16 +24,19 @@ Role = Literal["player", "participant", "wizard"]
 Exchange = Callable[[str], str]
 """Takes a `Request` and gives a `Reply`. It never waits for the session."""
 
+_CLOCK_READINGS = 10  # few, since the session's clock jumps after the sound card's
 _BELIEFS = (ev.BeliefChanged, ev.HypothesisChanged)
 _FOR_PARTICIPANTS = (
     *ev.WORD_EVENTS,
     ev.SaidAll,
+    ev.Presented,
     ev.Asked,
     ev.Remarked,
     ev.Answered,
     ev.Resumed,
     ev.SessionEnded,
     ev.StageEntered,
+    ev.PartnerChanged,
     ev.Consented,
     ev.Restarted,
     ev.PromptStarted,
@@ -56,14 +61,22 @@ def _must_find_target(role: Role, current: Round) -> bool:
 
 def _without_target(role: Role, event: ev.Event, current: Round) -> ev.Event:
     if isinstance(event, ev.RoundStarted):
-        # The decoy is never the target, so it would rule one piece out.
-        trial = event.trial and event.trial.model_copy(update={"decoy": None})
+        trial = event.trial and _without_hints(event.trial)
         return event.model_copy(update={"target": HIDDEN_TARGET, "landmark": None, "trial": trial})
     if isinstance(event, ev.RoundEnded):
         # An interrupted trial begins again, and a wizard can undo a skip and go on.
         told = event.outcome == "found" if role == "wizard" else event.outcome != "interrupted"
         return event.model_copy(update={"target": current.target if told else None})
     return event
+
+
+def _without_hints(trial: ev.Trial) -> ev.Trial:
+    """The decoy is never the target, so it would rule one piece out.
+
+    A list's cells and a sound's name may name the target. A description must not come early.
+    """
+    stimulus = trial.stimulus and ev.Stimulus(fixation=trial.stimulus.fixation)
+    return trial.model_copy(update={"decoy": None, "stimulus": stimulus, "row": None, "item": None})
 
 
 def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
@@ -79,6 +92,7 @@ def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
                 listener="resolver",
                 highlight=trial.highlight,
                 swap_roles=trial.swap_roles,
+                stimulus=trial.stimulus,
             )
             return event.model_copy(update={"trial": plain})
         case ev.Picked():
@@ -136,6 +150,8 @@ class Reply(Frozen):
     events: tuple[str, ...] = ()
     """Each in the form of a line of the log."""
     acknowledged: int = 0
+    clock: float = 0.0
+    """The session's clock as it replied."""
     gauges: Gauges = Gauges()
     learnt_version: int = 0
     learnt: tuple[LearntWord, ...] = ()
@@ -167,6 +183,16 @@ class Mirror:
         self._acknowledged = 0
         self._learnt_version = 0
         self._waiting: list[Command] = []
+        self._clock_readings: deque[tuple[float, float]] = deque(maxlen=_CLOCK_READINGS)
+        """How long each of the latest exchanges took, and how far the session's clock was ahead."""
+
+    def session_time(self, moment: float) -> float:
+        """A reading of `time.perf_counter` as a time on the session's clock.
+
+        The quickest exchange says best how the two clocks stand (Cristian's algorithm).
+        """
+        _, ahead = min(self._clock_readings, default=(0.0, 0.0))
+        return moment + ahead
 
     def send(self, command: Command) -> None:
         self._waiting.append(command)
@@ -186,7 +212,12 @@ class Mirror:
             commands=tuple(self._waiting),
             learnt_version=self._learnt_version,
         )
-        reply = Reply.model_validate_json(self._exchange(request.model_dump_json()))
+        request_json = request.model_dump_json()
+        asked = time.perf_counter()
+        reply_json = self._exchange(request_json)
+        answered = time.perf_counter()
+        reply = Reply.model_validate_json(reply_json)
+        self._clock_readings.append((answered - asked, reply.clock - (asked + answered) / 2))
         new_lines = reply.events[self._seen - reply.seen :]
         for line in new_lines:
             self._apply(EVENT.validate_json(line))

@@ -5,6 +5,7 @@ replugged microphone from being found.
 """
 
 import logging
+import math
 import queue
 import threading
 import time
@@ -40,14 +41,20 @@ def list_outputs() -> list[str]:
 class _Output:
     """An open output, which plays what it is given and silence otherwise."""
 
-    def __init__(self, name: str | None, buffer_seconds: float) -> None:
+    def __init__(self, name: str | None, buffer_seconds: float, held: bool = False) -> None:
         self._waiting: deque[Samples] = deque()
         self._samples_given = 0
         self._samples_taken = 0
         self._samples_of_silence = 0
         self._last_callback = time.monotonic()
         self.muted = False
+        self.not_before = math.inf if held else -math.inf
+        """The sound is held back until then. Like `onset`, it is by `time.perf_counter`."""
+        self.onset: float | None = None
+        """When the first sample leaves the device, as soon as the device has taken it."""
+        self._rate = 0.0
         self.stream = DeviceStream("output", name, _formats, self._fill, buffer_seconds)
+        self._rate = self.stream.rate
 
     @property
     def backlog(self) -> float:
@@ -75,7 +82,9 @@ class _Output:
 
     def _fill(self, frames: Samples, count: int, timing: Any, status: Any) -> None:
         self._last_callback = time.monotonic()
-        filled = 0
+        lead = self._lead_in(count, timing) if self.onset is None else 0
+        frames[:lead] = 0
+        filled = lead
         while self._waiting and filled < count and not self.muted:
             samples = self._waiting.popleft()
             room = count - filled
@@ -85,8 +94,21 @@ class _Output:
             frames[filled : filled + len(part)] = part[:, None]
             filled += len(part)
         frames[filled:] = 0
-        self._samples_of_silence = 0 if filled else self._samples_of_silence + count
-        self._samples_taken += filled
+        self._samples_of_silence = 0 if filled > lead else self._samples_of_silence + count
+        self._samples_taken += filled - lead
+
+    def _lead_in(self, count: int, timing: Any) -> int:
+        """How many of this block's frames come before the sound. Notes the onset, if it is here."""
+        now = time.perf_counter()
+        if not (self._rate and self._waiting) or self.muted:
+            return count
+        ahead = timing.outputBufferDacTime - timing.currentTime
+        heard_at = now + (ahead if ahead > 0 else self.stream.latency)  # some drivers do not say
+        wait = max(self.not_before - heard_at, 0.0)
+        if wait * self._rate >= count:
+            return count
+        self.onset = heard_at + wait
+        return int(wait * self._rate)
 
 
 def _formats(device: Device) -> list[tuple[float, int]]:
@@ -95,12 +117,53 @@ def _formats(device: Device) -> list[tuple[float, int]]:
     return [(own_rate, min(most, 2)), (own_rate, most)]
 
 
+class Playback:
+    """One sound on its way through an output. Its times are by `time.perf_counter`."""
+
+    def __init__(self, output: _Output, blocks: Generator[Samples, None, None]) -> None:
+        self._output = output
+        self._thread = threading.Thread(
+            target=_play, args=[blocks, output], name="playback", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def playing(self) -> bool:
+        """True until the last sample has left the device, the device has gone, or `stop`."""
+        return self._thread.is_alive() and not self._output.muted
+
+    @property
+    def position(self) -> float:
+        return self._output.played
+
+    @property
+    def onset(self) -> float | None:
+        """When the first sample leaves the device, by the stream's timing. It can lie ahead."""
+        return self._output.onset
+
+    @property
+    def broke_off(self) -> bool:
+        """It has ended with sound still to play, as when the device is unplugged."""
+        return not self._thread.is_alive() and self._output.backlog > 0
+
+    def start_at(self, moment: float) -> None:
+        """Let a cued sound begin then, or as soon after as the device's buffer allows."""
+        self._output.not_before = moment
+
+    def stop(self) -> None:
+        self._output.muted = True
+
+    def close(self) -> None:
+        self.stop()
+        self._thread.join()
+
+
 class Loudspeaker:
     """Plays one file at a time, in mono, on a named output or the default one (None)."""
 
     def __init__(self, output: str | None) -> None:
         self._name = output
-        self._playback: tuple[_Output, threading.Thread] | None = None
+        self._playback: Playback | None = None
 
     def play(self, path: Path, start: float = 0.0) -> None:
         """Play from `start` seconds on, in place of what is playing. Returns as the sound begins.
@@ -110,6 +173,14 @@ class Loudspeaker:
         self.close()
         check_sound_file(path)
         self.stream(lambda rate: read_blocks(path, 0.1, rate=rate, start=start))
+
+    def cue(self, path: Path) -> Playback:
+        """Like `play`, but the output runs in silence until the playback is told when to start."""
+        self.close()
+        check_sound_file(path)
+        output = _Output(self._name, _FILE_BUFFER_SECONDS, held=True)
+        self._playback = Playback(output, read_blocks(path, 0.1, rate=output.stream.rate))
+        return self._playback
 
     def play_samples(self, sound: Samples, warn: Callable[[Samples], None] | None = None) -> None:
         """Like `play`, for sound in memory. `warn` is given it just before it is played."""
@@ -125,33 +196,25 @@ class Loudspeaker:
         """Like `play`, for sound that is made as it goes, at the rate that the output asks for."""
         self.close()  # some devices take only one stream
         output = _Output(self._name, _FILE_BUFFER_SECONDS)
-        blocks = blocks_at(output.stream.rate)
-        thread = threading.Thread(target=_play, args=[blocks, output], name="playback", daemon=True)
-        self._playback = output, thread
-        thread.start()
+        self._playback = Playback(output, blocks_at(output.stream.rate))
 
     @property
     def playing(self) -> bool:
-        """True until the last sample has left the device, the device has gone, or `stop`."""
-        if self._playback is None:
-            return False
-        output, thread = self._playback
-        return thread.is_alive() and not output.muted
+        return self._playback is not None and self._playback.playing
 
     @property
     def position(self) -> float:
         """How many seconds of the sound have left the device."""
-        return self._playback[0].played if self._playback else 0.0
+        return self._playback.position if self._playback else 0.0
 
     def stop(self) -> None:
         if self._playback:
-            self._playback[0].muted = True
+            self._playback.stop()
 
     def close(self) -> None:
         """Stop, and wait until the device is free."""
-        self.stop()
         if self._playback:
-            self._playback[1].join()
+            self._playback.close()
 
 
 def _in_one_block(sound: Samples) -> Generator[Samples, None, None]:

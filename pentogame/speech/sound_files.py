@@ -1,5 +1,6 @@
 """Reads sound files of any common rate, channels and format."""
 
+import hashlib
 from collections.abc import Generator
 from pathlib import Path
 
@@ -10,11 +11,34 @@ from pentogame.errors import InputError
 from pentogame.speech.samples import RATE, Converter, Samples
 
 _RATES = range(4_000, 768_001)
+MAX_STIMULUS_SECONDS = 120
 
 
 def check_sound_file(path: Path) -> None:
     """Raise InputError now for a file that could not be heard later."""
     next(read_blocks(path, seconds=0.1))
+
+
+def check_stimulus(path: Path) -> str:
+    """Read a listening trial's sound to its end, and give its SHA-256. Raises InputError."""
+    samples = 0
+    audible = False
+    for block in read_blocks(path, seconds=1.0):
+        samples += len(block)
+        audible = audible or bool(block.any())
+        if samples > MAX_STIMULUS_SECONDS * RATE:
+            raise InputError(f"{path}: a description can last {MAX_STIMULUS_SECONDS} s at most")
+    if not audible:
+        raise InputError(f"{path}: the sound file holds only silence")
+    return sound_sha256(path)
+
+
+def sound_sha256(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the sound file: {error.strerror}") from error
 
 
 def read_blocks(

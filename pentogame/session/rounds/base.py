@@ -66,7 +66,7 @@ class RoundRunner:
         """Not to be called while the session is paused."""
         current = self._journal.round
         limit = current.time_limit
-        out_of_time = limit and current.elapsed(self._journal.now()) >= limit
+        out_of_time = limit and self._seconds_used() >= limit
         if out_of_time and not current.outcome and not current.pending:
             self.end("timeout")
 
@@ -84,6 +84,10 @@ class RoundRunner:
 
     def end(self, outcome: ev.Outcome) -> None:
         self._journal.emit(ev.RoundEnded(round=self._number, outcome=outcome))
+
+    def _seconds_used(self) -> float:
+        """Of the time limit."""
+        return self._journal.round.elapsed(self._journal.now())
 
     def _is_open(self, round_number: int) -> bool:
         running = not self._journal.state.paused and not self._journal.round.outcome

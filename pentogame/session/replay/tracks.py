@@ -9,6 +9,12 @@ from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.words.tokens import Token
 
 _UNTIMED_SECONDS = 0.38
+_PRESENTED = {
+    "fixation": "Cross appeared",
+    "board": "Board appeared",
+    "text": "Text appeared",
+    "sound": "Sound began",
+}
 
 
 @dataclass
@@ -88,8 +94,15 @@ def marks_of(seekable_log: SeekableLog) -> list[Mark]:
         elif event.type not in ("add", "belief", "commit"):
             text_and_tone = _text_and_tone(event, played)
             if text_and_tone:
-                marks.append(Mark(seekable_log.times[count - 1], *text_and_tone))
+                time = seekable_log.times[count - 1] - _logged_late_by(event)
+                marks.append(Mark(time, *text_and_tone))
     return sorted(marks, key=lambda mark: (mark.time, mark.tone != "bad"))
+
+
+def _logged_late_by(event: ev.Event) -> float:
+    if isinstance(event, ev.Presented | ev.Picked) and event.at is not None:
+        return event.t - event.at
+    return 0.0
 
 
 def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | None:
@@ -107,6 +120,8 @@ def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | N
         case ev.Picked(by="player") if played:
             right = event.piece == played.target
             return ("Player's right pick", "good") if right else ("Player's wrong pick", "bad")
+        case ev.Presented():
+            return _PRESENTED[event.what], "accent"
         case ev.SaidAll():
             return "Nothing more to say", "muted"
         case ev.Picked() if played and event.piece == played.target:

@@ -16,12 +16,12 @@ from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.session.replay.tracks import Word
 from pentogame.ui.replay.heard import HeardCard
 from pentogame.ui.replay.keys import Action, action_for
+from pentogame.ui.replay.pointer_board import PointerBoard
 from pentogame.ui.replay.side_panel import SidePanel, round_rows
 from pentogame.ui.replay.timeline.transport import Transport
 from pentogame.ui.replay.timeline.view import TimelineView
 from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.board.picture import BoardPicture
-from pentogame.ui.widgets.board.view import BoardView
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Card, ElidedLabel
 from pentogame.words.tokens import PAUSE
@@ -42,7 +42,7 @@ class Stage(QWidget):
         self._shown: GameState | None = None
         self._loaded = False
         self.heard = HeardCard()
-        self.board = BoardView()
+        self.board = PointerBoard()
         self.side = SidePanel()
         self.transport = Transport(self._actions)
         self.timeline = TimelineView()
@@ -178,8 +178,10 @@ class Stage(QWidget):
         state = self.playhead.state
         if state is not self._shown:
             self._show_state(state)
+        finished = playhead.seekable_log.rounds[len(state.earlier)] if state.round else None
+        now = state.time if playhead.seekable_log.paced else playhead.moment.time
+        self.board.show_pointer(finished, now)
         if self.side.tabs.key == "What if":
-            now = state.time if playhead.seekable_log.paced else playhead.moment.time
             self.side.what_if.show_moment(replace(state, time=now))
         self.transport.show_playhead(playhead)
         self.timeline.show_time(playhead.moment.time)

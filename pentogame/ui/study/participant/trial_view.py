@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
-from pentogame.session.commands import Command, Pick
+from pentogame.session.commands import Command
 from pentogame.ui.study.participant.reading import Passage, type_size
-from pentogame.ui.widgets.board.picking import PickingBoard
+from pentogame.ui.study.participant.timed_board import TimedBoard
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.description import DescriptionView
 from pentogame.ui.widgets.layout import column, row
@@ -21,19 +21,23 @@ from pentogame.ui.widgets.theme import LIGHT
 
 class TrialView(QWidget):
     def __init__(
-        self, labels: Mapping[str, str], practice: int, send: Callable[[Command], object]
+        self,
+        labels: Mapping[str, str],
+        practice: int,
+        send: Callable[[Command], object],
+        session_time: Callable[[float], float] = lambda moment: moment,
     ) -> None:
         """`practice` is the number of trials that come before round 1."""
         super().__init__()
         self._labels = labels
         self._practice = practice
-        self.board = PickingBoard()
+        self.board = TimedBoard(send, session_time)
         self.count = Label(role="muted")
         self.message = Passage()
         self.count.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.description = DescriptionView(LIGHT)
         self.description.hide()
-        self.board.picked.connect(lambda round, piece: send(Pick(round=round, piece=piece)))
+        self.description.words_painted.connect(lambda: self.board.note_painted("text"))
         side = column(self.count, self.message, self.description, grow=1)
         side.setStretch(2, 2)
         layout = row(self.board, side, gap=24)
@@ -47,6 +51,7 @@ class TrialView(QWidget):
         labels = self._labels
         assert round and round.trial and state.session
         picture = BoardPicture.of(round, beliefs=round.trial.highlight)
+        self.board.follow(round)
         self.board.show_picture(replace(picture, target_label=labels["target"]))
         self.board.offer(round)
         count = labels["practice"]

@@ -63,6 +63,7 @@ class Learner:
         self._history: list[Example | Round] = []
         """The lessons and the computer's own rounds, in order. A describer depends on both."""
         self._rounds_seen = 0
+        self._partner: str | None = None
         self._described: int | None = None
         for lesson in known:
             self._teach(lesson)
@@ -87,9 +88,16 @@ class Learner:
 
     def catch_up(self, state: GameState) -> list[Example]:
         """Learn from the rounds that are over and were not seen yet, and give their lessons."""
+        if state.study.partner != self._partner:
+            # A new partner has heard nothing, and one who returns knows only their own rounds.
+            self._partner = state.study.partner
+            self.forget(None)
+            self._rounds_seen = 0
         known = len(self.lessons)
         over = state.rounds if state.round and state.round.outcome else state.earlier
         for played in over[self._rounds_seen :]:
+            if played.trial and played.trial.partner != self._partner:
+                continue
             if not played.seats.player_describes:
                 self._note_mention(played)
             elif not state.study.reasons(played.number):

@@ -1,13 +1,14 @@
 """The sections and keys of a study file, with their defaults and limits."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
 from pentogame.scene.figures import FIGURES_BOARD, MAX_ON_BOARD
+from pentogame.study.trial_list.rows import TrialList
 from pentogame.study.values import (
     Delay,
     FunctionKey,
@@ -17,11 +18,15 @@ from pentogame.study.values import (
     Seconds,
     StudyPath,
     Text,
+    Wait,
     WholeNumber,
     choice,
 )
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
+MAX_TRIALS = 2000
+MAX_FIXATION = 10
+MAX_PREVIEW = 60
 
 
 class _Section(BaseModel):
@@ -32,12 +37,23 @@ class _Section(BaseModel):
 
 class TrialSettings(_Section):
     practice: WholeNumber = Field(default=2, ge=0, le=100)
-    main: WholeNumber = Field(default=12, ge=1, le=2000)
+    main: WholeNumber = Field(default=12, ge=1, le=MAX_TRIALS)
     """The number of main trials for each participant, shared equally among the blocks."""
     repeats: WholeNumber | None = Field(default=None, ge=1)
     """How often each target comes up in a block; as seldom as possible if not given."""
     time_limit: Seconds | None = None
     """The seconds allowed for each trial."""
+    file: StudyPath | None = None
+    """A trial list, which takes the place of `practice`, `main` and `repeats`."""
+    order: Annotated[Literal["fixed", "shuffled"], choice("fixed", "shuffled")] = "fixed"
+    """Whether each participant gets an order of their own within each block."""
+    same_pieces: bool = False
+    """All drawn blocks on a board have the same pieces and targets."""
+    fixation: Wait = Field(default=0.0, le=MAX_FIXATION)
+    """This and the keys below concern the rows that give the description."""
+    preview: Wait = Field(default=0.0, le=MAX_PREVIEW)
+    retry: bool = False
+    show_text: bool = False
 
 
 class Condition(_Section):
@@ -63,7 +79,12 @@ class Texts(_Section):
     instructions: Text
     swap_roles: Text
     """This text follows the instructions for a participant whose trials swap roles."""
+    listening: Text
+    """This text follows the instructions where a trial list gives descriptions."""
     after_practice: Text
+    between_blocks: Text
+    new_partner: Text
+    """The partner's name takes the place of `{partner}`."""
     debrief: Text
 
 
@@ -82,6 +103,18 @@ class Question(_Section):
     """With no choices, the answer is free text."""
 
 
+class BlockSettings(_Section):
+    """What comes before and after a block's trials."""
+
+    name: Name
+    """As a trial list calls it. A drawn block goes by its number or its condition."""
+    break_before: bool = False
+    partner: Name | None = None
+    """Whom the participant plays with, from this block until another names someone else."""
+    instructions: Text | None = None
+    questions: tuple[Question, ...] = Field(default=(), max_length=100)
+
+
 class Study(_Section):
     """A whole study file. After reading, every path is absolute and every text is filled in."""
 
@@ -96,6 +129,9 @@ class Study(_Section):
     figure_count: WholeNumber | None = Field(default=None, ge=2, le=MAX_ON_BOARD)
     """How many of the figures are on the board; twelve, or all of fewer, if not given."""
     design: Annotated[Literal["within", "between"], choice("within", "between")] = "within"
+    condition_order: Annotated[Literal["balanced", "fixed"], choice("balanced", "fixed")] = (
+        "balanced"
+    )
     out: StudyPath = Path("sessions")
     resolver: Annotated[str, choice(*RESOLVER_NAMES)] = "default"
     model: StudyPath | None = None
@@ -104,11 +140,42 @@ class Study(_Section):
     """Prompts cannot reach the microphone, so recognition goes on while they play."""
     trials: TrialSettings = TrialSettings()
     conditions: tuple[Condition, ...] = Field(min_length=1, max_length=16)
+    blocks: tuple[BlockSettings, ...] = Field(default=(), max_length=200)
     texts: Texts
     labels: dict[str, Line] = {}
     """Texts that replace the fixed labels of the participant's window."""
     prompts: tuple[Prompt, ...] = ()
     questionnaire: tuple[Question, ...] = Field(default=(), max_length=100)
+    _trial_list: TrialList | None = PrivateAttr(default=None)
+
+    @property
+    def trial_list(self) -> TrialList | None:
+        return self._trial_list
+
+    def with_trial_list(self, trial_list: TrialList) -> Self:
+        study = self.model_copy()
+        study._trial_list = trial_list
+        return study
+
+    def block_entry(self, entry: int | None) -> BlockSettings:
+        """Return the [[blocks]] entry that a stage names."""
+        assert entry
+        return self.blocks[entry - 1]
+
+    @property
+    def practice_count(self) -> int:
+        return self.trial_list.practice_count(1) if self.trial_list else self.trials.practice
+
+    @property
+    def gives_descriptions(self) -> bool:
+        """In some trials the participant listens to a row's description, and picks."""
+        listed = self.trial_list
+        return listed is not None and any(trial.stimulus for trial in listed.trials)
+
+    @property
+    def participant_speaks(self) -> bool:
+        listed = self.trial_list
+        return listed is None or not all(trial.stimulus for trial in listed.trials)
 
     @property
     def swaps_roles(self) -> bool:
@@ -116,4 +183,5 @@ class Study(_Section):
 
     @property
     def resolver_listens(self) -> bool:
-        return any(condition.listener == "resolver" for condition in self.conditions)
+        listens = any(condition.listener == "resolver" for condition in self.conditions)
+        return listens and self.participant_speaks

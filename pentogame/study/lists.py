@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from pentogame.study.design import Condition, Study
+from pentogame.study.trial_list.rows import PRACTICE_BLOCK, ListedTrial
 
 Item = TypeVar("Item")
 
@@ -16,12 +17,24 @@ class Block:
     board: str
 
 
+@dataclass(frozen=True)
+class ListedBlock:
+    number: int
+    """From 1, or 0 for practice."""
+    name: str
+    condition: Condition
+    """For rows that name none."""
+    trials: list[ListedTrial]
+
+
 def random_for(study: Study, *purpose: object) -> Random:
     """Return a generator for one purpose, so that changing one setting leaves other draws alone."""
     return Random("/".join(map(str, (study.seed, *purpose))))
 
 
 def list_count(study: Study) -> int:
+    if listed := study.trial_list:
+        return listed.list_count * (1 if listed.conditions else len(_condition_orders(study)))
     return len(_condition_orders(study)) * len(_board_orders(study))
 
 
@@ -30,9 +43,8 @@ def block_count(study: Study) -> int:
 
 
 def blocks(study: Study, list_number: int) -> list[Block]:
-    """Return a list's blocks: each of its conditions in turn, on each board in turn."""
-    if not 1 <= list_number <= list_count(study):
-        raise ValueError(f"the lists are 1 to {list_count(study)}, not {list_number}")
+    """Return a list's drawn blocks: each of its conditions in turn, on each board in turn."""
+    _check_list_number(study, list_number)
     conditions = _condition_orders(study)
     boards = _board_orders(study)
     # Both orders change from list to list, so that a study that stops early is nearly balanced.
@@ -44,11 +56,37 @@ def blocks(study: Study, list_number: int) -> list[Block]:
     ]
 
 
+def listed_blocks(study: Study, list_number: int) -> list[ListedBlock]:
+    """Return a list's blocks of a trial list, with their rows in the file's order.
+
+    Unless the rows name conditions, the blocks take those of the list's order in turn.
+    """
+    _check_list_number(study, list_number)
+    listed = study.trial_list
+    assert listed
+    lap, row = divmod(list_number - 1, listed.list_count)
+    orders = _condition_orders(study)
+    order = orders[(row + lap) % len(orders)]
+    by_name = listed.blocks(row + 1)
+    first_number = 0 if PRACTICE_BLOCK in by_name else 1
+    return [
+        ListedBlock(number, name, order[max(number - 1, 0) % len(order)], trials)
+        for number, (name, trials) in enumerate(by_name.items(), first_number)
+    ]
+
+
+def _check_list_number(study: Study, list_number: int) -> None:
+    if not 1 <= list_number <= list_count(study):
+        raise ValueError(f"the lists are 1 to {list_count(study)}, not {list_number}")
+
+
 def _condition_orders(study: Study) -> list[list[Condition]]:
-    conditions = random_for(study, "conditions").sample(study.conditions, len(study.conditions))
+    conditions = list(study.conditions)
+    if study.condition_order == "balanced":
+        conditions = random_for(study, "conditions").sample(conditions, len(conditions))
     if study.design == "between":
         return [[condition] for condition in conditions]
-    return _balanced_square(conditions)
+    return _balanced_square(conditions) if study.condition_order == "balanced" else [conditions]
 
 
 def _board_orders(study: Study) -> list[list[str]]:

@@ -1,22 +1,23 @@
-"""A list's trials. They follow from the study file alone, whatever the participant does."""
+"""A list's trials. They follow from the study's files and the participant's ID alone."""
 
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
 from pentogame.game.events import Partner, Trial
 from pentogame.scene.boards import BOARDS, Board
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
 from pentogame.scene.pieces import Piece, Scene
-from pentogame.study.design import Condition, Study
-from pentogame.study.lists import block_count, blocks, random_for
+from pentogame.study.dealing import deal_blocks, deal_practice
+from pentogame.study.design import BlockSettings, Condition, Study
+from pentogame.study.lists import block_count, blocks, listed_blocks, random_for
+from pentogame.study.trial_list.rows import PRACTICE_BLOCK, ListedTrial
+from pentogame.study.trial_list.shuffling import shuffled
 
 _USUAL_FIGURE_COUNT = 12
-
-_Item = tuple[Scene, str]
-"""A scene and its target."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,15 @@ class PlannedTrial:
     block: int = 0
     """The block's number from 1, or 0 for practice."""
     describer: Partner = "player"
+    sound: Path | None = None
+    """The file of a description that a trial list gives."""
+    settings: BlockSettings | None = None
+    """What the study file says of its block."""
+
+    @property
+    def swaps_roles(self) -> bool:
+        """The computer describes in its own words."""
+        return self.describer == "computer" and not self.trial.stimulus
 
 
 def study_boards(study: Study) -> dict[str, Board]:
@@ -40,6 +50,9 @@ def study_boards(study: Study) -> dict[str, Board]:
 
 
 def families(study: Study) -> tuple[str, ...]:
+    """Return the families of pieces that a resolver or the computer's describer may meet."""
+    if listed := study.trial_list:
+        return tuple(dict.fromkeys(trial.family for trial in listed.trials if not trial.stimulus))
     return tuple(dict.fromkeys(board.family for board in study_boards(study).values()))
 
 
@@ -54,142 +67,168 @@ def _describer(condition: Condition, number: int) -> Partner:
     return "computer" if condition.swap_roles and number % 2 else "player"
 
 
-def schedule(study: Study, list_number: int) -> list[PlannedTrial]:
-    """Return a list's trials in order.
+def schedule(study: Study, list_number: int, participant: str = "") -> list[PlannedTrial]:
+    """Return a list's trials in order. The participant matters only if the order is shuffled."""
+    make = _listed_trials if study.trial_list else _drawn_trials
+    plan = []
+    partner = None
+    for number, planned in enumerate(make(study, list_number, participant), 1):
+        settings = _block_settings(study, planned)
+        if settings and settings.partner:
+            partner = settings.partner
+        update = {"number": number, "block": planned.block, "partner": partner}
+        trial = planned.trial.model_copy(update=update)
+        plan.append(replace(planned, trial=trial, settings=settings))
+    return plan
 
-    Scenes and targets belong to a place in the order of conditions, so across the lists every
-    condition meets them all.
+
+def _block_settings(study: Study, planned: PlannedTrial) -> BlockSettings | None:
+    """A drawn block's number comes before its condition's name."""
+    if planned.trial.block_name:
+        names = [planned.trial.block_name]
+    elif planned.trial.practice:
+        names = [PRACTICE_BLOCK]
+    else:
+        names = [str(planned.block), planned.trial.condition]
+    for name in names:
+        for settings in study.blocks:
+            if settings.name.casefold() == name.casefold():
+                return settings
+    return None
+
+
+def _trial(study: Study, condition: Condition, practice: bool, **details: object) -> Trial:
+    """Return a trial of this condition, which has no number yet."""
+    trial = Trial(
+        number=0,
+        condition=condition.name,
+        practice=practice,
+        listener=condition.listener,
+        highlight=condition.highlight,
+        questions=condition.questions,
+        adapt=condition.adapt and not practice,
+        swap_roles=condition.swap_roles,
+        time_limit=study.trials.time_limit,
+    )
+    return trial.model_copy(update=details)
+
+
+def _drawn_trials(study: Study, list_number: int, participant: str) -> Iterator[PlannedTrial]:
+    """Scenes and targets belong to a place in the order of conditions.
+
+    So across the lists every condition meets them all.
     """
     order = blocks(study, list_number)
     boards = study_boards(study)
-    dealt = {name: _deal_blocks(study, name, board) for name, board in boards.items()}
-    first_block = order[0]
-    time_limit = study.trials.time_limit
-    plan: list[PlannedTrial] = []
-    first_main_item = dealt[first_block.board][0][0]
-    for scene, target in _practice(study, boards[first_block.board], first_main_item):
-        trial = Trial(
-            number=len(plan) + 1,
-            condition=first_block.condition.name,
-            practice=True,
-            listener=first_block.condition.listener,
-            highlight=first_block.condition.highlight,
-            questions=first_block.condition.questions,
-            adapt=False,
-            swap_roles=first_block.condition.swap_roles,
-            time_limit=time_limit,
+    dealt = {name: deal_blocks(study, name, board, participant) for name, board in boards.items()}
+    first = order[0]
+    practice = deal_practice(study, boards[first.board], dealt[first.board][0][0])
+    for number, (scene, target) in enumerate(practice):
+        trial = _trial(study, first.condition, practice=True)
+        yield PlannedTrial(
+            trial, scene, target, first.board, 0, _describer(first.condition, number)
         )
-        describer = _describer(first_block.condition, len(plan))
-        plan.append(PlannedTrial(trial, scene, target, first_block.board, describer=describer))
     for index, block in enumerate(order):
         condition = block.condition
         place, board_index = divmod(index, len(boards))
-        items = dealt[block.board][place]
         described = described_trials(study, condition)
         wrong_pick_turns = _wrong_pick_turns(study, condition, place, described)
         turns = itertools.count(board_index * described // len(boards))
-        for number, (scene, target) in enumerate(items):
+        for number, (scene, target) in enumerate(dealt[block.board][place]):
             key = (block.board, place, number)
             describer = _describer(condition, number)
             responds = describer == "player"  # only a listener's response can be delayed or wrong
             wrong = responds and next(turns) in wrong_pick_turns
-            trial = Trial(
-                number=len(plan) + 1,
-                condition=condition.name,
-                listener=condition.listener,
-                highlight=condition.highlight,
-                questions=condition.questions,
-                adapt=condition.adapt,
-                swap_roles=condition.swap_roles,
-                delay=_delay(condition, random_for(study, "delay", *key)) if responds else 0.0,
-                decoy=_decoy(scene, target, random_for(study, "decoy", *key)) if wrong else None,
-                time_limit=time_limit,
-            )
-            plan.append(PlannedTrial(trial, scene, target, block.board, index + 1, describer))
-    return plan
+            delay = _delay(condition, random_for(study, "delay", *key)) if responds else 0.0
+            decoy = _decoy(scene, target, random_for(study, "decoy", *key)) if wrong else None
+            trial = _trial(study, condition, practice=False, delay=delay, decoy=decoy)
+            yield PlannedTrial(trial, scene, target, block.board, index + 1, describer)
 
 
-def _deal_blocks(study: Study, name: str, board: Board) -> list[list[_Item]]:
-    """Return the scenes and targets of each block on one board. Each block is dealt afresh."""
-    size = study.trials.main // block_count(study)
-    dealt: list[list[_Item]] = []
-    for place in range(block_count(study) // len(study.boards)):
-        random = random_for(study, "block", name, place)
-        scene = board.deal(random)
-        before = dealt[-1][-1] if dealt else None
-        targets = _targets(scene, size, study.trials.repeats or 1, before, random)
-        if study.swaps_roles:  # in all conditions, so that they still meet the same targets
-            targets = _alternate_describers(targets, random)
-        dealt.append(_items(board, scene, targets, random))
-    return dealt
+@dataclass(frozen=True)
+class _Turn:
+    """A row of a trial list in its place in a schedule."""
+
+    listed: ListedTrial
+    block: int
+    condition: Condition
+    describer: Partner
+
+    @property
+    def follows_script(self) -> bool:
+        """Its condition's delay and wrong picks apply."""
+        return self.describer == "player" and not self.listed.practice
 
 
-def _practice(study: Study, board: Board, following: _Item) -> list[_Item]:
-    random = random_for(study, "practice")
-    scene = board.deal(random)
-    # The targets are drawn backwards, since the last must differ from the first main target.
-    targets = _targets(scene, study.trials.practice, 1, following, random)[::-1]
-    return _items(board, scene, targets, random)
+def _turns(study: Study, list_number: int, participant: str) -> list[_Turn]:
+    order = listed_blocks(study, list_number)
+    rows = [block.trials for block in order]
+    if study.trials.order == "shuffled":
+        rows = shuffled(rows, random_for(study, "order", participant.casefold()))
+    conditions = {condition.name: condition for condition in study.conditions}
+    first_main = next(listed for trials in rows for listed in trials if not listed.practice)
+    turns = []
+    for block, trials in zip(order, rows, strict=True):
+        spoken = itertools.count()
+        for listed in trials:
+            name = listed.condition or first_main.condition
+            condition = conditions[name] if name else block.condition
+            describer = "computer" if listed.stimulus else _describer(condition, next(spoken))
+            turns.append(_Turn(listed, block.number, condition, describer))
+    return turns
 
 
-def _targets(
-    scene: Scene, count: int, repeats: int, before: _Item | None, random: Random
-) -> list[str]:
-    """Draw `count` targets in laps, in each of which every target comes up once.
-
-    The first target differs from that of the trial `before`.
-    """
-    pieces = random.sample(scene.pieces, len(scene.pieces))
-    if before:
-        # Another deal can have the same piece under another id.
-        last = before[0].piece(before[1])
-        pieces.sort(
-            key=lambda piece: (
-                (piece.shape, piece.color) == (last.shape, last.color),
-                piece.id == last.id,
-            )
+def _listed_trials(study: Study, list_number: int, participant: str) -> Iterator[PlannedTrial]:
+    turns = _turns(study, list_number, participant)
+    wrong_rows = _rows_with_wrong_picks(study, turns)
+    assert study.trial_list
+    # Draws go by a row's rank, so that an empty row or a title above it changes none.
+    ranks = {listed.row: rank for rank, listed in enumerate(study.trial_list.trials)}
+    for turn in turns:
+        listed = turn.listed
+        scene = listed.scene
+        details: dict[str, object] = {
+            "block_name": listed.block,
+            "row": listed.row,
+            "item": dict(listed.item) or None,
+        }
+        if listed.stimulus:
+            details |= {"stimulus": listed.stimulus, "listener": "resolver", "highlight": False}
+        if turn.describer == "player":
+            rank = ranks[listed.row]
+            if listed.delay is not None:
+                details["delay"] = listed.delay
+            elif turn.follows_script:
+                details["delay"] = _delay(turn.condition, random_for(study, "delay", rank))
+            if isinstance(listed.wrong_pick, str):
+                details["decoy"] = listed.wrong_pick
+            elif listed.wrong_pick or listed.row in wrong_rows:
+                details["decoy"] = _decoy(scene, listed.target, random_for(study, "decoy", rank))
+        trial = _trial(study, turn.condition, listed.practice, **details)
+        yield PlannedTrial(
+            trial, scene, listed.target, listed.board, turn.block, turn.describer, listed.sound
         )
-    chosen = [piece.id for piece in pieces[: count // repeats]]
-    order = list(chosen)
-    while len(order) < count:
-        lap = random.sample(chosen, len(chosen))
-        order += lap[::-1] if lap[0] == order[-1] else lap
-    return order[:count]
 
 
-def _alternate_describers(targets: list[str], random: Random) -> list[str]:
-    """Reorder the laps, so that each target falls to the other partner when it next comes up."""
-    size = len(set(targets))
-    if size < 3:
-        return targets  # two can only alternate, or one would come up twice running
-    order = targets[:size]
-    while len(order) < len(targets):
-        # Whoever describes next takes the other's targets of the last lap.
-        lap = order[-size:]
-        first_hand = lap[(size + 1) % 2 :: 2]
-        second_hand = lap[size % 2 :: 2]
-        first = random.sample(first_hand, len(first_hand))
-        second = random.sample(second_hand, len(second_hand))
-        if first[0] == order[-1]:
-            first.reverse()
-        lap[::2] = first
-        lap[1::2] = second
-        order += lap
-    return order[: len(targets)]
-
-
-def _items(board: Board, scene: Scene, targets: Sequence[str], random: Random) -> list[_Item]:
-    items = []
-    for target in targets:
-        items.append((scene, target))
-        scene = board.move(scene, target, random)
-    return items
+def _rows_with_wrong_picks(study: Study, turns: Sequence[_Turn]) -> set[int]:
+    """Spread each condition's wrong picks over its rows, unless the list scripts them itself."""
+    chosen: set[int] = set()
+    for place, condition in enumerate(study.conditions):
+        rows = [
+            turn.listed.row
+            for turn in turns
+            if turn.condition is condition
+            and turn.follows_script
+            and turn.listed.wrong_pick is None
+        ]
+        chosen.update(rows[n] for n in _wrong_pick_turns(study, condition, place, len(rows)))
+    return chosen
 
 
 def _wrong_pick_turns(study: Study, condition: Condition, place: int, trials: int) -> set[int]:
     """Choose the trials with a wrong pick, one from each equal stretch so that they spread out."""
     random = random_for(study, "wrong picks", place)
-    count = condition.wrong_picks
+    count = min(condition.wrong_picks, trials)
     return {random.randrange(trials * n // count, trials * (n + 1) // count) for n in range(count)}
 
 

@@ -24,6 +24,18 @@ def labels(study: Study) -> Mapping[str, str]:
     return {**interface_texts(study.language), **study.labels}
 
 
+def instructions(study: Study, swaps_roles: bool) -> str:
+    """Whoever only listens is spared the default instructions, which are about describing."""
+    texts = study.texts
+    is_default = texts.instructions == default_texts(study.language)["instructions"]
+    parts = (
+        texts.instructions if study.participant_speaks or not is_default else "",
+        texts.swap_roles if swaps_roles else "",
+        texts.listening if study.gives_descriptions else "",
+    )
+    return "\n\n".join(filter(None, parts))
+
+
 @cache
 def _table(language: str, name: str) -> Mapping[str, str]:
     path = ASSETS / "study" / f"texts-{language if language in TEXT_LANGUAGES else 'en'}.toml"

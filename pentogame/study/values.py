@@ -79,7 +79,10 @@ def _path(value: object, info: ValidationInfo) -> Path:
     """Read a path from the study file's folder, with either slash, so that studies are portable."""
     if not isinstance(value, str | Path) or not str(value).strip():
         raise ValueError("it must be a path in quotes")
-    typed = str(value).strip()
+    return path_from(info.context["folder"] if info.context else Path(), str(value).strip())
+
+
+def path_from(folder: Path, typed: str) -> Path:
     if re.search(r"[\x00-\x1f]", typed):
         raise ValueError(f"the path holds a control character. {BACKSLASH_ADVICE}")
     path = Path(typed.replace("\\", "/"))
@@ -87,12 +90,12 @@ def _path(value: object, info: ValidationInfo) -> Path:
         raise ValueError(f"{typed} is a Windows path. Give it from the study file's folder instead")
     if path.parts[:1] == ("~",):
         path = path.expanduser()
-    folder: Path = info.context["folder"] if info.context else Path()
     return folder / path
 
 
 WholeNumber = Annotated[int, BeforeValidator(_refuse_boolean)]
 Seconds = Annotated[float, Field(gt=0, le=3600), BeforeValidator(_refuse_boolean)]
+Wait = Annotated[float, Field(ge=0), BeforeValidator(_refuse_boolean)]
 Delay = Annotated[float | tuple[float, float], BeforeValidator(_delay)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]

@@ -67,7 +67,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
         ("repeats = 2", "headphones = true", "line 14: trials.headphones: this key belongs at the"),
         ("headphones = true", "time_limit = 9", "belongs below the heading [trials]"),
         ("[[prompts]]", "[prompts]", "line 29: prompts: write it as a heading [[prompts]]"),
-        ("format = 1", "format = 2\nnovel = 1", "format version 2"),
+        ("format = 1", "format = 3\nnovel = 1", "format version 3"),
         ('"resolver"', '"resolvr"', "line 24: conditions[2].listener: there is no 'resolvr'; did"),
         ('"tangram-classic"', '"Pentomino"', "boards[2]: 'pentomino' is given twice"),
         ('"tangram-classic"', '"figures"', "boards: this board needs a folder"),

@@ -1,5 +1,7 @@
 """What `pentogame study preview` prints."""
 
+import re
+from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
@@ -11,65 +13,89 @@ from pentogame.scene.boards import PALETTE
 from pentogame.scene.pieces import Scene
 from pentogame.study.design import Condition, Study
 from pentogame.study.file.reading import StudyFile
-from pentogame.study.lists import block_count, blocks, list_count
-from pentogame.study.schedule import schedule
+from pentogame.study.lists import blocks, list_count, listed_blocks
+from pentogame.study.schedule import PlannedTrial, schedule
+from pentogame.study.trial_list.rows import ListedTrial
 
 PREVIEW_FORMAT = 1
 
+_ONLY_IF_SET = ("questions", "stimulus", "block_name", "partner", "row", "item")
 _COLOUR_NAMES = {code: name for name, code in PALETTE.items()}
 
 
-def preview_record(file: StudyFile, list_number: int) -> dict[str, Any]:
+def preview_record(file: StudyFile, list_number: int, participant: str) -> dict[str, Any]:
     """The preview as the object that `--json` prints."""
     study = file.study
+    rows = {trial.row: trial for trial in study.trial_list.trials} if study.trial_list else {}
     return {
         "format": PREVIEW_FORMAT,
         "name": study.name,
         "sha256": file.sha256,
+        **({"trials_sha256": file.trials_sha256} if study.trial_list else {}),
         "lists": [
-            [
-                {"condition": block.condition.name, "board": block.board}
-                for block in blocks(study, number)
-            ]
+            [{"condition": condition, "board": board} for condition, board in _order(study, number)]
             for number in range(1, list_count(study) + 1)
         ],
         "list": list_number,
         "trials": [
-            {
-                **planned.trial.model_dump(exclude={"resumed", "questions"}),
-                **({"questions": True} if planned.trial.questions else {}),
-                "block": planned.block,
-                "board": planned.board,
-                "target": planned.target,
-                "describer": planned.describer,
-                "pieces": [
-                    {key: value for key, value in asdict(piece).items() if value is not None}
-                    for piece in planned.scene.pieces
-                ],
-            }
-            for planned in schedule(study, list_number)
+            _trial_record(planned, rows.get(planned.trial.row or 0))
+            for planned in schedule(study, list_number, participant)
         ],
     }
 
 
-def print_preview(file: StudyFile, list_number: int) -> None:
+def _trial_record(planned: PlannedTrial, listed: ListedTrial | None) -> dict[str, Any]:
+    trial = planned.trial.model_dump(exclude={"resumed"})
+    pieces = listed.pieces if listed else planned.scene.pieces
+    return {
+        **{key: value for key, value in trial.items() if value or key not in _ONLY_IF_SET},
+        "board": planned.board,
+        "target": planned.target,
+        "describer": planned.describer,
+        "pieces": [
+            {key: value for key, value in asdict(piece).items() if value is not None}
+            for piece in pieces
+        ],
+    }
+
+
+def _order(study: Study, list_number: int) -> list[tuple[str, str]]:
+    """Return each block's condition and board. A trial list's block can have several."""
+    if not study.trial_list:
+        return [(block.condition.name, block.board) for block in blocks(study, list_number)]
+    main_blocks = [block for block in listed_blocks(study, list_number) if block.number]
+    return [
+        pair
+        for block in main_blocks
+        for pair in dict.fromkeys(
+            (trial.condition or block.condition.name, trial.board) for trial in block.trials
+        )
+    ]
+
+
+def print_preview(file: StudyFile, list_number: int, participant: str) -> None:
     study = file.study
-    trials = file.study.trials
+    trials = study.trials
+    plan = schedule(study, list_number, participant)
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = 200
-    count = block_count(study)
+    sizes = Counter(planned.block for planned in plan if planned.block)
+    lengths = " or ".join(map(str, dict.fromkeys(sizes.values())))
     limit = f"{trials.time_limit:g} s each at most" if trials.time_limit else "no time limit"
+    whose = f", in the order of {participant}" if trials.order == "shuffled" else ""
     print(f"{study.name}: language {study.language}, seed {study.seed}, hash {file.sha256[:12]}")
+    if study.trial_list:
+        print(f"Trials come from {study.trial_list.path}, hash {study.trial_list.sha256[:12]}")
     print(
-        f"{trials.practice} practice and {trials.main} main trials, in "
-        f"{counted(count, 'block')} of {trials.main // count}; {limit}"
+        f"{study.practice_count} practice and {sizes.total()} main trials, in "
+        f"{counted(len(sizes), 'block')} of {lengths}; {limit}"
     )
     print(f"Sessions go to {file.data}")
     for title, table in (
         (f"Conditions, {study.design} participants", _conditions(study)),
         (_lists_title(study), _lists(study)),
-        (f"Trials of list {list_number}", _trials(study, list_number)),
+        (f"Trials of list {list_number}{whose}", _trials(study, plan)),
     ):
         console.print(f"\n{title}", style="bold")
         console.print(table)
@@ -105,34 +131,48 @@ def _lists_title(study: Study) -> str:
 def _lists(study: Study) -> Table:
     table = _table("List", "Conditions, in order", "Boards within each")
     for number in range(1, list_count(study) + 1):
-        order = blocks(study, number)
-        conditions = dict.fromkeys(block.condition.name for block in order)
-        boards = dict.fromkeys(block.board for block in order)
+        order = _order(study, number)
+        conditions = dict.fromkeys(condition for condition, _ in order)
+        boards = dict.fromkeys(board for _, board in order)
         table.add_row(str(number), ", ".join(conditions), ", ".join(boards))
     return table
 
 
-def _trials(study: Study, list_number: int) -> Table:
+def _trials(study: Study, plan: list[PlannedTrial]) -> Table:
     table = _table("Trial", "Block", "Condition", "Board", "Target", "Delay (s)", "Wrong pick")
-    if study.swaps_roles:
-        table.add_column("Describer")
-    for planned in schedule(study, list_number):
+    extras = [_extra_cells(study, planned) for planned in plan]
+    titles = [title for title in extras[0] if any(cells[title] for cells in extras)]
+    for title in titles:
+        table.add_column(title, overflow="fold")
+    for planned, cells in zip(plan, extras, strict=True):
         trial = planned.trial
         row = [
             str(trial.number),
-            "practice" if trial.practice else str(planned.block),
+            "practice" if trial.practice else trial.block_name or str(planned.block),
             trial.condition,
             planned.board,
             _piece(planned.scene, planned.target),
             f"{trial.delay:.2f}" if trial.delay else "",
             _piece(planned.scene, trial.decoy) if trial.decoy else "",
         ]
-        if study.swaps_roles:
-            row.append(planned.describer)
-        table.add_row(*row)
+        table.add_row(*row, *(cells[title] for title in titles))
     return table
+
+
+def _extra_cells(study: Study, planned: PlannedTrial) -> dict[str, str]:
+    """Return the cells of the columns that show only in a study which fills them."""
+    trial = planned.trial
+    stimulus = trial.stimulus
+    return {
+        "Describer": planned.describer if study.swaps_roles else "",
+        "Partner": trial.partner or "",
+        "Row": str(trial.row or ""),
+        "Description": (stimulus.text or stimulus.sound or "") if stimulus else "",
+    }
 
 
 def _piece(scene: Scene, piece_id: str) -> str:
     piece = scene.piece(piece_id)
+    if not re.fullmatch(r"p\d+", piece_id):
+        return piece_id  # a trial list's name says it all
     return " ".join(filter(None, (piece.id, _COLOUR_NAMES.get(piece.color), piece.shape)))

@@ -1,6 +1,7 @@
 """Every table of a CSV export, with its columns in order and what each means."""
 
 from pentogame.records.export.first_description import WAITING_SECONDS
+from pentogame.records.export.listening import LISTENING_COLUMNS, POINTER_COLUMNS
 
 _SESSION = {"session": "text: The session's name; the key to sessions.csv"}
 _ROUND = {**_SESSION, "round": "integer: From 1; with session, the key to rounds.csv"}
@@ -38,6 +39,7 @@ TABLES: dict[str, dict[str, str]] = {
         "speaker_key": "text: Tells speakers apart across studies and corpora, as train and "
         "evaluate do. A person who took part twice has two",
         "challenge": "logical: The game was a challenge",
+        "trials_sha256": "text: The digest of the trial list that the session ran with",
     },
     "rounds": {
         **_SESSION,
@@ -111,6 +113,10 @@ TABLES: dict[str, dict[str, str]] = {
         "points": "integer: A challenge's points so far, this round included",
         "streak": "integer: A challenge's streak after this round",
         "lives": "integer: A challenge's lives after this round",
+        "block": "integer: Its block's place in a study's schedule, or 0 for practice",
+        "block_name": "text: What the trial list calls that block",
+        "partner": "text: Whom the participant was told that they play with",
+        "list_row": "integer: The trial's row in the trial list, as a spreadsheet counts",
     },
     "words": {
         **_ROUND,
@@ -161,10 +167,13 @@ TABLES: dict[str, dict[str, str]] = {
         "text": "text: The question or remark, or the player's words. Empty for a key, and for a "
         "question that the study words",
     },
+    "listening": {**_ROUND, **LISTENING_COLUMNS},
+    "pointer": {**_ROUND, **POINTER_COLUMNS},
     "questionnaire": {
         **_SESSION,
         "question": "text: As the study file names it",
         "answer": "text: The participant's last answer to it",
+        "block": "integer: The block after which it was asked; empty for a closing question",
     },
     "notes": {
         **_SESSION,

@@ -64,6 +64,7 @@ def export_sessions(
         if not report.names:
             raise InputError("nothing is exported: no session here has consent to research use")
         if tables:
+            tables.finish()
             for table, rows in tables.counts.items():
                 if rows > EXCEL_ROWS:
                     report.warnings.append(f"{table}.csv has more rows than Excel can show")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pentogame.cells import harmless
 from pentogame.game.challenge import Run
@@ -18,6 +18,7 @@ from pentogame.records.examples import speaker_of, why_left_out
 from pentogame.records.export.actions import actions_of
 from pentogame.records.export.codebook import TABLES, codebook_rows
 from pentogame.records.export.first_description import FirstDescription, first_descriptions
+from pentogame.records.export.listening import listening_rows
 from pentogame.records.export.parts import AudioPart
 from pentogame.records.export.sheets import EXPORT_FORMAT
 from pentogame.records.log import Log
@@ -26,6 +27,8 @@ from pentogame.words.tokens import FILLERS, PAUSE, spoken
 Row = dict[str, object]
 
 EXCEL_ROWS = 1_048_575
+_OWN_CELLS = "own cells"
+"""Under this key, a round's row holds the cells of the lab's own columns in its trial list."""
 
 
 @dataclass(frozen=True)
@@ -69,13 +72,16 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
         yield from (("words", {**key, **row}) for row in _words(played))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
+        yield from listening_rows(played)
     targets = {played.number: played.target for played in log.state.rounds}
     for action in actions:
         is_target = action.piece == targets[action.round] if action.piece else None
         row = _fields(action, "round action at_console by piece undone text")
         yield "actions", {**row, "time": action.t, "is_target": is_target}
     for question, answer in log.state.study.answers.items():
-        yield "questionnaire", {"question": question, "answer": answer}
+        yield "questionnaire", {"question": question, "answer": answer, "block": None}
+    for (block, question), answer in log.state.study.block_answers.items():
+        yield "questionnaire", {"question": question, "answer": answer, "block": block}
     for note in log.state.study.notes:
         yield "notes", {"time": note.t, "note": note.text}
     for recording in session.recordings:
@@ -102,7 +108,7 @@ def _session(session: ExportedSession) -> Row:
     return {
         **_fields(header, "kind speaker language started board seed resolver model swap_roles"),
         **_fields(header, "corpus credit program challenge"),
-        **_fields(header.study, "list replaces"),
+        **_fields(header.study, "list replaces trials_sha256"),
         **_fields(state.study.consent, "share_audio"),
         "duration": state.time,
         "completed": state.study.completed or (ended and not state.study.abandoned),
@@ -129,7 +135,9 @@ def _trial(log: Log, played: Round) -> Row:
     else:
         adapt = log.header.adapt
     return {
-        **_fields(trial, "condition listener highlight delay decoy"),
+        **_fields(trial, "condition listener highlight delay decoy block block_name partner"),
+        "list_row": trial and trial.row,
+        _OWN_CELLS: trial.item if trial else None,
         **_fields(played, "time_limit converses"),
         "trial": trial and trial.number,
         "practice": bool(trial and trial.practice),
@@ -257,15 +265,46 @@ class Tables:
     def __init__(self, folder: Path, files: ExitStack) -> None:
         self.counts = Counter[str]()
         self._writers = {table: _open(folder / f"{table}.csv", files) for table in TABLES}
+        self._codebook = _open(folder / "codebook.csv", files)
+        self._rounds: list[tuple[list[object], dict[str, str]]] = []
+        """These wait for `finish`, as any session can bring further columns."""
         for table, columns in TABLES.items():
-            self._writers[table].writerow(columns)
-        _open(folder / "codebook.csv", files).writerows(codebook_rows())
+            if table != "rounds":
+                self._writers[table].writerow(columns)
 
     def add(self, session: ExportedSession) -> None:
         for table, row in rows_of(session):
             row["session"] = session.name
-            self._writers[table].writerow(_cell(row[column]) for column in TABLES[table])
+            cells = [_cell(row[column]) for column in TABLES[table]]
+            if table == "rounds":
+                self._rounds.append((cells, cast("dict[str, str]", row[_OWN_CELLS] or {})))
+            else:
+                self._writers[table].writerow(cells)
             self.counts[table] += 1
+
+    def finish(self) -> None:
+        names = _own_column_names(heading for _, own in self._rounds for heading in own)
+        rounds = self._writers["rounds"]
+        rounds.writerow([*TABLES["rounds"], *map(harmless, names.values())])
+        for cells, own in self._rounds:
+            rounds.writerow([*cells, *(harmless(own.get(heading)) for heading in names)])
+        self._codebook.writerows(codebook_rows())
+        for heading, name in names.items():
+            meaning = f"The trial list's own column {heading!r}"
+            self._codebook.writerow(map(harmless, ("rounds.csv", name, "text", meaning)))
+
+
+def _own_column_names(headings: Iterable[str]) -> dict[str, str]:
+    """A lab's column keeps its heading, or gets `item_` before it if one of ours is so called."""
+    names = {heading: heading for heading in headings}
+    ours = set(TABLES["rounds"])
+    taken = ours | {heading.lower() for heading in names}
+    for heading in names:
+        if heading.lower() in ours:
+            while names[heading].lower() in taken:
+                names[heading] = f"item_{names[heading]}"
+            taken.add(names[heading].lower())
+    return names
 
 
 def _open(path: Path, files: ExitStack) -> Any:

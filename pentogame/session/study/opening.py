@@ -9,7 +9,6 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import LOG_NAME, Log, read_log
-from pentogame.resolve.manifest import model_folder
 from pentogame.resolve.stored import StoredModel, load_model
 from pentogame.scene.figures import read_figures
 from pentogame.session.host import Host
@@ -26,7 +25,8 @@ from pentogame.speech.system_voice import find_voice
 from pentogame.storage import Busy, HeldLock, file_lock, replace_file
 from pentogame.study.design import Study
 from pentogame.study.file.reading import StudyFile, read_study
-from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY, enrol
+from pentogame.study.file.rules import families_without_model
+from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY, TRIALS_COPY, enrol
 from pentogame.study.participants.roster import Participant
 from pentogame.study.schedule import PlannedTrial, families, schedule
 from pentogame.version import __version__
@@ -40,13 +40,17 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     study = file.study
     models = _load_models(study)
     participant = enrol(file, setup.participant, setup.replaces)
-    plan = schedule(study, participant.list)
+    plan = schedule(study, participant.list, participant.id)
     host.closing.callback(lock_session(participant.folder).release)
     journal = _open_journal(host, file, participant, plan, models)
-    microphone = _listen(host, journal, study, setup.microphone)
+    microphone = (
+        _listen(host, journal, study, setup.microphone) if study.participant_speaks else None
+    )
     loudspeaker = Loudspeaker(setup.prompt_output)
     voice = find_voice(study.language)
-    prompter = StudyPrompter(journal, study, loudspeaker, voice, microphone.ear)
+    prompter = StudyPrompter(
+        journal, study, loudspeaker, voice, microphone.ear if microphone else None
+    )
     host.speak_through(prompter)
     learner = Learner(
         {family: stored.model for family, stored in models.items()}, load_vocabularies(study, plan)
@@ -56,7 +60,7 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
 
 def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "Vocabulary"]:
     """For the families of pieces that the computer describes, which may be none."""
-    described = {planned.scene.family for planned in plan if planned.describer == "computer"}
+    described = {planned.scene.family for planned in plan if planned.swaps_roles}
     if not described:
         return {}
     from pentogame.describe.stored import load_vocabulary
@@ -82,14 +86,13 @@ def _listen(host: Host, journal: Journal, study: Study, device: str | None) -> M
 
 def _load_models(study: Study) -> dict[str, StoredModel]:
     """By family of pieces. A wizard needs none, so one that does not exist is left out."""
-    models = {}
-    for family in families(study):
-        try:
-            model_folder(family, study.language, study.model)
-        except InputError:
-            continue
-        models[family] = load_model(study.resolver, family, study.language, study.model)
-    return models
+    figures = read_figures(study.figures) if study.figures else None
+    missing = set(families_without_model(study))
+    return {
+        family: load_model(study.resolver, family, study.language, study.model, figures)
+        for family in families(study)
+        if family not in missing
+    }
 
 
 def lock_session(folder: Path) -> HeldLock:
@@ -123,13 +126,19 @@ def _open_journal(
         return journal
     try:
         replace_file(folder / STUDY_COPY, file.content)
+        if study.trial_list:
+            replace_file(folder / TRIALS_COPY, study.trial_list.content)
         if study.figures:
             read_figures(study.figures).copy_to(folder)
     except OSError as error:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
     journal = host.open_journal(folder)
     info = ev.StudyInfo(
-        name=study.name, sha256=file.sha256, list=participant.list, replaces=participant.replaces
+        name=study.name,
+        sha256=file.sha256,
+        list=participant.list,
+        replaces=participant.replaces,
+        trials_sha256=file.trials_sha256,
     )
     header = ev.SessionStarted(
         kind="study",
@@ -138,7 +147,7 @@ def _open_journal(
         started=started,
         seed=study.seed,
         rounds=len(plan),
-        swap_roles=any(planned.describer == "computer" for planned in plan),
+        swap_roles=any(planned.swaps_roles for planned in plan),
         resolver=study.resolver if models else None,
         model=", ".join(model.label for model in models.values()) or None,
         study=info,
@@ -166,6 +175,11 @@ def _check_resumable(log: Log, file: StudyFile) -> None:
         raise InputError(
             f"{file.path}: it has changed since {log.header.speaker} began. To resume, put a copy "
             f"of {log.folder / STUDY_COPY} beside it under another name, and open that."
+        )
+    if log.header.study.trials_sha256 != file.trials_sha256:
+        raise InputError(
+            f"{file.study.trials.file}: it has changed since {log.header.speaker} began. To "
+            f"resume, move it aside and put a copy of {log.folder / TRIALS_COPY} in its place."
         )
 
 

@@ -12,6 +12,7 @@ from pentogame.session.base import Session
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.protocol import Gauges
+from pentogame.session.study.interlude import interlude
 from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.setup import HOW_TO_RESUME
 from pentogame.study.design import Study
@@ -28,17 +29,16 @@ _NEXT_STAGE: dict[ev.Stage, ev.Stage] = {
     "before-consent": "consent",
     "after-consent": "sound-check",
     "sound-check": "instructions",
-    "instructions": "trials",
-    "break": "trials",
     "before-questionnaire": "questionnaire",
     "questionnaire": "debrief",
     "debrief": "summary",
 }
+# What follows these depends on the schedule.
+_BETWEEN_TRIALS = set(ev.RECORDED_STAGES) - {"sound-check", "trials"}
 # After a restart the experimenter has the keyboard, and has to hand it over again.
 _STAGE_AFTER_RESTART: dict[ev.Stage | None, ev.Stage] = {
     None: "before-consent",
     "consent": "before-consent",
-    "after-consent": "sound-check",
     "questionnaire": "before-questionnaire",
     "debrief": "before-questionnaire",
 }
@@ -68,8 +68,12 @@ class StudySession(Session):
         consent = journal.state.study.consent
         if self.stage == "trials":
             self._pause_trials("restart")
-        elif self.stage == "consent" and consent:
-            self._enter("sound-check" if consent.research else "summary")
+        elif self.stage in ("consent", "after-consent") and consent:
+            self._leave_stage("after-consent")
+        elif self.stage == "after-block-questions":
+            self._go_on_between_trials()
+        elif self.stage == "block-questions":
+            self._go_on_between_trials(from_start=True)
         elif self.stage in _STAGE_AFTER_RESTART:
             self._enter(_STAGE_AFTER_RESTART[self.stage])
 
@@ -101,17 +105,19 @@ class StudySession(Session):
         match command:
             case commands.Leave() if command.stage == self.stage and command.stage in _NEXT_STAGE:
                 self._leave_stage(command.stage)
+            case commands.Leave() if command.stage == self.stage and self.stage in _BETWEEN_TRIALS:
+                self._go_on_between_trials()
             case commands.Consent() if self.stage == "consent":
                 shared = command.research and command.share_audio
                 self._journal.emit(ev.Consented(research=command.research, share_audio=shared))
                 self._enter("after-consent")
-            case commands.AnswerQuestion() if self.stage == "questionnaire":
-                if any(question.id == command.question for question in self._study.questionnaire):
-                    answer = ev.QuestionAnswered(question=command.question, answer=command.answer)
-                    self._journal.emit(answer)
+            case commands.AnswerQuestion() if self.stage in ("questionnaire", "block-questions"):
+                self._answer(command)
             case commands.Act():
                 self._act(command)
-            case commands.Pick() if self._runner:
+            case commands.Pick() | commands.ReportShown() | commands.ReportPointer() if (
+                self._runner
+            ):
                 self._runner.command(command)
             case commands.Undo() if self.undoable:
                 self._undo()
@@ -167,12 +173,24 @@ class StudySession(Session):
         own = {"disk_bytes": self._free_bytes, "undo": self.undoable}
         return super().gauges().model_copy(update=own)
 
+    def _answer(self, command: commands.AnswerQuestion) -> None:
+        state = self._journal.state.study
+        questions = self._study.questionnaire
+        if self.stage == "block-questions":
+            questions = self._study.block_entry(state.entry).questions
+        if any(question.id == command.question for question in questions):
+            self._journal.emit(
+                ev.QuestionAnswered(
+                    question=command.question, answer=command.answer, block=state.block
+                )
+            )
+
     def _act(self, command: commands.Act) -> None:
         if not self._runner:
             return
         current = self._journal.round
         # With swapped roles the console has the keyboard only in a pause, and skips from there.
-        swapped = current.trial is not None and current.trial.swap_roles
+        swapped = current.trial is not None and current.trial.participant_has_input
         skips_it = command.action == "skip" and command.round == current.number
         if self._journal.state.paused and swapped and skips_it and not current.outcome:
             self._resume()
@@ -196,12 +214,11 @@ class StudySession(Session):
     def _drop_actions(self) -> None:
         self._undo_stack = [step for step in self._undo_stack if step != "action"]
 
-    def _upcoming_trial(self) -> PlannedTrial | None:
+    def _trials_done(self) -> int:
         last = self._journal.state.round
-        done = 0
-        if last and last.trial:
-            done = last.trial.number - 1 if last.outcome == "interrupted" else last.trial.number
-        return self._plan[done] if done < len(self._plan) else None
+        if last is None or last.trial is None:
+            return 0
+        return last.trial.number - 1 if last.outcome == "interrupted" else last.trial.number
 
     def _trial_is_over(self) -> bool:
         """A trial waits for the last one's prompt, under which its first words would be lost."""
@@ -210,19 +227,35 @@ class StudySession(Session):
         return self._runner.result_was_shown and not self._prompter.busy
 
     def _after_trial(self) -> None:
-        upcoming = self._upcoming_trial()
         last = self._journal.state.round
-        if upcoming is None:
-            self._enter("before-questionnaire")
-        elif last and last.trial and last.trial.practice and not upcoming.trial.practice:
-            self._enter("break")
+        if last is None or last.outcome == "interrupted":
+            self._begin_trial()  # whatever comes before it has been shown
         else:
+            self._go_on_between_trials()
+
+    def _go_on_between_trials(self, from_start: bool = False) -> None:
+        """Enter the next stage before the upcoming trial, or with none left begin that trial."""
+        done = self._trials_done()
+        waiting = interlude(self._study, self._plan, done)
+        stages = [entered.stage for entered in waiting]
+        if self.stage in stages and not from_start:
+            waiting = waiting[stages.index(self.stage) + 1 :]
+        if waiting:
+            following = waiting[0]
+            partner = self._plan[done].trial.partner if following.stage == "new-partner" else None
+            if partner and partner != self._journal.state.study.partner:
+                self._journal.emit(ev.PartnerChanged(partner=partner))
+            self._enter(following.stage, following.block, following.entry)
+        elif done == len(self._plan):
+            self._leave_stage("before-questionnaire")
+        else:
+            if self.stage != "trials":
+                self._enter("trials")
             self._begin_trial()
 
     def _begin_trial(self) -> None:
         self._leave_trial()
-        planned = self._upcoming_trial()
-        assert planned
+        planned = self._plan[self._trials_done()]
         last = self._journal.state.round
         resumed = last is not None and last.outcome == "interrupted"
         self._begin_round(
@@ -232,7 +265,8 @@ class StudySession(Session):
                 target=planned.target,
                 describer=planned.describer,
                 trial=planned.trial.model_copy(update={"resumed": resumed}),
-            )
+            ),
+            planned.sound,
         )
 
     def _leave_trial(self) -> None:
@@ -270,14 +304,14 @@ class StudySession(Session):
             after = "summary"
         elif after == "questionnaire" and (study.abandoned or not self._study.questionnaire):
             after = "debrief"
+        elif after == "sound-check" and not self._study.participant_speaks:
+            after = "instructions"
         self._enter(after)
-        if after == "trials":
-            self._begin_trial()
 
-    def _enter(self, stage: ev.Stage) -> None:
+    def _enter(self, stage: ev.Stage, block: int | None = None, entry: int | None = None) -> None:
         self._leave_trial()
         self._prompter.stop()
-        self._journal.emit(ev.StageEntered(stage=stage))
+        self._journal.emit(ev.StageEntered(stage=stage, block=block, entry=entry))
 
     def _check_disk(self) -> None:
         self._free_bytes = shutil.disk_usage(self._folder).free

@@ -1,6 +1,7 @@
 """What is allowed in a study file, but may not be what its author meant."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pentogame.errors import InputError
 from pentogame.speech.engines import choose_engine
@@ -9,13 +10,18 @@ from pentogame.study.file.rules import families_without_model
 from pentogame.study.lists import block_count, list_count
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
+from pentogame.study.trial_list.reading import COLUMNS
+from pentogame.study.trial_list.rows import TrialList
+from pentogame.study.values import nearest
 
-_SWAP_LABELS = ("pick", "pick_how", "pick_again", "said_all", "meant")
+_DRAWING_KEYS = ("practice", "main", "repeats", "same_pieces")
 
 
 def cautions(study: Study) -> Iterator[str]:
     yield from _text_cautions(study)
-    if study.swaps_roles and not _shares_a_target(study):
+    if study.trial_list:
+        yield from _list_cautions(study, study.trial_list)
+    elif study.swaps_roles and not _shares_a_target(study):
         yield (
             "the computer never describes a piece that the participant has described in the same "
             f"block. That takes three targets that each come up twice or more. "
@@ -26,6 +32,8 @@ def cautions(study: Study) -> Iterator[str]:
         longest = condition.delay[1] if isinstance(condition.delay, tuple) else condition.delay
         if limit and longest >= limit:
             yield f"the delay of {condition.name!r} can use up the time limit of {limit:g} s"
+    if not study.participant_speaks:
+        return
     try:
         choose_engine("auto", study.language, study.speech_model)
     except InputError as error:
@@ -35,6 +43,26 @@ def cautions(study: Study) -> Iterator[str]:
             yield f"speech will be recorded, but no words recognised. {error}"
     for family in families_without_model(study):
         yield f"no resolver model knows {family} pieces in this language: no suggestions for them"
+
+
+def _list_cautions(study: Study, listed: TrialList) -> Iterator[str]:
+    unused = [key for key in _DRAWING_KEYS if key in study.trials.model_fields_set]
+    if unused:
+        yield f"the trial list decides the trials, so [trials] has no use for {', '.join(unused)}"
+    for heading in listed.trials[0].item:
+        if close := nearest(heading, COLUMNS):
+            yield f"the column {heading!r} only goes to the export. Did you mean {close!r}?"
+    plans = [schedule(study, number) for number in range(1, listed.list_count + 1)]
+    for one, other in (pair for plan in plans for pair in pairwise(plan)):
+        if one.target == other.target:
+            yield f"rows {one.trial.row} and {other.trial.row} have one target twice running"
+            break
+    blocks = min(plan[-1].block for plan in plans)
+    if study.design == "within" and not listed.conditions and blocks < len(study.conditions):
+        yield (
+            f"each block has one condition, so a participant may meet only {blocks} of the "
+            f"{len(study.conditions)}. Give the trial list a column condition, or more blocks"
+        )
 
 
 def _sharing_advice(study: Study) -> str:
@@ -57,9 +85,21 @@ def _shares_a_target(study: Study) -> bool:
     return False
 
 
+def _unused_texts(study: Study) -> set[str]:
+    """Return the keys of the texts and labels that no participant of this study sees."""
+    is_used = {
+        ("swap_roles", "said_all"): study.swaps_roles,
+        ("pick", "pick_how", "pick_again", "meant"): study.swaps_roles or study.gives_descriptions,
+        ("listening", "missed"): study.gives_descriptions,
+        ("between_blocks",): any(block.break_before for block in study.blocks),
+        ("new_partner", "partner_title"): any(block.partner for block in study.blocks),
+    }
+    return {key for keys, used in is_used.items() if not used for key in keys}
+
+
 def _text_cautions(study: Study) -> Iterator[str]:
-    unused = () if study.swaps_roles else ("swap_roles", *_SWAP_LABELS)
-    texts = study.texts.model_dump(exclude=set(unused))
+    unused = _unused_texts(study)
+    texts = study.texts.model_dump(exclude=unused)
     if texts["consent"].startswith(("DRAFT", "ENTWURF")):
         yield "texts.consent is still the draft. Replace it before real participants come."
     if study.language in TEXT_LANGUAGES:

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ValidationError
 
-from pentogame.study.design import Condition, Prompt, Question, Study, Texts, TrialSettings
+from pentogame.study.design import (
+    BlockSettings,
+    Condition,
+    Prompt,
+    Question,
+    Study,
+    Texts,
+    TrialSettings,
+)
 from pentogame.study.file.source import Fault, Key
 from pentogame.study.values import nearest
 
@@ -16,8 +24,10 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "[trials]": TrialSettings,
     "[texts]": Texts,
     "[[conditions]]": Condition,
+    "[[blocks]]": BlockSettings,
     "[[prompts]]": Prompt,
     "[[questionnaire]]": Question,
+    "[[blocks.questions]]": Question,
 }
 _CAUSES = {
     "missing": "it is missing",
@@ -58,6 +68,8 @@ def _cause(problem: "ErrorDetails") -> str:
     is_top_level = kind in ("tuple_type", "missing") and len(key) == 1
     may_be_section = is_top_level or kind in ("model_type", "dict_type")
     heading = _heading(key[0]) if may_be_section else ""
+    if key[2:3] == ("questions",) and key[0] == "blocks" and kind in ("tuple_type", "model_type"):
+        heading = "[[blocks.questions]]"
     if heading:
         lead = "it is missing. Write it" if kind == "missing" else "write it"
         return f"{lead} as a heading {heading}, with its keys below"
@@ -74,6 +86,8 @@ def _heading(name: str | int) -> str:
 def _misplaced(key: Key) -> str:
     name = str(key[-1])
     current_heading = _heading(key[0]) if len(key) > 1 else ""
+    if len(key) > 3:
+        current_heading = "[[blocks.questions]]"
     keys_here = tuple(_SECTIONS[current_heading].model_fields)
     right_headings = [
         heading for heading, section in _SECTIONS.items() if name in section.model_fields

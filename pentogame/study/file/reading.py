@@ -12,11 +12,12 @@ from pentogame.errors import InputError
 from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.speech.vosk_models import language_code
 from pentogame.storage import check_format
-from pentogame.study.design import STUDY_FORMAT, Study
+from pentogame.study.design import STUDY_FORMAT, Condition, Study
 from pentogame.study.file.complaints import first_fault
-from pentogame.study.file.rules import check_study
+from pentogame.study.file.rules import blaming, check_figures, check_study
 from pentogame.study.file.source import Fault, read_source
 from pentogame.study.texts import default_texts
+from pentogame.study.trial_list.reading import read_trial_list
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,10 @@ class StudyFile:
     sha256: str
     data: Path
     """The folder for the study's sessions."""
+
+    @property
+    def trials_sha256(self) -> str | None:
+        return self.study.trial_list.sha256 if self.study.trial_list else None
 
 
 def read_study(path: Path) -> StudyFile:
@@ -40,6 +45,8 @@ def read_study(path: Path) -> StudyFile:
         study = Study.model_validate(
             _with_defaults(source.table), context={"folder": absolute_path.parent}
         )
+        if study.trials.file:
+            study = _with_trial_list(study, absolute_path.parent, "conditions" in source.table)
         check_study(study)
     except ValidationError as error:
         raise InputError(source.describe(first_fault(error))) from error
@@ -47,6 +54,20 @@ def read_study(path: Path) -> StudyFile:
         raise InputError(source.describe(fault)) from fault
     digest = hashlib.sha256(source.content).hexdigest()
     return StudyFile(study, absolute_path, source.content, digest, study.out)
+
+
+def _with_trial_list(study: Study, folder: Path, has_conditions: bool) -> Study:
+    """With no conditions in the study file, those that the list names have the defaults."""
+    check_figures(study)
+    with blaming("trials", "file"):
+        if study.trials.file and not study.trials.file.is_file():
+            raise InputError(f"there is no file {study.trials.file}")
+    declared = [condition.name for condition in study.conditions] if has_conditions else []
+    listed = read_trial_list(study, folder, declared)
+    if listed.conditions and not declared:
+        conditions = tuple(Condition(name=name) for name in listed.conditions)
+        study = study.model_copy(update={"conditions": conditions})
+    return study.with_trial_list(listed)
 
 
 def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
@@ -57,6 +78,8 @@ def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
     filled = {"out": "sessions", "texts": {}, **table}
     if isinstance(filled["texts"], dict):
         filled["texts"] = {**default_texts(language), **filled["texts"]}
+    if isinstance(table.get("trials"), dict) and "file" in table["trials"]:
+        filled.setdefault("conditions", [{"name": "main"}])
     if "figures" in table:
         filled.setdefault("boards", [FIGURES_BOARD])
     if isinstance(filled.get("boards"), str):

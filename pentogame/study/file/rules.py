@@ -5,17 +5,19 @@ from contextlib import contextmanager
 from random import Random
 from string import Formatter
 
-from pentogame.game.state import CONVERSATION_LANGUAGES
 from pentogame.errors import InputError
+from pentogame.game.state import CONVERSATION_LANGUAGES
 from pentogame.locations import COMMAND
-from pentogame.resolve.manifest import model_folder, read_manifest
+from pentogame.resolve.manifest import model_folder, needs_no_training, read_manifest
 from pentogame.scene.figures import FIGURES_BOARD, read_figures
-from pentogame.study.design import Study
+from pentogame.study.design import Question, Study
 from pentogame.study.file.complaints import unknown_key
 from pentogame.study.file.source import Fault, Key
 from pentogame.study.lists import block_count
 from pentogame.study.schedule import described_trials, families, study_boards
 from pentogame.study.texts import interface_texts
+from pentogame.study.trial_list.rows import PRACTICE_BLOCK, TrialList
+from pentogame.study.trial_list.shuffling import crowding_target
 
 
 def check_study(study: Study) -> None:
@@ -24,23 +26,22 @@ def check_study(study: Study) -> None:
     _check_unique([condition.name for condition in study.conditions], ("conditions",), "name")
     _check_unique([prompt.key for prompt in study.prompts], ("prompts",), "key")
     _check_unique([prompt.when for prompt in study.prompts], ("prompts",), "when")
-    _check_unique([question.id for question in study.questionnaire], ("questionnaire",), "id")
-    for index, question in enumerate(study.questionnaire):
-        _check_unique(question.choices, ("questionnaire", index, "choices"))
-        if len(question.choices) == 1:
-            cause = 'give at least two, each in quotes of its own: ["Yes", "No"]'
-            raise Fault(("questionnaire", index, "choices"), cause)
+    _check_questions(study.questionnaire, ("questionnaire",))
     _check_labels(study)
-    _check_figures(study)
-    _check_trials(study)
+    check_figures(study)
+    if study.trial_list:
+        _check_listed_trials(study, study.trial_list)
+    else:
+        _check_drawn_trials(study)
     _check_conditions(study)
+    _check_blocks(study)
     _check_models(study)
     _check_describers(study)
     _check_files(study)
 
 
 @contextmanager
-def _blaming(*key: str | int) -> Iterator[None]:
+def blaming(*key: str | int) -> Iterator[None]:
     """Turn an error in the block into a `Fault` of this key."""
     try:
         yield
@@ -57,6 +58,35 @@ def _check_unique(values: Sequence[str | None], key: Key, *field: str) -> None:
             if value.casefold() in seen:
                 raise Fault((*key, index, *field), f"{value!r} is given twice")
             seen.add(value.casefold())
+
+
+def _check_questions(questions: Sequence[Question], key: Key) -> None:
+    _check_unique([question.id for question in questions], key, "id")
+    for index, question in enumerate(questions):
+        _check_unique(question.choices, (*key, index, "choices"))
+        if len(question.choices) == 1:
+            cause = 'give at least two, each in quotes of its own: ["Yes", "No"]'
+            raise Fault((*key, index, "choices"), cause)
+
+
+def _check_blocks(study: Study) -> None:
+    _check_unique([block.name for block in study.blocks], ("blocks",), "name")
+    if study.trial_list:
+        names = list(dict.fromkeys(trial.block for trial in study.trial_list.trials))
+    else:
+        names = [PRACTICE_BLOCK] if study.trials.practice else []
+        names += [str(number) for number in range(1, block_count(study) + 1)]
+        names += [condition.name for condition in study.conditions]
+    partners: dict[str, str] = {}
+    for index, block in enumerate(study.blocks):
+        if block.name.casefold() not in map(str.casefold, names):
+            cause = f"there is no block {block.name!r}; choose from {', '.join(names)[:300]}"
+            raise Fault(("blocks", index, "name"), cause)
+        _check_questions(block.questions, ("blocks", index, "questions"))
+        if block.partner:
+            spelling = partners.setdefault(block.partner.casefold(), block.partner)
+            if spelling != block.partner:
+                raise Fault(("blocks", index, "partner"), f"it is spelt {spelling!r} above")
 
 
 def _check_labels(study: Study) -> None:
@@ -79,23 +109,37 @@ def _placeholders(label: str) -> set[tuple[str | None, ...]]:
     return {parts[1:] for parts in Formatter().parse(label) if parts[1] is not None}
 
 
-def _check_figures(study: Study) -> None:
+def check_figures(study: Study) -> None:
     if study.figures is None:
         if FIGURES_BOARD in study.boards:
-            raise Fault(("boards",), 'this board needs a folder of SVG files: figures = "FOLDER"')
+            raise Fault(("boards",), 'this board needs a folder of pictures: figures = "FOLDER"')
         if study.figure_count:
-            raise Fault(("figure_count",), 'it needs a folder of SVG files: figures = "FOLDER"')
+            raise Fault(("figure_count",), 'it needs a folder of pictures: figures = "FOLDER"')
         return
-    if FIGURES_BOARD not in study.boards:
+    if FIGURES_BOARD not in study.boards and not study.trials.file:
         raise Fault(("figures",), f'no board shows them. Add "{FIGURES_BOARD}" to boards')
-    with _blaming("figures"):
+    with blaming("figures"):
         figures = read_figures(study.figures)
     if study.figure_count and study.figure_count > len(figures.names):
         cause = f"it is {study.figure_count}, and the folder has only {len(figures.names)} figures"
         raise Fault(("figure_count",), cause)
 
 
-def _check_trials(study: Study) -> None:
+def _check_listed_trials(study: Study, listed: TrialList) -> None:
+    if study.trials.order != "shuffled":
+        return
+    for number in range(1, listed.list_count + 1):
+        for name, trials in listed.blocks(number).items():
+            if name != PRACTICE_BLOCK and (target := crowding_target(trials)):
+                rows = [trial.row for trial in trials if trial.target == target]
+                raise InputError(
+                    f"{listed.path}, row {rows[-1]}, column target: {target!r} is the target in "
+                    f"{len(rows)} of the {len(trials)} trials of block {name}, so it would come up "
+                    'twice running. Add other targets, or set order = "fixed".'
+                )
+
+
+def _check_drawn_trials(study: Study) -> None:
     main = study.trials.main
     repeats = study.trials.repeats
     blocks = block_count(study)
@@ -136,6 +180,8 @@ def _check_conditions(study: Study) -> None:
         if condition.swap_roles and condition.listener != "resolver":
             cause = 'the computer describes only where it also listens: listener = "resolver"'
             raise Fault(("conditions", index, "swap_roles"), cause)
+        if study.trial_list:
+            continue
         if condition.swap_roles and study.trials.main < 2 * block_count(study):
             cause = "a block has one trial, so the computer would get no turn. Raise trials.main"
             raise Fault(("conditions", index, "swap_roles"), cause)
@@ -149,7 +195,7 @@ def _check_conditions(study: Study) -> None:
 
 def _check_models(study: Study) -> None:
     if study.model:
-        with _blaming("model"):
+        with blaming("model"):
             language = read_manifest(study.model).language
             if language != study.language:
                 raise Fault(("model",), f"it is for {language!r}, not {study.language!r}")
@@ -173,13 +219,19 @@ def _check_describers(study: Study) -> None:
     from pentogame.describe.stored import load_describer
 
     index = [condition.swap_roles for condition in study.conditions].index(True)
-    with _blaming("conditions", index, "swap_roles"):
+    with blaming("conditions", index, "swap_roles"):
         for family in families(study):
             load_describer(family, study.language, study.model)
 
 
 def families_without_model(study: Study) -> Iterator[str]:
     for family in families(study):
+        # With no names it knows nothing yet, which is of no use beside a wizard.
+        is_of_use = study.figures and (
+            study.resolver_listens or read_figures(study.figures).aliases
+        )
+        if is_of_use and needs_no_training(study.resolver, family, study.model):
+            continue
         try:
             model_folder(family, study.language, study.model)
         except InputError:
@@ -192,12 +244,12 @@ def _check_files(study: Study) -> None:
 
     for index, prompt in enumerate(study.prompts):
         if prompt.sound:
-            with _blaming("prompts", index, "sound"):
+            with blaming("prompts", index, "sound"):
                 check_sound_file(prompt.sound)
     if study.speech_model:
-        with _blaming("speech_model"):
+        with blaming("speech_model"):
             model_inside(study.speech_model)
-    with _blaming("out"):
+    with blaming("out"):
         existing = next(place for place in (study.out, *study.out.parents) if place.exists())
         if not existing.is_dir():
             raise Fault(("out",), f"{existing} is a file, not a folder")

@@ -31,7 +31,7 @@ _SLIPS = (
     (r"^[^\"]*=\s*\"[^\"]*$", 'Close the quotes, or put a text of several lines in """.'),
 )  # fmt: skip
 _TOKENS = re.compile(
-    r"""^[ \t]*(?P<brackets>\[\[?)[ \t]*(?P<table>[\w-]+)[ \t]*\]
+    r"""^[ \t]*(?P<brackets>\[\[?)[ \t]*(?P<table>[\w.-]+)[ \t]*\]
       | ^[ \t]*["']?(?P<key>[\w-]+)["']?[ \t]*=
       | "{3}(?:\\.|[^\\])*?"{3,5} | '{3}.*?'{3,5} | "(?:\\.|[^"\\\n])*" | '[^'\n]*' | \#[^\n]*""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
@@ -117,13 +117,16 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
 def _key_offsets(text: str) -> dict[Key, int]:
     """Return the offset of each heading and key in the text, since tomllib keeps no positions."""
     offsets: dict[Key, int] = {}
-    entries: Counter[str] = Counter()
+    entries: Counter[Key] = Counter()
     table: Key = ()
     for token in _TOKENS.finditer(text):
         if name := token["table"]:
-            table = (name, entries[name]) if token["brackets"] == "[[" else (name,)
-            entries[name] += 1
-            offsets.setdefault((name,), token.start())
+            outer, _, inner = name.rpartition(".")
+            # A heading such as [[blocks.questions]] belongs to the latest of the [[blocks]].
+            heading: Key = (outer, entries[outer,] - 1, inner) if outer else (name,)
+            table = (*heading, entries[heading]) if token["brackets"] == "[[" else heading
+            entries[heading] += 1
+            offsets.setdefault(heading, token.start())
             offsets[table] = token.start()
         elif token["key"]:
             offsets.setdefault((*table, token["key"]), token.start())

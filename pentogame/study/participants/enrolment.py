@@ -23,6 +23,7 @@ from pentogame.study.participants.roster import (
 
 SESSION_LOCK = ".lock"
 STUDY_COPY = "study.toml"
+TRIALS_COPY = "trials.csv"
 GONE: tuple[Status, ...] = ("dropout", "declined", "withdrawn")
 
 _WAIT_SECONDS = 20
@@ -157,6 +158,7 @@ def _check_folder_is_free(data: Path, id: str) -> None:
                 SESSION_LOCK,
                 lock_marker(path / SESSION_LOCK).name,
                 STUDY_COPY,
+                TRIALS_COPY,
                 LOG_NAME,
             }
             if (

@@ -31,6 +31,7 @@ class TrialCounts(BaseModel):
     stamp: str = ""
     """The format, and the log's size and modification time when it was counted."""
     sha256: str | None = None
+    trials_sha256: str | None = None
     conditions: dict[str, dict[str, int]] = {}
 
 
@@ -65,6 +66,7 @@ def _count_trials(log: Log, stamp: str) -> TrialCounts:
     return TrialCounts(
         stamp=stamp,
         sha256=log.header.study.sha256 if log.header.study else None,
+        trials_sha256=log.header.study.trials_sha256 if log.header.study else None,
         conditions={name: dict(counts) for name, counts in conditions.items()},
     )
 
@@ -122,6 +124,7 @@ def progress_of(
     rows = []
     sums = {condition.name: Counter[str]() for condition in file.study.conditions}
     other_versions = []
+    other_lists = []
     for person in track(everyone):
         trial_counts = TrialCounts()
         if person.began and person.status == "withdrawn":
@@ -133,12 +136,16 @@ def progress_of(
                 warnings.append(f"{person.id}'s trials are not counted: {error}")
         if trial_counts.sha256 not in (None, file.sha256):
             other_versions.append(person.id)
+        if trial_counts.trials_sha256 not in (None, file.trials_sha256):
+            other_lists.append(person.id)
         for name, counts in trial_counts.conditions.items():
             total = sums.setdefault(name, Counter())
             total.update(counts, participants=int(person.status == "completed"))
         rows.append(_participant(person, trial_counts))
     if other_versions:
         warnings.append(f"The study file has changed since {', '.join(other_versions)} began.")
+    if other_lists:
+        warnings.append(f"The trial list has changed since {', '.join(other_lists)} began.")
     statuses = Counter(person.status for person in everyone)
     figures = ConditionProgress.model_fields.keys() - {"condition"}
     return Progress(

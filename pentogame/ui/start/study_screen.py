@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from pentogame.ui.start.entrance import Entrance
 from pentogame.ui.start.start_screen import LANGUAGES
 from pentogame.ui.start.study_card import StudyCard
-from pentogame.ui.widgets.controls import Options
+from pentogame.ui.widgets.controls import Dropdown, Options
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import Banner, Button, Card, Label, field
@@ -24,11 +24,17 @@ _ABOUT = (
 )
 
 
-def _write_example(folder: Path, language: str) -> Path:
+def _write_example(folder: Path, language: str, example: str) -> Path:
     # Slow to import, so not before the window.
-    from pentogame.study.file.template import write_example
+    from pentogame.study.file.template import copy_example, write_example
 
-    return write_example(folder, language)
+    return copy_example(folder, example) if example else write_example(folder, language)
+
+
+def _examples() -> dict[str, str]:
+    from pentogame.study.file.template import examples
+
+    return examples()
 
 
 class StudyScreen(QWidget):
@@ -43,6 +49,11 @@ class StudyScreen(QWidget):
         self.open = Entrance("Open a study…", "Choose its .toml file", "Ctrl+O", self._ask_for_file)
         self.new = Entrance("New study…", "Choose a folder for it", "Ctrl+N", self._ask_for_folder)
         self.language = Options(LANGUAGES, "en")
+        self.example = Dropdown("A new study starts from")
+        self.about_example = Label(role="muted", wrap=True)
+        self._summaries: dict[str, str] = {}
+        self._offer_examples({})
+        self.example.currentIndexChanged.connect(self._explain_example)
         self._complain = partial(self.banner.announce, tone="bad")
         self.card.failed.connect(self._complain)
         QShortcut(QKeySequence("Esc"), self).activated.connect(self.back)
@@ -50,17 +61,34 @@ class StudyScreen(QWidget):
 
     def _lay_out(self) -> None:
         language = field("Language of a new study", self.language)
+        example = field("A new study starts from", self.example)
         about = Label(_ABOUT, "muted", wrap=True)
-        choices = Card(column(self.open, self.new, language, STRETCH, about))
+        choices = Card(
+            column(self.open, self.new, example, self.about_example, language, STRETCH, about)
+        )
         choices.setFixedWidth(340)
         top = row(Logo(30), Label("Run a study", "title"), STRETCH, self.to_start)
         page = column(top, self.banner, row(choices, self.card, grow=1), grow=2)
         page.setContentsMargins(MARGIN, GAP, MARGIN, MARGIN)
         self.setLayout(page)
 
+    def _offer_examples(self, summaries: dict[str, str]) -> None:
+        self._summaries = summaries
+        titles = {name: f"The example {name}" for name in summaries}
+        self.example.offer({"": "A short pilot"} | titles, "")
+        self._explain_example()
+
+    def _explain_example(self) -> None:
+        summary = self._summaries.get(self.example.key)
+        self.about_example.setText(summary or "")
+        self.about_example.setVisible(bool(summary))
+        self.language.setEnabled(summary is None)  # an example sets its own
+
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.banner.hide()
+            if not self._summaries:
+                self._worker.run(_examples, self._offer_examples)
             button = self.card.run if self.card.path else self.open
             button.setFocus()
             self.card.check()
@@ -100,7 +128,7 @@ class StudyScreen(QWidget):
         return dialog
 
     def _make_study(self, folder: Path) -> None:
-        write = partial(_write_example, folder, self.language.key)
+        write = partial(_write_example, folder, self.language.key, self.example.key)
         self._worker.run(write, self._made, self._complain)
 
     def _made(self, path: Path) -> None:

@@ -170,7 +170,7 @@ class StudyWindow(QStackedWidget):
     def _chord_pressed(self) -> None:
         assert self.console
         stage = self.console.mirror.state.study.stage
-        if stage in ("after-consent", "debrief"):
+        if stage in ("after-consent", "after-block-questions", "debrief"):
             self.console.mirror.send(Leave(stage=stage))
         elif participant_needs_input(self.console.mirror.state):
             self.console.mirror.send(Pause(on=True))

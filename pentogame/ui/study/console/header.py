@@ -56,6 +56,8 @@ class ConsoleHeader(QWidget):
             trial = round.trial
             title += f" · Trial {trial.number} of {session.rounds}"
             details.append("practice" if trial.practice else trial.condition)
+            if trial.partner:
+                details.append(f"as {trial.partner}")
             if trial.resumed:
                 details.append("begun again")
             details += [f"flagged: {reason}" for reason in state.study.reasons(round.number)]

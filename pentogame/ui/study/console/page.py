@@ -34,14 +34,14 @@ _NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full
 
 
 def participant_needs_input(state: GameState) -> bool:
-    """Whether trials with swapped roles are running, in which the participant picks pieces.
+    """Whether trials are running in which the participant picks pieces.
 
     The participant keeps the keyboard and pointer while describing too, so that no late key or
     click reaches the console.
     """
     round = state.round
     running = state.study.stage == "trials" and not state.paused
-    return bool(running and round and round.trial and round.trial.swap_roles)
+    return bool(running and round and round.trial and round.trial.participant_has_input)
 
 
 class Console(QWidget):
@@ -62,7 +62,7 @@ class Console(QWidget):
         self.board = KeyedBoard()
         self.gauges = GaugeBar()
         self.banner = Banner()
-        self.stage = StageCard(self._go_on, lambda: self._leave("questionnaire"))
+        self.stage = StageCard(self._go_on, self._skip_questions)
         self.remarks = RemarkBox(mirror.send)
         self.controls = WizardControls(mirror, prompts, self.remarks)
         self.status = Label(role="title", wrap=True)
@@ -149,6 +149,11 @@ class Console(QWidget):
         if stage in ev.PARTICIPANTS_STAGES:
             self.hand_over_again.emit()
         elif stage:
+            self._leave(stage)
+
+    def _skip_questions(self) -> None:
+        stage = self.mirror.state.study.stage
+        if stage in ("questionnaire", "block-questions"):
             self._leave(stage)
 
     def _leave(self, stage: ev.Stage) -> None:

@@ -51,6 +51,30 @@ _STAGE_TEXTS = {
         "Answer any questions, and go on when the participant is ready.",
         "Start the main trials",
     ),
+    "before-block-questions": StageText(
+        "Hand over for this block’s questions",
+        _HANDOVER.format("Any recording goes on."),
+        "Hand over",
+    ),
+    "block-questions": StageText(
+        "The block’s questions are not finished",
+        "The answers so far are saved. Hand over again, or skip the rest.",
+        "Hand over again",
+    ),
+    "block-break": StageText(
+        "A break", "Any recording goes on. Go on when the participant is ready.", "Go on"
+    ),
+    "new-partner": StageText(
+        "The partner is now {partner}",
+        "The participant is reading that they now play with {partner}, who knows nothing of what "
+        "was said to any other partner. If another person is to listen, change seats now.",
+        "Go on",
+    ),
+    "block-instructions": StageText(
+        "This block’s instructions",
+        "The participant is reading them. Go on when they are ready.",
+        "Start the block",
+    ),
     "before-questionnaire": StageText(
         "Hand over for the end",
         _HANDOVER.format("Any questionnaire comes first, then the debrief. The recording is over."),
@@ -78,7 +102,7 @@ class StageCard(Card):
         self.text.setStyleSheet("font-size: 17px")
         self.consent = Label(role="muted", wrap=True)
         self.go_on = Button("", go_on, "primary")
-        self.skip = Button("Skip to the debrief", skip_questions)
+        self.skip = Button("", skip_questions)
         buttons = row(self.go_on, self.skip, STRETCH)
         layout = column(STRETCH, self.title, self.text, self.consent, buttons, STRETCH, gap=16)
         layout.setContentsMargins(16, 0, 16, 0)
@@ -88,15 +112,16 @@ class StageCard(Card):
         stage = state.study.stage
         consent = state.study.consent
         wording = _STAGE_TEXTS.get(stage or "", _WAITING)
-        self.title.setText(wording.title)
+        self.title.setText(wording.title.format(partner=state.study.partner))
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
-        text = wording.text
+        text = wording.text.format(partner=state.study.partner)
         if swaps:
             text += _SWAPPING
         self.text.setText(with_system_key_names(text))
         self.go_on.setText(f"{wording.button} · Enter")
         self.go_on.setVisible(bool(wording.button))
-        self.skip.setVisible(stage == "questionnaire")
+        self.skip.setText("Skip to the debrief" if stage == "questionnaire" else "Skip the rest")
+        self.skip.setVisible(stage in ("questionnaire", "block-questions"))
         self.consent.setVisible(stage == "sound-check")
         sharing = "and to" if consent and consent.share_audio else "but not to"
         self.consent.setText(f"They agreed to research use, {sharing} sharing their audio.")

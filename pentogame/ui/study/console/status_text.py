@@ -8,11 +8,20 @@ from pentogame.ui.study.console.keyed_board import piece_keys
 from pentogame.ui.study.participant.window import CHORD
 
 _ACTED = {"select": "Selected", "confirm": "Confirmed", "retry": "Retried", "skip": "Skipped"}
-_ENDED = {"found": "Found", "timeout": "Time ran out", "interrupted": "Interrupted"}
+_ENDED = {
+    "found": "Found",
+    "missed": "Wrong piece",
+    "timeout": "Time ran out",
+    "interrupted": "Interrupted",
+}
 _AGAIN = "Space goes on, and the interrupted trial begins again."
 _PAUSES = {
     "restart": ("The session is resumed", _AGAIN),
     "microphone": ("The microphone was lost", f"Plug it in again. Then {_AGAIN}"),
+    "sound": (
+        "The description cannot be played",
+        f"See to the loudspeaker or the file. Then {_AGAIN}",
+    ),
     "disk": ("The disk is almost full", f"Free some space. Then {_AGAIN}"),
 }
 
@@ -27,7 +36,7 @@ def situation(state: GameState) -> tuple[str, str, str]:
     if round.outcome:
         tone = "good" if round.outcome == "found" else ""
         return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
-    if round.trial.swap_roles:
+    if round.trial.participant_has_input:
         who = "The participant" if round.seats.player_describes else "The computer"
         how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
         return f"{who} describes", how, ""
@@ -85,6 +94,8 @@ def _describe(state: GameState, event: ev.Event) -> str | None:
         case ev.Flagged():
             trial = state.rounds[event.round - 1].trial
             return f"Flagged trial {trial.number if trial else event.round}: {event.reason}"
+        case ev.PartnerChanged():
+            return f"The partner is now {event.partner}"
         case ev.Noted():
             return f"Note: {event.text}"
         case ev.SuggestionsSwitched():

@@ -110,7 +110,7 @@ class WizardControls:
             button.setEnabled(wizard_picks and self.selected() is not None)
         for button in self.prompts:
             button.setEnabled(state.study.stage in RECORDED_STAGES)
-        swapped = bool(in_trials and round and round.trial and round.trial.swap_roles)
+        swapped = bool(in_trials and round and round.trial and round.trial.participant_has_input)
         self.skip.setEnabled(open_trial or bool(swapped and round and not round.outcome))
         self.flag.setEnabled(round is not None)
         self.pause.setEnabled(in_trials)

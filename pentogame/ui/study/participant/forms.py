@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QPlainTextEdit, QStackedWidget, QWidget
 
+from pentogame.game.events import Stage
 from pentogame.session import commands
 from pentogame.study.design import Question, Texts
 from pentogame.ui.study.participant.reading import reading_column
@@ -140,8 +141,10 @@ class Questionnaire(QWidget):
         given: Mapping[str, str],
         labels: Mapping[str, str],
         send: Callable[[commands.Command], object],
+        stage: Stage = "questionnaire",
     ) -> None:
         super().__init__()
+        self._stage = stage
         self.pages = [QuestionPage(each, given.get(each.id, ""), send) for each in questions]
         self._stack = QStackedWidget()
         self._count = Label(role="muted")
@@ -163,7 +166,7 @@ class Questionnaire(QWidget):
         self.send_answers()
         index = self._stack.currentIndex() + step
         if index == len(self.pages):
-            self._send(commands.Leave(stage="questionnaire"))
+            self._send(commands.Leave(stage=self._stage))
             return
         self._stack.setCurrentIndex(index)
         self._count.setText(self._title.format(number=index + 1, total=len(self.pages)))

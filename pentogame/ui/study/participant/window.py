@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from pentogame.game.state import GameState
 from pentogame.session.protocol import Exchange, Mirror
 from pentogame.study.design import Study
+from pentogame.study.texts import instructions
 from pentogame.ui.study.displays import move_pointer_to
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
@@ -38,9 +39,13 @@ class ParticipantWindow(QStackedWidget):
         self._dismissed = False
         self._type_size = 0
         self.passage = Passage()
-        self.trial = TrialView(labels, study.trials.practice, self.mirror.send)
+        self.trial = TrialView(
+            labels, study.practice_count, self.mirror.send, self.mirror.session_time
+        )
         self.consent = ConsentForm(study.texts, labels, self.mirror.send)
         self.questionnaire: Questionnaire | None = None
+        self.block_questions: Questionnaire | None = None
+        self._questioned_block: int | None = None
         for page in (self.passage, self.trial, self.consent):
             self.addWidget(page)
         self.setWindowTitle(labels["title"])
@@ -106,8 +111,9 @@ class ParticipantWindow(QStackedWidget):
         self.close()
 
     def send_answers(self) -> None:
-        if self.questionnaire:
-            self.questionnaire.send_answers()
+        page = self.currentWidget()
+        if isinstance(page, Questionnaire):
+            page.send_answers()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Ignore the participant's attempts to close, such as Alt+F4. Qt calls them spontaneous."""
@@ -140,17 +146,25 @@ class ParticipantWindow(QStackedWidget):
         match state.study.stage:
             case "consent" if self.has_input:
                 self._turn_to(self.consent)
-            case "after-consent":
+            case "after-consent" | "after-block-questions":
                 self._say(labels["thanks"], labels["hand_back"])
             case "sound-check":
                 self._say(labels["sound_check_title"], texts.sound_check.strip() + said)
             case "instructions":
-                text = texts.instructions.strip()
-                if state.session and state.session.swap_roles:
-                    text += f"\n\n{texts.swap_roles.strip()}"
+                text = instructions(self._study, bool(state.session and state.session.swap_roles))
                 self._say(labels["instructions_title"], text + said)
             case "break":
                 self._say(labels["break_title"], texts.after_practice.strip() + said)
+            case "block-break":
+                self._say(labels["break_title"], texts.between_blocks + said)
+            case "new-partner":
+                text = texts.new_partner.replace("{partner}", state.study.partner or "")
+                self._say(labels["partner_title"], text + said)
+            case "block-instructions":
+                text = self._study.block_entry(state.study.entry).instructions or ""
+                self._say(labels["instructions_title"], text + said)
+            case "block-questions" if self.has_input:
+                self._turn_to(self._block_questions(state))
             case "trials" if state.paused:
                 self._say(labels["paused"], labels["wait"] + said)
             case "trials" if state.round and state.round.outcome != "interrupted":
@@ -171,6 +185,19 @@ class ParticipantWindow(QStackedWidget):
         self.questionnaire = Questionnaire(questions, given, self._labels, self.mirror.send)
         self.addWidget(self.questionnaire)
         return self.questionnaire
+
+    def _block_questions(self, state: GameState) -> Questionnaire:
+        block = state.study.block
+        if self.block_questions is None or block != self._questioned_block:
+            questions = self._study.block_entry(state.study.entry).questions
+            answers = state.study.block_answers.items()
+            given = {question: answer for (asked, question), answer in answers if asked == block}
+            self.block_questions = Questionnaire(
+                questions, given, self._labels, self.mirror.send, "block-questions"
+            )
+            self._questioned_block = block
+            self.addWidget(self.block_questions)
+        return self.block_questions
 
     def _say(self, title: str, text: str = "") -> None:
         self.passage.show_text(title, text)

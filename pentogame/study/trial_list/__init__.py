@@ -1,0 +1,1 @@
+"""A CSV file that fixes a study's trials."""

@@ -7,6 +7,7 @@ replugged microphone from being found.
 import logging
 import math
 import queue
+import statistics
 import threading
 import time
 from collections import deque
@@ -24,6 +25,7 @@ _POLL_SECONDS = 0.01
 _STALLED_SECONDS = 4.0  # a Bluetooth headset takes a while to wake
 _READ_AHEAD_SECONDS = 0.5
 _FILE_BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter
+_TIMED_BLOCKS = 9
 
 _MONITOR_BUFFER_SECONDS = 0.06
 _MONITOR_BACKLOG_SECONDS = 0.13
@@ -53,6 +55,7 @@ class _Output:
         self.onset: float | None = None
         """When the first sample leaves the device, as soon as the device has taken it."""
         self._rate = 0.0
+        self._block_times: deque[float] = deque(maxlen=_TIMED_BLOCKS)
         self.stream = DeviceStream("output", name, _formats, self._fill, buffer_seconds)
         self._rate = self.stream.rate
 
@@ -100,10 +103,19 @@ class _Output:
     def _lead_in(self, count: int, timing: Any) -> int:
         """How many of this block's frames come before the sound. Notes the onset, if it is here."""
         now = time.perf_counter()
-        if not (self._rate and self._waiting) or self.muted:
+        if not self._rate:
             return count
         ahead = timing.outputBufferDacTime - timing.currentTime
-        heard_at = now + (ahead if ahead > 0 else self.stream.latency)  # some drivers do not say
+        if ahead <= 0:  # some drivers do not say
+            ahead = self.stream.latency
+        # One block's timing is off whenever its callback was held up, so the latest ones vote.
+        self._block_times.append(now + ahead)
+        heard_at = statistics.median(
+            moment + age * count / self._rate
+            for age, moment in enumerate(reversed(self._block_times))
+        )
+        if self.muted or not self._waiting:
+            return count
         wait = max(self.not_before - heard_at, 0.0)
         if wait * self._rate >= count:
             return count

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 from itertools import combinations, pairwise
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from pentogame.cli.study.preview import preview_record
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from tests.support.command import pentogame, refusal
@@ -52,6 +54,17 @@ def test_a_new_study_needs_only_figures_and_a_file(tmp_path):
     path.write_text(text, encoding="utf-8")
     assert [trial["target"] for trial in shown(path)] == ["ball", "roof"]
     assert "no use for practice, main, repeats" in pentogame("study", "preview", path).err
+
+
+def test_an_example_is_copied_whole_and_overwrites_nothing(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLE.parent, tmp_path / "examples" / "listed")
+    monkeypatch.setattr("pentogame.study.file.template.EXAMPLES", tmp_path / "examples")
+    copy = tmp_path / "mine"
+    assert "listed" in refusal("study", "new", copy, "--example", "other")
+    assert pentogame("study", "new", copy, "--example", "listed").status == 0
+    assert shown(copy / "study.toml") == shown(SAMPLE)
+    (copy / "study.toml").unlink()
+    assert "trials.csv: it is there" in refusal("study", "new", copy, "--example", "listed")
 
 
 def test_a_german_spreadsheets_file_means_the_same(tmp_path):
@@ -134,3 +147,13 @@ def test_a_mistake_in_a_blocks_question_has_its_line(tmp_path):
     path = shutil.copytree(SAMPLE.parent, tmp_path / "s") / "study.toml"
     path.write_text(path.read_text().replace('text = "And now?"', 'txet = "And now?"'))
     assert "line 33: blocks[2].questions[1].txet" in refusal("study", "preview", path)
+
+
+@pytest.mark.parametrize("stored", json.loads((SAMPLES / "schedules-1.json").read_text()))
+def test_a_study_of_format_1_gives_the_schedule_that_it_gave(tmp_path, stored):
+    """Each digest is of the whole preview, as the last release with only that format printed it."""
+    path = tmp_path / "study.toml"
+    path.write_bytes(stored["study"].encode())
+    record = preview_record(read_study(path), stored["list"], "P001")
+    digest = hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
+    assert digest == stored["sha256"]

@@ -50,27 +50,32 @@ def _best_order(
         targets = [before, *(trial.target for trial in order), after]
         return sum(one == other for one, other in pairwise(targets))
 
-    best = _draw(block, before, random)
+    best = _draw(block, before, after, random)
     for _ in range(_TRIES):
         if not repeats(best):
             break
-        best = min(best, _draw(block, before, random), key=repeats)
+        best = min(best, _draw(block, before, after, random), key=repeats)
     return best
 
 
-def _draw(block: Sequence[ListedTrial], before: str | None, random: Random) -> list[ListedTrial]:
+def _draw(
+    block: Sequence[ListedTrial], before: str | None, after: str | None, random: Random
+) -> list[ListedTrial]:
     waiting = list(block)
     counts = Counter(trial.target for trial in block)
     order: list[ListedTrial] = []
     while waiting:
         last = order[-1].target if order else before
         commonest = max(counts, key=counts.__getitem__)
-        # A target with over half of the remaining trials needs every second place from here on.
-        urgent = 2 * counts[commonest] > len(waiting)
+        urgent = None
+        if 2 * counts[commonest] > len(waiting):
+            urgent = commonest  # it needs every second place from here on
+        elif after and after != last and 2 * counts[after] == len(waiting):
+            urgent = after  # so does one with half of them, if it must not come last
         while True:
             index = random.randrange(len(waiting))
             target = waiting[index].target
-            fits = target == commonest if urgent else target != last
+            fits = target == urgent if urgent else target != last
             if fits:
                 break
         order.append(waiting.pop(index))

@@ -66,7 +66,7 @@ class Passage(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         usual = type_size(self.window()) + 2
-        width = min(self.width(), usual * _COLUMN_EMS)
+        width = min(self.contentsRect().width(), usual * _COLUMN_EMS)
         across = (
             Qt.AlignmentFlag.AlignLeft if len(self.text) > 140 else Qt.AlignmentFlag.AlignHCenter
         )

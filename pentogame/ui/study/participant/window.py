@@ -39,6 +39,7 @@ class ParticipantWindow(QStackedWidget):
         self._dismissed = False
         self._type_size = 0
         self.passage = Passage()
+        self.passage.setContentsMargins(24, 0, 24, 0)
         self.trial = TrialView(
             labels, study.practice_count, self.mirror.send, self.mirror.session_time
         )

@@ -3,7 +3,7 @@
     python -m benchmarks.onset [--trials N] [--alone]
 
 Real listening rounds play a burst of noise through a private PulseAudio server. The burst is
-found by cross-correlation in two recordings of the server's output. One is made by `parec`, in small
+found by cross-correlation in two recordings of the server's output. `parec` makes one, in small
 blocks that are timed as they arrive. The other is a session's own, through its microphone.
 `parec` makes the server work in small blocks too, so `--alone` measures without it.
 """

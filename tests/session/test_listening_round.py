@@ -16,7 +16,7 @@ from pentogame.scene.boards import BOARDS
 from pentogame.session import commands
 from pentogame.session.journal import Journal
 from pentogame.session.protocol import visible_to
-from pentogame.session.replay.seekable_log import SeekableLog
+from pentogame.session.replay.opening import open_session
 from pentogame.session.replay.tracks import marks_of
 from pentogame.session.rounds.listening import MAX_POINTER_SAMPLES, ListeningRound
 from pentogame.speech.loudspeaker import Loudspeaker
@@ -160,5 +160,6 @@ def test_the_export_and_replay_give_the_real_moments(tmp_path):
     reaction = played.responses[0].at - played.onset("sound")
     assert float(trials[0]["rt_description"]) == pytest.approx(reaction)
     assert len(path) == sum(len(each.pointer) for each in log.state.rounds) > 0
-    began = next(mark for mark in marks_of(SeekableLog(log)) if mark.text == "Sound began")
+    marks = marks_of(open_session(SAMPLE).seekable_log)
+    began = next(mark for mark in marks if mark.text == "Sound began")
     assert began.time == pytest.approx(played.onset("sound"))

@@ -78,7 +78,8 @@ def study(folder, environment, shared):
         mirror.refresh()
         stage, current = mirror.state.study.stage, mirror.state.round
         if stage == "consent":
-            mirror.send(commands.Consent(research=True, share_audio=False))
+            participant = Connected(role="participant", host=session.host)
+            participant.send(commands.Consent(research=True, share_audio=False))
         elif stage and stage != "trials":
             mirror.send(commands.Leave(stage=stage))
         elif mirror.state.paused:

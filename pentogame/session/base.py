@@ -9,7 +9,7 @@ from pentogame.session.commands import Command
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.prompter import Prompter
-from pentogame.session.protocol import Gauges, LearntWord
+from pentogame.session.protocol import Gauges, LearntWord, Role
 from pentogame.session.rounds.base import RoundRunner
 from pentogame.session.rounds.computer import ComputerRound
 from pentogame.session.rounds.conversation import resolver_round
@@ -42,7 +42,7 @@ class Session(ABC):
     def hear(self, hearing: Hearing) -> None: ...
 
     @abstractmethod
-    def command(self, command: Command) -> None:
+    def command(self, command: Command, role: Role) -> None:
         """A command that makes no sense now, or in this kind of session, is ignored."""
 
     @abstractmethod

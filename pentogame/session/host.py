@@ -5,6 +5,7 @@ import queue
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
@@ -16,17 +17,19 @@ from pentogame.records.log import Log, event_line
 from pentogame.session.commands import Command
 from pentogame.session.journal import Journal
 from pentogame.session.protocol import (
+    SPEAKER_OF,
     Exchange,
     Gauges,
     LearntWord,
     Reply,
     Request,
     Role,
+    may_send,
     visible_to,
 )
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.status import EarStatus
-from pentogame.words.hearing import Gap, Hearing, Silence, Speech
+from pentogame.words.hearing import Hearing
 from pentogame.words.tokens import Speaker
 
 if TYPE_CHECKING:
@@ -41,6 +44,14 @@ _IDLE_TICK_SECONDS = 0.1  # each waking costs processor time, and any message wa
 _EVENTS_PER_REPLY = 500
 
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Sent:
+    """A command, with the role of the connection that it came by."""
+
+    command: Command
+    role: Role
 
 
 class Setup(Protocol):
@@ -67,7 +78,7 @@ class Host:
         self._setup = setup
         self._on_change = on_change
         self._thread = threading.Thread(target=self._run, name="session", daemon=True)
-        self._inbox: queue.SimpleQueue[Command | Hearing | EarStatus | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[_Sent | Hearing | EarStatus | None] = queue.SimpleQueue()
         self._microphones: dict[Speaker, Microphone] = {}
         self._unpublished: list[tuple[ev.Event, GameState]] = []
         self._prompter: Prompter | None = None
@@ -163,9 +174,9 @@ class Host:
             return _TICK_SECONDS
         return _TICK_SECONDS if self._journal.round.seats.player_picks else _IDLE_TICK_SECONDS
 
-    def _deliver(self, message: Command | Hearing | EarStatus, session: "Session") -> None:
-        if not isinstance(message, Speech | Silence | Gap | EarStatus):
-            session.command(message)
+    def _deliver(self, message: _Sent | Hearing | EarStatus, session: "Session") -> None:
+        if isinstance(message, _Sent):
+            session.command(message.command, message.role)
             return
         microphone = self._microphones[message.by]
         if microphone.closed:
@@ -203,14 +214,15 @@ class Host:
         request = Request.model_validate_json(request_json)
         done = self._acknowledged.get(request.window, 0)
         for command in request.commands[done - request.acknowledged :]:
-            self._inbox.put(command)
+            if may_send(role, command):
+                self._inbox.put(_Sent(command, role))
             done += 1
         self._acknowledged[request.window] = done
         # Read before the events, so that a window never has these without the events before them.
         is_open = self._is_open
         failure = self._failure
         version, learnt = self._learnt
-        told_all = role != "participant"
+        told_all = role not in SPEAKER_OF
         reply = Reply(
             seen=request.seen,
             events=tuple(self._lines[role][request.seen : request.seen + _EVENTS_PER_REPLY]),

@@ -16,10 +16,15 @@ from pentogame.game.round import HIDDEN_TARGET, Round
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import EVENT
 from pentogame.scene.pieces import Piece
+from pentogame.session import commands
 from pentogame.session.commands import Command
+from pentogame.words.tokens import Speaker
 
-Role = Literal["player", "participant", "wizard"]
-"""Whom a window is for. A player or participant describes in some rounds and picks in others."""
+Role = Literal["player", "participant", "partner", "wizard"]
+"""Whom a window is for. All but the wizard describe in some rounds and pick in others."""
+
+SPEAKER_OF: dict[Role, Speaker] = {"participant": "speaker", "partner": "listener"}
+"""The people who take part in a study. The log calls them so, whoever describes in a round."""
 
 Exchange = Callable[[str], str]
 """Takes a `Request` and gives a `Reply`. It never waits for the session."""
@@ -45,6 +50,39 @@ _FOR_PARTICIPANTS = (
 )
 
 
+_PARTICIPANTS_COMMANDS = (
+    commands.Consent,
+    commands.AnswerQuestion,
+    commands.Pick,
+    commands.ReportShown,
+    commands.ReportPointer,
+)
+_WIZARDS_COMMANDS = (
+    commands.Leave,
+    commands.Act,
+    commands.Pause,
+    commands.Undo,
+    commands.Flag,
+    commands.Note,
+    commands.Suggest,
+    commands.Say,
+    commands.SayTyped,
+    commands.ListenIn,
+    commands.Abandon,
+)
+
+
+def may_send(role: Role, command: Command) -> bool:
+    """Nobody consents, answers or picks for another, and only the wizard steers a study."""
+    if role == "player":
+        return True  # a game has no other window
+    if role == "wizard":
+        return isinstance(command, _WIZARDS_COMMANDS)
+    if isinstance(command, commands.Leave):
+        return command.stage in ("questionnaire", "block-questions")
+    return isinstance(command, _PARTICIPANTS_COMMANDS)
+
+
 def visible_to(role: Role, event: ev.Event, state: GameState) -> ev.Event | None:
     """As much of the event as this role may know, if anything. `state` is the one after it."""
     current = state.round
@@ -52,7 +90,7 @@ def visible_to(role: Role, event: ev.Event, state: GameState) -> ev.Event | None
         event = event.model_copy(update={"seed": None})  # it would give away every target
     elif current and _must_find_target(role, current):
         event = _without_target(role, event, current)
-    return _for_participant(event, current) if role == "participant" else event
+    return _for_participant(event, current) if role in SPEAKER_OF else event
 
 
 def _must_find_target(role: Role, current: Round) -> bool:

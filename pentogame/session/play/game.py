@@ -13,6 +13,7 @@ from pentogame.session.play.dealers import dealer_for
 from pentogame.session.play.lexicon import Lexicon
 from pentogame.session.play.profiles import ProfileKeeper
 from pentogame.session.prompter import Prompter
+from pentogame.session.protocol import Role
 from pentogame.words.hearing import Hearing, Speech
 from pentogame.words.language import language_named
 
@@ -57,7 +58,7 @@ class Game(Session):
             reply = read_reply([word.text for word in hearing.words], self._language, asked=False)
             self._obey(reply.intent if reply else None)
 
-    def command(self, command: commands.Command) -> None:
+    def command(self, command: commands.Command, role: Role = "player") -> None:
         assert self._runner
         match command:
             case commands.RoundCommand():

@@ -11,7 +11,7 @@ from pentogame.session import commands
 from pentogame.session.base import Session
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
-from pentogame.session.protocol import Gauges
+from pentogame.session.protocol import Gauges, Role
 from pentogame.session.study.interlude import interlude
 from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.setup import HOW_TO_RESUME
@@ -100,7 +100,7 @@ class StudySession(Session):
             self._runner.listen(hearing)
             self._prompter.voice_response()
 
-    def command(self, command: commands.Command) -> None:
+    def command(self, command: commands.Command, role: Role = "participant") -> None:
         state = self._journal.state
         match command:
             case commands.Leave() if command.stage == self.stage and command.stage in _NEXT_STAGE:

@@ -31,7 +31,10 @@ class Console:
         self.mirror.send(commands.Leave(stage="before-consent"))
         state = self.until(lambda m: m.state.study.stage == "consent")
         assert not state.audio, "nothing is recorded before consent"
-        self.mirror.send(commands.Consent(research=True, share_audio=False))
+        self.mirror.send(commands.Consent(research=False, share_audio=False))  # not the wizard's
+        participant = Mirror(self.live.connect("participant"))
+        participant.send(commands.Leave(stage="after-consent"))  # nor is this theirs
+        participant.send(commands.Consent(research=True, share_audio=False))
         for stage in ("after-consent", "sound-check", "instructions"):
             self.mirror.send(commands.Leave(stage=stage))
         return self.until(lambda m: m.state.round and m.gauges.recording)

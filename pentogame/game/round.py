@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from pentogame.game import events as ev
 from pentogame.game.events import RoundEvent
 from pentogame.scene.pieces import Scene
-from pentogame.words.tokens import PAUSE, Speaker, Token, without_outer_pauses
+from pentogame.words.tokens import MARKS, PAUSE, Speaker, Token, without_outer_pauses
 
 RIGHT_PICK = 1
 WRONG_PICK = -2
@@ -141,7 +141,8 @@ class Round:
     def tokens_of(self, *speakers: Speaker) -> tuple[str, ...]:
         """What these speakers said of the target, without the silence before and after it."""
         describing = (step for step in self.steps if step.use == "describes")
-        return without_outer_pauses([step.token.text for step in describing if step.by in speakers])
+        texts = (step.token.text for step in describing if step.by in speakers)
+        return without_outer_pauses([text for text in texts if text not in MARKS])
 
     @property
     def focus(self) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from pentogame.words.tokens import Token, split_words, spread_over
+from pentogame.words.tokens import PRIVATE, VOICE, Token, split_words, spread_over
 
 # The dots' lengths are not documented. These are the medians of the silences measured in TAKE,
 # which marks pauses in the same way and also has word times.
@@ -14,6 +14,7 @@ _VARIANT = re.compile(r'<?\b[vm]="?([^"<>]*+)"?>?[^<]*+</[vm]?>')
 _TAG = re.compile(r'<?\b[vmp]="?[^"<>]*+"?>?|<[^<>]*+>|<[a-z/]++(?=<)')
 _SPLIT_WORD = re.compile(r"(?<=\w)-[\s.]++-(?=\w)")
 _OTHER_MARKS = re.compile(r"\{F|\{H\b|[{}()+$]")
+_BRACKETED = re.compile(r"(\[[^\[\]]*\]|<[^<>]*>)")
 _DOTS = re.compile(r"(\.{1,3})\.*")
 
 
@@ -26,6 +27,22 @@ def spoken_words(text: str) -> list[str]:
             parts[-1] += "-"
         words += parts
     return words
+
+
+def typed_tokens(text: str) -> list[tuple[str, list[str]]]:
+    """Read a typed transcript: each token's text, with the words that were said for it.
+
+    Words in square brackets become one `PRIVATE` mark. `<voice>` stays, and other tags are dropped.
+    """
+    tokens: list[tuple[str, list[str]]] = []
+    for index, part in enumerate(_BRACKETED.split(text)):
+        if index % 2 == 0:
+            tokens += [(word, [word]) for word in spoken_words(part)]
+        elif part.startswith("["):
+            tokens.append((PRIVATE, spoken_words(part)))
+        elif part.lower() == VOICE:
+            tokens.append((VOICE, []))
+    return tokens
 
 
 def without_markup(text: str) -> str:

@@ -11,7 +11,7 @@ from pentogame.resolve.base import Resolver
 from pentogame.resolve.deciders import steady_hypothesis
 from pentogame.session.journal import Journal
 from pentogame.words.language import language_named
-from pentogame.words.tokens import spoken
+from pentogame.words.tokens import MARKS, spoken
 
 
 class BeliefTracker:
@@ -91,10 +91,11 @@ class BeliefTracker:
 
     def _catch_up(self, resolver: Resolver[Any]) -> None:
         for token in self._journal.round.tokens:
-            resolver.add(token)
+            self._add(resolver, token)
 
     def _add(self, resolver: Resolver[Any], token: str) -> None:
-        resolver.add(token)
+        if token not in MARKS:  # only a layer has marks, and it revokes nothing
+            resolver.add(token)
 
     def _revoke(self, resolver: Resolver[Any]) -> None:
         resolver.revoke()

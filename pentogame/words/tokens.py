@@ -16,7 +16,15 @@ PAUSE_SECONDS = 0.333
 MAX_PAUSES_IN_A_ROW = 30
 MAX_ROUND_TOKENS = 2000
 
+VOICE = "<voice>"
+"""Voiced sound in which no word was made out, such as a filler that the recogniser dropped."""
+PRIVATE = "[private]"
+"""Stands for words that must not be shared, and keeps their time."""
+MARKS = frozenset({VOICE, PRIVATE})
+"""Only a layer holds these. They are neither words nor silence, and no resolver hears them."""
+
 FILLERS = frozenset({"uh", "uhm", "um", "umm", "er", "erm", "eh", "hm", "hmm", "äh", "ähm", "öhm"})
+_GERMAN_WORDS_SPELT_LIKE_FILLERS = frozenset({"um", "er", "eh"})
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'\p{L}+)?|\+")
 
@@ -38,8 +46,12 @@ def split_words(text: str) -> list[str]:
 
 
 def spoken(tokens: Iterable[str]) -> list[str]:
-    """The words alone, without the pauses."""
-    return [token for token in tokens if token != PAUSE]
+    """The words alone, without the pauses and marks."""
+    return [token for token in tokens if token != PAUSE and token not in MARKS]
+
+
+def is_filler(word: str, language: str) -> bool:
+    return word in FILLERS and not (language == "de" and word in _GERMAN_WORDS_SPELT_LIKE_FILLERS)
 
 
 def without_outer_pauses(tokens: Sequence[str]) -> tuple[str, ...]:

@@ -250,5 +250,5 @@ def test_the_samples_of_format_1_still_open(tmp_path):
     assert texts(folder)[0] == "ähm <sil> x"
     layer = Path(shutil.copy(SAMPLES / "corrected-1.json", folder / "corrections"))
     assert texts(folder)[0] == "ähm <sil> rotes kreuz"
-    edit(layer, '"format":1', '"format":2')
-    assert "version 2" in refusal("train", folder, "--out", tmp_path / "m", "--words", "corrected")
+    edit(layer, '"format":1', '"format":3')
+    assert "version 3" in refusal("train", folder, "--out", tmp_path / "m", "--words", "corrected")

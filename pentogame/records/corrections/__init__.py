@@ -1,1 +1,1 @@
-"""Transcripts that were corrected in Praat or ELAN."""
+"""Transcripts beside a log: made by machine, or corrected in replay, Praat or ELAN."""

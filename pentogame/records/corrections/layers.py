@@ -1,4 +1,7 @@
-"""Corrected transcripts, kept as layers beside a session's log, which never changes."""
+"""Better transcripts, kept as layers beside a session's log, which never changes.
+
+Each layer holds all that the one before it did, so the newest is the session's best transcript.
+"""
 
 import hashlib
 import heapq
@@ -7,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Literal
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
@@ -14,15 +18,19 @@ from pentogame.game.events import Frozen
 from pentogame.game.round import Round
 from pentogame.game.state import state_after
 from pentogame.records.corrections.word_errors import WordErrors, count_errors
-from pentogame.records.folders import natural_order
 from pentogame.records.log import Log
 from pentogame.storage import read_record
-from pentogame.words.tokens import Speaker, Token, spoken
+from pentogame.words.tokens import PAUSE, PRIVATE, Speaker, Token, spoken
 
-LAYER_FORMAT = 1
+LAYER_FORMAT = 2
 LAYERS_FOLDER = "corrections"
 
-_LAYER_NAME = re.compile(r"corrected-\d+")
+LayerKind = Literal["corrected", "transcribed"]
+"""Whether a person or `transcribe` made the layer. Both kinds share one run of numbers."""
+Method = Literal["live", "machine", "partly checked", "checked"]
+"""How a round's words were made."""
+
+_LAYER_NAME = re.compile(r"(corrected|transcribed)-\d+")
 _WORD_EVENTS = (ev.TokenAdded, ev.TokenRevoked, ev.TokensCommitted, ev.BeliefChanged)
 
 
@@ -39,6 +47,31 @@ class LayerSource(Frozen):
     sha256: str
 
 
+class Span(Frozen):
+    """A stretch of one speaker's sound, on the session's clock."""
+
+    start: float
+    end: float
+    by: Speaker = "speaker"
+
+    def holds(self, heard: LayerToken) -> bool:
+        token = heard.token
+        if heard.by != self.by or token.start is None or token.end is None:
+            return False
+        return self.start <= (token.start + token.end) / 2 <= self.end
+
+
+class Origin(Frozen):
+    """How a round's words were made."""
+
+    machine: str | None = None
+    """The model that heard the round again. With none, unchecked words are the live ones."""
+    checked: tuple[Span, ...] = ()
+    """What a person has checked in replay."""
+    checked_whole: bool = False
+    """The round came back from Praat or ELAN."""
+
+
 class Layer(Frozen):
     format: int = LAYER_FORMAT
     session: str
@@ -46,7 +79,23 @@ class Layer(Frozen):
     made: str
     sources: tuple[LayerSource, ...]
     rounds: dict[int, tuple[LayerToken, ...]]
-    """The tokens of each round that was checked, changed or not. Others keep their raw words."""
+    """The tokens of each round that was checked or heard again. Others keep their raw words."""
+    origins: dict[int, Origin] | None = None
+    """A round that is not listed here was checked whole, and never heard again."""
+
+    def origin(self, number: int) -> Origin:
+        return (self.origins or {}).get(number) or Origin(checked_whole=number in self.rounds)
+
+    def method(self, number: int) -> Method:
+        origin = self.origin(number)
+        if origin.checked_whole:
+            return "checked"
+        if not origin.checked:
+            return "machine" if origin.machine else "live"
+        said = (heard for heard in self.rounds.get(number, ()) if heard.token.text != PAUSE)
+        if all(any(span.holds(heard) for span in origin.checked) for heard in said):
+            return "checked"
+        return "partly checked"
 
 
 def session_key(log: Log) -> str:
@@ -63,7 +112,11 @@ def session_key(log: Log) -> str:
 def layers_of(folder: Path) -> list[str]:
     """Return the names of a session's layers, the newest last."""
     names = (path.stem for path in (folder / LAYERS_FOLDER).glob("*.json"))
-    return sorted(filter(_LAYER_NAME.fullmatch, names), key=natural_order)
+    return sorted(filter(_LAYER_NAME.fullmatch, names), key=lambda name: (layer_number(name), name))
+
+
+def layer_number(name: str) -> int:
+    return int(name.rpartition("-")[2])
 
 
 def read_layer(log: Log, name: str) -> Layer:
@@ -73,6 +126,8 @@ def read_layer(log: Log, name: str) -> Layer:
         raise InputError(f"{path}: it corrects another session")
     if unknown := layer.rounds.keys() - {played.number for played in log.state.rounds}:
         raise InputError(f"{path}: it corrects round {min(unknown)}, which the log does not hold")
+    if wordless := (layer.origins or {}).keys() - layer.rounds.keys():
+        raise InputError(f"{path}: damaged: round {min(wordless)} has an origin and no words")
     computer_rounds = {
         played.number for played in log.state.rounds if not played.seats.player_describes
     }
@@ -82,18 +137,35 @@ def read_layer(log: Log, name: str) -> Layer:
     return layer
 
 
+def newest_layer(log: Log) -> Layer | None:
+    names = layers_of(log.folder)
+    return read_layer(log, names[-1]) if names else None
+
+
+def private_spans(layer: Layer) -> list[Span]:
+    """Return the times of the words that are marked as private, apart from untimed ones."""
+    return [
+        Span(start=each.token.start, end=each.token.end, by=each.by)
+        for heard in layer.rounds.values()
+        for each in heard
+        if each.token.text == PRIVATE
+        and each.token.start is not None
+        and each.token.end is not None
+    ]
+
+
 def layer_tokens(played: Round) -> tuple[LayerToken, ...]:
     """Return a round's words and pauses, as a layer would hold them."""
     return tuple(LayerToken(token=step.token, t=step.heard_at, by=step.by) for step in played.steps)
 
 
 def word_errors(log: Log, name: str) -> WordErrors:
-    """Count the raw log's word errors against a layer, in the rounds that the layer covers."""
-    corrected = read_layer(log, name).rounds
+    """Count the raw log's word errors against a layer, in the rounds that a person has checked."""
+    layer = read_layer(log, name)
     total = WordErrors()
     for played in log.state.rounds:
-        if played.number in corrected:
-            corrected_words = spoken(heard.token.text for heard in corrected[played.number])
+        if layer.method(played.number) == "checked":
+            corrected_words = spoken(heard.token.text for heard in layer.rounds[played.number])
             total += count_errors(spoken(played.tokens), corrected_words)
     return total
 

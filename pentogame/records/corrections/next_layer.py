@@ -11,11 +11,14 @@ from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import (
     LAYERS_FOLDER,
     Layer,
+    LayerKind,
     LayerSource,
     LayerToken,
+    Origin,
+    layer_number,
     layer_tokens,
     layers_of,
-    read_layer,
+    newest_layer,
     session_key,
     with_layer,
     with_newest_layer,
@@ -97,8 +100,8 @@ def next_layer(
 
     `readings` holds the words of each corrected file, by the number of its recording.
     """
-    names = layers_of(log.folder)
-    earlier = read_layer(log, names[-1]).rounds if names else {}
+    before = newest_layer(log) or empty_layer(log)
+    earlier = before.rounds
     words = _words_by_round(with_newest_layer(log), readings)
     rounds = dict(earlier)
     unheard = unheard_stretches(log)
@@ -117,14 +120,19 @@ def next_layer(
                     f"and a round holds at most {MAX_ROUND_TOKENS:,}"
                 )
             rounds[raw.number] = with_pauses(said, layer_tokens(raw), unheard)
-    if rounds == earlier:
+    origins = {
+        number: Origin(machine=origin.machine, checked_whole=True) if number in words else origin
+        for number, origin in (before.origins or {}).items()
+    }
+    if rounds == earlier and origins == (before.origins or {}):
         return None
-    return Layer(
-        session=session_key(log),
-        made=datetime.now().astimezone().isoformat(timespec="seconds"),
-        sources=tuple(sources),
-        rounds=dict(sorted(rounds.items())),
-    )
+    changes = {"sources": tuple(sources), "rounds": dict(sorted(rounds.items()))}
+    return empty_layer(log).model_copy(update={**changes, "origins": origins or None})
+
+
+def empty_layer(log: Log) -> Layer:
+    made = datetime.now().astimezone().isoformat(timespec="seconds")
+    return Layer(session=session_key(log), made=made, sources=(), rounds={})
 
 
 def reverted_rounds(log: Log, layer: Layer) -> list[int]:
@@ -137,13 +145,12 @@ def reverted_rounds(log: Log, layer: Layer) -> list[int]:
     ]
 
 
-def save_layer(folder: Path, layer: Layer) -> str:
+def save_layer(folder: Path, layer: Layer, kind: LayerKind = "corrected") -> str:
     """Save the layer under the next number, which a lock keeps other programs from taking."""
     layers = folder / LAYERS_FOLDER
     try:
         with file_lock(layers / ".lock", timeout=20):
-            numbers = [int(name.rpartition("-")[2]) for name in layers_of(folder)]
-            name = f"corrected-{max(numbers, default=0) + 1}"
+            name = f"{kind}-{max(map(layer_number, layers_of(folder)), default=0) + 1}"
             replace_file(layers / f"{name}.json", layer.model_dump_json(exclude_none=True).encode())
     except OSError as error:
         raise InputError(f"{layers}: cannot write there: {error.strerror}") from error

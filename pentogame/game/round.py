@@ -323,7 +323,7 @@ def _committed(steps: tuple[Step, ...], event: ev.TokensCommitted) -> tuple[Step
 def _with_belief(current: Round, belief: Belief) -> Round:
     if len(belief) != len(current.scene.pieces):
         raise ValueError("its belief does not have one number for each piece")
-    if current.turns and current.turns[-1].start == len(current.steps):
+    if current.converses and current.turns and current.turns[-1].start == len(current.steps):
         return replace(
             current, turns=(*current.turns[:-1], replace(current.turns[-1], belief=belief))
         )

@@ -6,6 +6,7 @@ from itertools import dropwhile, groupby, pairwise, takewhile
 
 from pentogame.describe.parsing import LONGEST_NAME, NounPhrase, Parser, plain_stretches
 from pentogame.describe.repertoire import Part, Repertoire
+from pentogame.resolve.default.unknown_words import everyday_colours
 from pentogame.words.language import Phrase
 
 _MOST_LETTERS = 40
@@ -23,6 +24,8 @@ class OwnWords:
         self._blank = repertoire.blank
         self._stock = {word for chunk in repertoire.chunks for word in chunk.words}
         self._colours = {chunk.words for chunk in repertoire.chunks if chunk.role == "colour"}
+        if not self._grammar.bare_endings:  # the shades are English, and take no ending
+            self._colours |= {(shade,) for shade in everyday_colours()}
 
     def parts(self, tokens: Sequence[str]) -> list[Part]:
         """The names and colours in one description, those likeliest to be meant first."""

@@ -10,6 +10,7 @@ from pentogame.resolve.base import Array
 from pentogame.resolve.default.background import Background, item_units
 from pentogame.resolve.default.features import COLOUR, PLACE, POSE, SHAPE, SIZE
 from pentogame.resolve.default.units import kind_of, own_units
+from pentogame.resolve.default.unknown_words import everyday_colours
 from pentogame.words.language import Phrase
 
 Topic = Literal["shape", "colour", "size", "place"]
@@ -40,7 +41,7 @@ class Senses:
 
     def _topics(self, word: str) -> tuple[Topic, ...]:
         """The word's topics, strongest first: shape and place for "corner", none for "please"."""
-        meaning = self.background.meaning(own_units(word))
+        meaning = self.background.meaning(own_units(word)) + self._borrowed_colour((word,))
         strengths = {
             topic: float(np.linalg.norm(meaning[mask])) for topic, mask in self._masks.items()
         }
@@ -64,5 +65,15 @@ class Senses:
         # A phrase is seldom the start of a description, so nothing is assumed to precede it.
         items[:1] = [replace(first, previous="") for first in items[:1]]
         units = [unit for item in items for unit in item_units(item)]
-        weights: Array = self.background.meaning(units) * self._masks[topic]
+        meaning = self.background.meaning(units) + self._borrowed_colour(words)
+        weights: Array = meaning * self._masks[topic]
         return weights
+
+    def _borrowed_colour(self, words: Phrase) -> Array:
+        """Without it, "crimson" would pass for a name."""
+        total = np.zeros(len(self._masks["colour"]), np.float32)
+        for word in everyday_colours().keys() & words:
+            borrowed = self.background.borrowed_meaning(word)
+            if borrowed is not None:
+                total += borrowed
+        return total

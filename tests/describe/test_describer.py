@@ -94,7 +94,7 @@ def test_a_colour_that_all_pieces_have_goes_unsaid():
         ("en", "the spaceship on top straight line on left", "the spaceship"),
         ("en", "the zorblat next to the blue cross", "the zorblat"),
         ("de", "nimm das Raumschiff bitte", "das Raumschiff"),
-        ("de", "ein fliegender Teppich", "der fliegende Teppich"),
+        ("de", "ein fliegender Teppich", "der graue fliegende Teppich"),
     ],
 )
 def test_one_use_of_a_name_is_enough(language, told, answer):

@@ -30,6 +30,7 @@ def turned(shape):
 @pytest.mark.parametrize(
     ("language", "text", "piece"),
     [
+        ("en", "the maroon cross", "red-X"),
         ("en", "same colour as the L", "green-I"),
         ("en", "shaped like the red cross but blue", "blue-X"),
         ("en", "the twin of the blue T", "red-T"),

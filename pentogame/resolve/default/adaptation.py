@@ -29,7 +29,6 @@ from pentogame.resolve.default.items import Item, Items
 from pentogame.resolve.default.memory import Memory, looks_of
 from pentogame.resolve.default.roles import hindsight
 from pentogame.resolve.default.units import kind_of
-from pentogame.resolve.default.unknown_words import RARE_FREQUENCY
 from pentogame.scene.pieces import Scene
 
 _LEARNING_RATE = 0.08
@@ -75,12 +74,10 @@ class Adaptation:
         new_pair = is_judged and pair not in background.units and not self.memory.has_heard(pair)
         unknown = False
         if is_judged and not item.context:
-            frequency = background.word_frequency(word)
-            unknown = not frequency and word not in self._shifts
-            if frequency < RARE_FREQUENCY and background.borrowing:
-                borrowed = background.borrowing.meaning(word)
-                if borrowed is not None:
-                    meaning += (1 - frequency / RARE_FREQUENCY) * borrowed
+            unknown = not background.word_frequency(word) and word not in self._shifts
+            borrowed = background.borrowed_meaning(word)
+            if borrowed is not None:
+                meaning += borrowed
         by_aspect = (background.membership * meaning) @ view.features.T
         if item.count:
             by_aspect += _worked_out(item, view)

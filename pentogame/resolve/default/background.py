@@ -11,13 +11,20 @@ from pentogame.resolve.default.features import ASPECTS, COLOUR, POSE, SHAPE, SIZ
 from pentogame.resolve.default.items import Item
 from pentogame.resolve.default.phrases import CueReader
 from pentogame.resolve.default.units import own_units, word_units
-from pentogame.resolve.default.unknown_words import RARE_FREQUENCY, Borrowing, Spelling
+from pentogame.resolve.default.unknown_words import (
+    RARE_FREQUENCY,
+    Borrowing,
+    Spelling,
+    everyday_colours,
+)
 from pentogame.words.vectors import WordVectors
 
 # A word lends its meaning if its weights have this norm. Nobody coins a word for a place.
 _LEAST_MEANING_TO_LEND = 0.7
 _LENT_ASPECTS = [SHAPE, POSE, COLOUR, SIZE]
 _ROUNDS_TO_LEND = 2
+# A colour has many weights, so "crimson" needs more rounds than a noun before it means much.
+_RARE_FOR_A_COLOUR = 0.01
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,18 @@ class Background:
         meanings *= self.membership[_LENT_ASPECTS].sum(axis=0)
         telling = np.flatnonzero(np.linalg.norm(meanings, axis=1) >= _LEAST_MEANING_TO_LEND)
         return Borrowing([words[row] for row in telling], meanings[telling], self.vectors)
+
+    def borrowed_meaning(self, word: str) -> Array | None:
+        """What a rare word takes from words of like meaning. The rarer it is, the more."""
+        if not self.borrowing:
+            return None
+        frequency = self.word_frequency(word)
+        everyday_word = everyday_colours().get(word)
+        if everyday_word and frequency < _RARE_FOR_A_COLOUR:
+            colour: Array = self.meaning(own_units(everyday_word)) * self.membership[COLOUR]
+            return (1 - frequency / _RARE_FOR_A_COLOUR) * colour
+        meaning = self.borrowing.meaning(word) if frequency < RARE_FREQUENCY else None
+        return None if meaning is None else (1 - frequency / RARE_FREQUENCY) * meaning
 
     def _word_frequencies(self) -> dict[str, float]:
         words = ((unit.removeprefix("word "), row) for unit, row in self.units.items())

@@ -1,11 +1,13 @@
 """Words that training has not seen: a slip is mended, and a real word borrows a meaning."""
 
+import tomllib
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import jellyfish
 import numpy as np
 
+from pentogame.locations import ASSETS
 from pentogame.resolve.base import Array
 from pentogame.words.vectors import WordVectors
 
@@ -98,6 +100,13 @@ def _abbreviates(typed: str, meant: str) -> bool:
         elif index == 0 or not (letter in _VOWELS or letter == meant[index - 1]):
             return False
     return position == len(typed)
+
+
+@cache
+def everyday_colours() -> dict[str, str]:
+    """The everyday word for each rarer shade: "red" for "crimson"."""
+    table = tomllib.loads((ASSETS / "languages" / "shades.toml").read_text(encoding="utf-8"))
+    return {shade: colour for colour, shades in table.items() for shade in shades.split()}
 
 
 class Borrowing:

@@ -2,8 +2,8 @@
 
 import time
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -47,6 +47,15 @@ def centre_of(board, piece):
     scene = board.picture.scene
     path = piece_path(scene.family, scene.piece(piece), playing_area(board.square()))
     return path.boundingRect().center().toPoint()
+
+
+def send_mouse(window, kind, point, button=Qt.MouseButton.NoButton):
+    """QTest makes up its events' time stamps, and these need true ones."""
+    held = button if kind == QEvent.Type.MouseButtonPress else Qt.MouseButton.NoButton
+    on_screen = window.mapToGlobal(point)
+    event = QMouseEvent(kind, point, on_screen, button, held, Qt.KeyboardModifier.NoModifier)
+    event.setTimestamp(round(time.perf_counter() * 1000))
+    QApplication.sendEvent(window.windowHandle(), event)
 
 
 class Experimenter:
@@ -129,6 +138,17 @@ class Experimenter:
     def click_piece(self, piece):
         board = self.console.board
         QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=centre_of(board, piece))
+
+    def point_and_click(self, piece):
+        """As the participant."""
+        window = self.participant
+        board = window.trial.board
+        goal = board.mapTo(window, centre_of(board, piece))
+        for step in range(10, -1, -1):
+            send_mouse(window, QEvent.Type.MouseMove, goal + QPoint(step * step, 8 * step))
+            wait(0.015)
+        for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+            send_mouse(window, kind, goal, Qt.MouseButton.LeftButton)
 
     def pick_target(self):
         press(self.key_of(self.round.target), "Return")

@@ -1,42 +1,17 @@
 """The participant listens and clicks, in the real windows."""
 
-import time
-
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QApplication
 
 from pentogame.ui.study.participant.timed_board import InputClock
 from pentogame.ui.study.participant.window import CHORD
-from tests.support.experimenter import centre_of, press, until, wait
+from tests.support.experimenter import press, until
 
 TRIALS = """target,pieces,description,sound
 red X,red X|blue T|green L,the red cross,tone.wav
 blue T,red X|blue T|green L,The blue one,
 """
-
-
-def send_mouse(window, kind, point, button=Qt.MouseButton.NoButton):
-    """QTest makes up its events' time stamps, and these need true ones."""
-    held = button if kind == QEvent.Type.MouseButtonPress else Qt.MouseButton.NoButton
-    on_screen = window.mapToGlobal(point)
-    event = QMouseEvent(kind, point, on_screen, button, held, Qt.KeyboardModifier.NoModifier)
-    event.setTimestamp(round(time.perf_counter() * 1000))
-    QApplication.sendEvent(window.windowHandle(), event)
-
-
-def click_piece(you, piece):
-    window = you.participant
-    board = window.trial.board
-    goal = board.mapTo(window, centre_of(board, piece))
-    for step in range(10, -1, -1):
-        send_mouse(window, QEvent.Type.MouseMove, goal + QPoint(step * step, 8 * step))
-        wait(0.015)
-    for kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
-        send_mouse(window, kind, goal, Qt.MouseButton.LeftButton)
 
 
 def test_a_sound_and_a_text_are_timed_and_a_paused_trial_begins_again(lab, tmp_path):
@@ -51,14 +26,14 @@ def test_a_sound_and_a_text_are_timed_and_a_paused_trial_begins_again(lab, tmp_p
     until(lambda: view.board.fixating)
     until(lambda: you.round.choices)
     assert not view.description.instalments and not you.round.target
-    click_piece(you, "red X")
+    you.point_and_click("red X")
     until(lambda: you.round.number == 2 and you.round.choices)
     press(CHORD)
     until(lambda: you.console.isEnabled() and you.window.isActiveWindow())
     press("Space")
     until(lambda: you.round.number == 3 and you.round.choices)
     assert view.description.instalments == ["The blue one"]
-    click_piece(you, "green L")
+    you.point_and_click("green L")
     you.reaches("before-questionnaire")
     heard, paused, read = you.logged.rounds
     assert [heard.outcome, paused.outcome, read.outcome] == ["found", "interrupted", "missed"]

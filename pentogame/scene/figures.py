@@ -111,9 +111,9 @@ class Figures:
             raise InputError(f"{copy}: cannot copy the figures: {error.strerror}") from error
 
 
-def read_figures(folder: Path) -> Figures:
+def read_figures(folder: Path, only_svg: bool = False) -> Figures:
     """Large bitmaps take long the first time, so a window calls this on another thread."""
-    paths = _paths_by_name(folder)
+    paths = _paths_by_name(folder, only_svg)
     figures: dict[str, _Figure] = {}
     size = 0
     for name, figure in zip(paths, _read_each(folder, paths), strict=True):
@@ -139,7 +139,8 @@ def read_figures(folder: Path) -> Figures:
     if originals.pictures:
         other_files[_ORIGINALS_NAME] = originals.model_dump_json(indent=1).encode() + b"\n"
     aliases: Mapping[str, tuple[str, ...]] = {}
-    if tables := [path for path in _files(folder) if path.name.lower() == TABLE_NAME]:
+    tables = [path for path in _files(folder) if path.name.lower() == TABLE_NAME]
+    if tables and not only_svg:
         other_files[TABLE_NAME], aliases = read_aliases(tables[0], paths, _SUFFIXES)
     return Figures(
         folder,
@@ -156,9 +157,20 @@ def figures_in(folder: Path) -> Figures | None:
     return read_figures(folder / _COPY_FOLDER) if (folder / _COPY_FOLDER).is_dir() else None
 
 
-def _paths_by_name(folder: Path) -> dict[str, Path]:
-    """In the order of the names."""
+def bitmaps_beside_an_svg_set(folder: Path) -> int:
+    """How many bitmaps lie in a folder whose SVG files alone would make a set."""
     paths = _figure_files(folder)
+    svg_count = sum(map(_is_svg, paths))
+    return len(paths) - svg_count if svg_count >= 2 else 0
+
+
+def _is_svg(path: Path) -> bool:
+    return path.suffix.lower() == ".svg"
+
+
+def _paths_by_name(folder: Path, only_svg: bool) -> dict[str, Path]:
+    """In the order of the names."""
+    paths = [path for path in _figure_files(folder) if _is_svg(path) or not only_svg]
     if not 2 <= len(paths) <= MAX_PIECES:
         noun = "picture" if len(paths) == 1 else "pictures"
         raise InputError(
@@ -189,7 +201,7 @@ def _read_each(folder: Path, paths: Mapping[str, Path]) -> Iterator[_Figure]:
 
 
 def _read_figure(path: Path, copied: _Original | None) -> _Figure:
-    if path.suffix.lower() == ".svg":
+    if _is_svg(path):
         return _Figure(*read_svg(path))
     if copied:
         content = read_bytes(path, bitmaps.MAX_BYTES)

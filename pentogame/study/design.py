@@ -7,7 +7,13 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
-from pentogame.scene.figures import FIGURES_BOARD, MAX_ON_BOARD
+from pentogame.scene.figures import (
+    FIGURES_BOARD,
+    MAX_ON_BOARD,
+    Figures,
+    bitmaps_beside_an_svg_set,
+    read_figures,
+)
 from pentogame.study.trial_list.rows import TrialList
 from pentogame.study.values import (
     Delay,
@@ -156,6 +162,18 @@ class Study(_Section):
         study = self.model_copy()
         study._trial_list = trial_list
         return study
+
+    @property
+    def ignored_bitmaps(self) -> int:
+        """Format 1 knew only SVG, so a stray bitmap must not change what such a study deals."""
+        if self.format > 1 or self.trials.file or not self.figures:
+            return 0
+        return bitmaps_beside_an_svg_set(self.figures)
+
+    def read_figures(self) -> Figures:
+        """For a study that names a folder of them."""
+        assert self.figures
+        return read_figures(self.figures, only_svg=self.ignored_bitmaps > 0)
 
     def block_entry(self, entry: int | None) -> BlockSettings:
         """Return the [[blocks]] entry that a stage names."""

@@ -9,7 +9,7 @@ from random import Random
 
 from pentogame.game.events import Partner, Trial
 from pentogame.scene.boards import BOARDS, Board
-from pentogame.scene.figures import FIGURES_BOARD, read_figures
+from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.dealing import deal_blocks, deal_practice
 from pentogame.study.design import BlockSettings, Condition, Study
@@ -43,7 +43,7 @@ class PlannedTrial:
 def study_boards(study: Study) -> dict[str, Board]:
     boards = dict(BOARDS)
     if study.figures:
-        figures = read_figures(study.figures)
+        figures = study.read_figures()
         count = study.figure_count or min(_USUAL_FIGURE_COUNT, len(figures.names))
         boards[FIGURES_BOARD] = figures.board(count)
     return {name: boards[name] for name in study.boards}

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
@@ -11,6 +12,7 @@ from pentogame.study.design import Condition, Prompt, Question, Study, Texts, Tr
 from pentogame.study.file.reading import read_study
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import default_texts, interface_texts, labels
+from tests.support.command import pentogame
 from tests.support.paths import SAMPLES
 from tests.support.studies import write_study
 
@@ -177,3 +179,17 @@ def test_the_reference_names_every_key():
         for k in kind.model_fields
     }
     assert {key for key in keys if not re.search(rf"`\[*{key}\]*`", page)} == set()
+
+
+def test_a_bitmap_beside_the_figures_changes_no_study_of_format_1(tmp_path):
+    folder = shutil.copytree(SAMPLES / "figures-1", tmp_path / "own")
+
+    def preview(version):
+        path = write_study(tmp_path, format=version, figures="own", boards=None)
+        return pentogame("study", "preview", path, "--json")
+
+    before = preview(1).out
+    Image.new("RGB", (8, 8), "red").save(folder / "overview.png")
+    assert preview(1).out == before and "only its SVG" in preview(1).err
+    assert "overview" in preview(2).out and "SVG" not in preview(2).err
+    assert "format = 1 to show only" in preview(None).err

@@ -67,6 +67,11 @@ def test_an_example_is_copied_whole_and_overwrites_nothing(tmp_path, monkeypatch
     assert "trials.csv: it is there" in refusal("study", "new", copy, "--example", "listed")
 
 
+def test_a_slip_in_a_blocks_name_is_pointed_out(tmp_path):
+    path = listed(tmp_path, "target,pieces,block\nX,X|T,test 1\nT,X|T,test1\n")
+    assert "'test 1' and 'test1' run as two blocks" in pentogame("study", "preview", path).err
+
+
 def test_a_german_spreadsheets_file_means_the_same(tmp_path):
     plain = shown(listed(tmp_path, "target,pieces,delay,wrong_pick\nX,X|T,1.5,yes\n"))
     saved = "\ufeffVersuch;;;\r\nTarget;Pieces;Delay;Wrong pick;\r\n;;;\r\n x ;X | T;1,5;WAHR;\r\n"

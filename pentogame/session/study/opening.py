@@ -10,7 +10,6 @@ from pentogame.game import events as ev
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import LOG_NAME, Log, read_log
 from pentogame.resolve.stored import StoredModel, load_model
-from pentogame.scene.figures import read_figures
 from pentogame.session.host import Host
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
@@ -86,7 +85,7 @@ def _listen(host: Host, journal: Journal, study: Study, device: str | None) -> M
 
 def _load_models(study: Study) -> dict[str, StoredModel]:
     """By family of pieces. A wizard needs none, so one that does not exist is left out."""
-    figures = read_figures(study.figures) if study.figures else None
+    figures = study.read_figures() if study.figures else None
     missing = set(families_without_model(study))
     return {
         family: load_model(study.resolver, family, study.language, study.model, figures)
@@ -129,7 +128,7 @@ def _open_journal(
         if study.trial_list:
             replace_file(folder / TRIALS_COPY, study.trial_list.content)
         if study.figures:
-            read_figures(study.figures).copy_to(folder)
+            study.read_figures().copy_to(folder)
     except OSError as error:
         raise InputError(f"{folder}: cannot record there: {error.strerror}") from error
     journal = host.open_journal(folder)

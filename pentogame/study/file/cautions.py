@@ -1,9 +1,11 @@
 """What is allowed in a study file, but may not be what its author meant."""
 
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
 from pentogame.errors import InputError
+from pentogame.scene.figures import bitmaps_beside_an_svg_set
 from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
 from pentogame.study.file.rules import families_without_model
@@ -19,6 +21,13 @@ _DRAWING_KEYS = ("practice", "main", "repeats", "same_pieces")
 
 def cautions(study: Study) -> Iterator[str]:
     yield from _text_cautions(study)
+    if study.ignored_bitmaps:
+        yield "a study of format 1 shows only its SVG figures. For the others too, set format = 2"
+    elif _may_predate_bitmaps(study):
+        yield (
+            "the PNG, JPEG and WebP files among the figures are shown too. Set format = 2 if that "
+            "is meant, or format = 1 to show only the SVG files"
+        )
     if study.trial_list:
         yield from _list_cautions(study, study.trial_list)
     elif study.swaps_roles and not _shares_a_target(study):
@@ -45,6 +54,12 @@ def cautions(study: Study) -> Iterator[str]:
         yield f"no resolver model knows {family} pieces in this language: no suggestions for them"
 
 
+def _may_predate_bitmaps(study: Study) -> bool:
+    if "format" in study.model_fields_set or study.trial_list or not study.figures:
+        return False
+    return bitmaps_beside_an_svg_set(study.figures) > 0
+
+
 def _list_cautions(study: Study, listed: TrialList) -> Iterator[str]:
     unused = [key for key in _DRAWING_KEYS if key in study.trials.model_fields_set]
     if unused:
@@ -52,6 +67,12 @@ def _list_cautions(study: Study, listed: TrialList) -> Iterator[str]:
     for heading in listed.trials[0].item:
         if close := nearest(heading, COLUMNS):
             yield f"the column {heading!r} only goes to the export. Did you mean {close!r}?"
+    by_letters: dict[str, str] = {}
+    for name in dict.fromkeys(trial.block for trial in listed.trials):
+        letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+        twin = by_letters.setdefault(letters, name)
+        if twin != name:
+            yield f"{twin!r} and {name!r} run as two blocks. If they are one, spell them alike"
     plans = [schedule(study, number) for number in range(1, listed.list_count + 1)]
     for one, other in (pair for plan in plans for pair in pairwise(plan)):
         if one.target == other.target:

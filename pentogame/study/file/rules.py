@@ -9,7 +9,7 @@ from pentogame.errors import InputError
 from pentogame.game.state import CONVERSATION_LANGUAGES
 from pentogame.locations import COMMAND
 from pentogame.resolve.manifest import model_folder, needs_no_training, read_manifest
-from pentogame.scene.figures import FIGURES_BOARD, read_figures
+from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.study.design import Question, Study
 from pentogame.study.file.complaints import unknown_key
 from pentogame.study.file.source import Fault, Key
@@ -119,7 +119,7 @@ def check_figures(study: Study) -> None:
     if FIGURES_BOARD not in study.boards and not study.trials.file:
         raise Fault(("figures",), f'no board shows them. Add "{FIGURES_BOARD}" to boards')
     with blaming("figures"):
-        figures = read_figures(study.figures)
+        figures = study.read_figures()
     if study.figure_count and study.figure_count > len(figures.names):
         cause = f"it is {study.figure_count}, and the folder has only {len(figures.names)} figures"
         raise Fault(("figure_count",), cause)
@@ -227,9 +227,7 @@ def _check_describers(study: Study) -> None:
 def families_without_model(study: Study) -> Iterator[str]:
     for family in families(study):
         # With no names it knows nothing yet, which is of no use beside a wizard.
-        is_of_use = study.figures and (
-            study.resolver_listens or read_figures(study.figures).aliases
-        )
+        is_of_use = study.figures and (study.resolver_listens or study.read_figures().aliases)
         if is_of_use and needs_no_training(study.resolver, family, study.model):
             continue
         try:

@@ -11,7 +11,7 @@ from pentogame.cells import Row, Sheet, read_sheet
 from pentogame.errors import InputError
 from pentogame.game.events import Stimulus
 from pentogame.scene.boards import BOARDS
-from pentogame.scene.figures import MAX_ON_BOARD, read_figures
+from pentogame.scene.figures import MAX_ON_BOARD
 from pentogame.scene.pieces import Piece
 from pentogame.study.design import MAX_FIXATION, MAX_PREVIEW, MAX_TRIALS, Study
 from pentogame.study.lists import random_for
@@ -131,7 +131,7 @@ class _Reader:
         self._declared = tuple(conditions)
         self._spellings = {("condition", name.casefold()): name for name in conditions}
         families = {BOARDS[name].family for name in study.boards if name in BOARDS}
-        figures = read_figures(study.figures) if study.figures else None
+        figures = study.read_figures() if study.figures else None
         self._names = PieceNames(figures, "tangram" if families == {"tangram"} else "pentomino")
         self._find = cache(self._names.find)
         self._check_sound = cache(check_stimulus)

@@ -1,6 +1,5 @@
 """Warns of a study's figures that come out blank, which only drawing them can show."""
 
-from pentogame.scene.figures import read_figures
 from pentogame.study.design import Study
 from pentogame.ui.widgets.board.figures import blank_figures
 
@@ -8,7 +7,7 @@ _MOST_NAMED = 5
 
 
 def blank_figures_caution(study: Study) -> str | None:
-    blank = blank_figures(read_figures(study.figures)) if study.figures else []
+    blank = blank_figures(study.read_figures()) if study.figures else []
     if not blank:
         return None
     files = ", ".join(f"{name}.svg" for name in blank[:_MOST_NAMED])

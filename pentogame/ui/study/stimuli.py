@@ -15,7 +15,7 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.state import state_after
 from pentogame.scene.boards import PALETTE
-from pentogame.scene.figures import Figures, read_figures
+from pentogame.scene.figures import Figures
 from pentogame.scene.pieces import Piece
 from pentogame.storage import replace_file
 from pentogame.study.design import Study
@@ -125,7 +125,7 @@ def _prepare(study: Study) -> Figures | None:
         flags = ["-platform", "offscreen"] if sys.platform == "linux" else []
         QLoggingCategory.setFilterRules("default.warning=false")  # of what it lacks off screen
         apply_theme(QApplication(["pentogame", *flags]), LIGHT)
-    figures = read_figures(study.figures) if study.figures else None
+    figures = study.read_figures() if study.figures else None
     if figures:
         register_figures(figures)
     return figures

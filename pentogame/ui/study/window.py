@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QStackedWidget
 from pentogame.errors import InputError
 from pentogame.game.events import PARTICIPANTS_STAGES
 from pentogame.records.log import read_log
-from pentogame.scene.figures import read_figures
 from pentogame.session.commands import Leave, Pause
 from pentogame.session.host import Host
 from pentogame.session.study.setup import StudySetup
@@ -234,7 +233,7 @@ class StudyWindow(QStackedWidget):
 def _read(path: Path) -> StudyFile:
     file = read_study(path)
     if file.study.figures:
-        register_figures(read_figures(file.study.figures))
+        register_figures(file.study.read_figures())
     return file
 
 

@@ -98,9 +98,7 @@ def compare(board, rounds):
 
 def main():
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 200
-    print(
-        f"{'':16} {'Turns':>6} {'Alone':>6} {'Ratio':>6} {'Wrong picks a round':>20} {'Unfinished':>11}"
-    )
+    print(f"{'':16} {'Turns':>6} {'Alone':>6} {'Ratio':>6} {'Wrong picks a round':>20}  Unfinished")
     for board in BOARDS:
         games = compare(board, rounds)
         real, alone = (fmean(turns for _, turns in each) for each in games)

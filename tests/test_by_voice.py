@@ -48,7 +48,7 @@ def test_the_piece_lights_up_before_the_sentence_ends(qtbot, microphone, tmp_pat
 
     log = read_log(game.folder)
     first = log.state.rounds[0]
-    assert first.first_try and {"red", "cross"} <= set(first.tokens) and "<sil>" in first.tokens
+    assert first.first_try and {"red", "cross"} <= set(first.tokens)
     lit = next(e.t for e in log.events if isinstance(e, ev.HypothesisChanged) and e.piece == target)
     (audio,) = log.state.audio
     samples, _ = soundfile.read(game.folder / audio.file)

@@ -9,6 +9,8 @@ from pentogame.cli import options
 from pentogame.errors import InputError
 from pentogame.resolve.registry import RESOLVER_NAMES
 
+_USUAL_ROUNDS = 20
+
 
 def play(
     board: Annotated[
@@ -25,11 +27,8 @@ def play(
         typer.Option(metavar="NAME", help="Keep this player's words for their next game."),
     ] = None,
     rounds: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=1, max=10_000, help="How many rounds to play; 20 if not given."
-        ),
-    ] = None,
+        int, typer.Option(metavar="N", min=1, max=10_000, help="How many rounds to play.")
+    ] = _USUAL_ROUNDS,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The same seed deals the same game.")
     ] = None,
@@ -61,7 +60,7 @@ def play(
     start: Annotated[bool, typer.Option("--start", help="Skip the start screen.")] = False,
 ) -> None:
     """Play the game. This is what `pentogame` does when given no command."""
-    if challenge and rounds:
+    if challenge and rounds != _USUAL_ROUNDS:
         raise InputError("--challenge goes on until your lives run out, so leave out --rounds")
     if figures and (model or board):
         raise InputError(
@@ -98,7 +97,7 @@ def play(
         board=board,
         language=language,
         player=(player or "").strip() or None,
-        rounds=rounds or GameSetup.rounds,
+        rounds=rounds,
         seed=seed,
         input=_source(input),
         engine=options.one_of("--engine", engine, ENGINES),

@@ -1,4 +1,4 @@
-"""Follows one round of conversation: what each utterance means, and the belief after all of them."""
+"""Follows one round of conversation: what each utterance means, and the belief after them all."""
 
 import math
 from collections.abc import Sequence

@@ -85,11 +85,13 @@ def test_the_codebook_covers_every_column_and_the_layout_is_the_samples(tmp_path
     tables = sorted(set(names(out)) - {"codebook.csv"})
     assert tables == sorted(set(book.table))
     for name in tables:
-        header, *rows = csv.reader((out / name).read_text("utf-8-sig").splitlines())
+        header = next(csv.reader((out / name).read_text("utf-8-sig").splitlines()))
         assert header == list(book[book.table == name].column)
-        sample = (SAMPLES / "export-1" / name).read_text("utf-8-sig")
-        old = list(csv.reader(sample.splitlines()))
-        assert [row[: len(old[0])] for row in (header, *rows)] == old, "new columns come last"
+    for sample in (SAMPLES / "export-1").glob("*.csv"):
+        if sample.name != "codebook.csv":
+            old = list(csv.reader(sample.read_text("utf-8-sig").splitlines()))
+            new = csv.reader((out / sample.name).read_text("utf-8-sig").splitlines())
+            assert [row[: len(old[0])] for row in new] == old, "new columns come last"
 
 
 def test_memory_does_not_grow_with_the_sessions(tmp_path):

@@ -28,7 +28,7 @@ def beliefs(played):
 def test_the_same_sound_gives_all_three_the_same_words_and_beliefs(tmp_path, monkeypatch):
     monkeypatch.setattr("pentogame.speech.recognition.HOPELESS_LAG_SECONDS", 600)
     # With seed 13 the first target is green, and near the bottom.
-    first = say(0.3, "the wobbly one, um", 0.5, "the green dragon near the bottom")
+    first = say(0.3, "the wobbly dragon", 0.5, "the green zigzag near the bottom")
     second = say("the dragon, no, the red piece")
     sound = save(tmp_path / "talk.wav", np.concatenate([first, silence(4), second, silence(0.25)]))
     game = Connected(GameSetup(seed=13, rounds=2, input=sound, out=tmp_path / "games"))

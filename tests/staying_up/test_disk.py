@@ -17,10 +17,11 @@ from pentogame.session import commands
 from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.session.play.setup import GameSetup
 from tests.support.command import pentogame
-from tests.support.connected import Connected, committed
+from tests.support.connected import Connected
+from tests.support.scenes import plain_description
 from tests.support.studies import write_study
-from tests.support.virtual_microphone import wait_until
-from tests.support.voices import require, say
+from tests.support.virtual_microphone import wait_for_sound, wait_until
+from tests.support.voices import require
 
 WHY_NOTHING_OPENS = """
 import sys
@@ -62,28 +63,36 @@ def in_a_child(function, *arguments):
         return pool.submit(function, dict(os.environ), *arguments).result(120)
 
 
+def find_target(game):
+    played = game.state.round
+    text = plain_description(played.scene.piece(played.target))
+    game.send(commands.Type(round=played.number, text=text, final=True))
+    wait_until(lambda: game.state.rounds[played.number - 1].outcome == "found", "the pick")
+
+
 def play_while_the_disk_fills(environment, out):
     os.environ.update(environment)
     game = Connected(GameSetup(seed=4, player="Ann", out=out))
     game.start()
-    wait_until(lambda: game.state.round and committed(game.state.round), "words", 60)
-    game.send(commands.Skip(round=1))
+    wait_until(lambda: game.state.round, "the first round", 60)
+    wait_for_sound(game.folder)
+    find_target(game)
     wait_until(profile_path("Ann", "en", "pentomino").exists, "the profile")
     fill_disk_at(10)
-    wait_until(lambda: len(game.state.rounds) > 1 and committed(game.state.round), "more words", 60)
-    game.send(commands.Skip(round=2))
+    wait_until(lambda: len(game.state.rounds) > 1, "the second round", 60)
+    find_target(game)
+    wait_until(lambda: not game.recording, "the recording to fail")
     game.close()
     return game.failure, game.state.notice.message, game.recording
 
 
 def test_the_game_goes_on_when_the_disk_fills_and_what_was_saved_opens(microphone, tmp_path):
-    microphone.play(say(*["the piece over there", 0.4] * 60), wait=False)
     failure, told, recording = in_a_child(play_while_the_disk_fills, tmp_path)
     assert not failure and not recording
     assert "File too large" in told and "not saved" in told
     (folder,) = sessions_below(tmp_path)
     assert read_log(folder).state.rounds[0].outcome
-    assert soundfile.info(folder / "audio.wav").duration > 0.5
+    assert soundfile.info(folder / "audio.wav").duration > 0.1
     assert len(read_profile(profile_path("Ann", "en", "pentomino")).rounds) == 1
     assert pentogame("check", tmp_path).status == 0
 

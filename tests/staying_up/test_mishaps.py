@@ -124,10 +124,10 @@ def test_the_recognisers_process_is_killed_and_another_takes_over(microphone, st
 def test_a_recogniser_far_behind_costs_no_audio_and_is_owned_up_to(microphone, start, monkeypatch):
     stuck, free, begin = threading.Event(), threading.Event(), Moonshine.begin
 
-    def slowly(recogniser):
+    def slowly(*arguments):
         stuck.set()
         free.wait(60)
-        return begin(recogniser)
+        return begin(*arguments)
 
     game, clip = start(), say("the green one")
     monkeypatch.setattr(Moonshine, "begin", slowly)
@@ -150,11 +150,11 @@ def test_a_sound_files_last_words_wait_for_a_slow_recogniser(tmp_path, monkeypat
     game = Connected(GameSetup(seed=4, input=sound, out=tmp_path))
     begin = Moonshine.begin
 
-    def after_the_file(recogniser):
+    def after_the_file(*arguments):
         own = Connected(host=game.host)  # a mirror serves one thread
         wait_until(lambda: own.state.notice, "the file's end")
         wait_until(lambda: own.now() > own.state.notice.t + 0.5, "the game's patience to end")
-        return begin(recogniser)
+        return begin(*arguments)
 
     monkeypatch.setattr("pentogame.session.microphone._AFTER_FILE_SECONDS", 0.3)
     monkeypatch.setattr(recognition, "HOPELESS_LAG_SECONDS", 600)
@@ -173,11 +173,11 @@ def test_words_that_are_recognised_late_never_count_for_the_next_round(
 ):
     stuck, begin = threading.Event(), Moonshine.begin
 
-    def in_the_next_round(recogniser):
+    def in_the_next_round(*arguments):
         stuck.set()
         own = Connected(host=game.live.host)  # a mirror serves one thread
         wait_until(lambda: own.state.round.number == 2, "the next round", 60)
-        return begin(recogniser)
+        return begin(*arguments)
 
     game = start()
     monkeypatch.setattr("pentogame.session.rounds.base.RESULT_SECONDS", 0.1)

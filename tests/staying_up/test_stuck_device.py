@@ -9,19 +9,19 @@ from tests.support.paths import ROOT
 # thread ends after its own.
 DIES_AS_IT_OPENS = """
 from pentogame.speech import devices
-from pentogame.speech.microphones import Stream
+from pentogame.speech.microphones import MicrophoneStream
 from tests.support.virtual_microphone import wait_until
 
 def listen():
     blocks = []
-    stream = Stream(None, lambda *block: blocks.append(block))
+    stream = MicrophoneStream(None, lambda *block: blocks.append(block))
     wait_until(lambda: len(blocks) > 5, "sound")
     return stream
 
 first = listen()
 first._stream.close()
 devices._open_streams.remove(first)
-stream = Stream(None, lambda *block: None)
+stream = MicrophoneStream(None, lambda *block: None)
 print("open", flush=True)
 input()
 stream.close()

@@ -5,7 +5,7 @@ import pytest
 
 from pentogame.errors import InputError
 from pentogame.records.corpora.catalogue import read_corpus
-from pentogame.records.corpora.rounds import CLASSIC_SCENE, figure_scene
+from pentogame.records.corpora.rounds import figure_scene
 from pentogame.records.examples import gather_examples
 from pentogame.resolve.examples import Example
 from pentogame.scene.pieces import Piece, Scene

@@ -15,5 +15,5 @@ def withdraw_silence_warning(banner: Banner, before: GameState, state: GameState
 
 
 def _words_heard(state: GameState) -> int:
-    round = state.round
-    return len(spoken(step.token.text for step in round.steps if step.by == "speaker")) if round else 0
+    steps = state.round.steps if state.round else ()
+    return len(spoken(step.token.text for step in steps if step.by == "speaker"))

@@ -26,7 +26,12 @@ class Challenger:
         self.journal = Journal(folder, lambda: self.now)
         self.journal.emit(
             ev.SessionStarted(
-                kind="play", language="en", board="pentomino", seed=seed, converses=True, challenge=True
+                kind="play",
+                language="en",
+                board="pentomino",
+                seed=seed,
+                converses=True,
+                challenge=True,
             )
         )
         self.journal.emit(ev.InputChosen(source=source))

@@ -10,7 +10,7 @@ from pentogame.game.state import GameState, advance
 from pentogame.records.log import read_log
 from pentogame.scene.boards import BOARDS
 from pentogame.session import commands
-from pentogame.session.play.profiles import profile_path, read_profile
+from pentogame.session.play.profiles import profile_path
 from pentogame.session.play.setup import GameSetup
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.play.window import GameWindow
@@ -98,5 +98,5 @@ def test_a_game_by_keyboard_alone_keeps_the_roles_apart(shown, tmp_path, monkeyp
     end.roles.buttons["computer"].setFocus()
     press("Space")
     assert end.accuracy.value.text() == "100%"
-    kept = read_profile(profile_path("Ada", "en", "pentomino")).rounds
-    assert [example.tokens for example in kept] == [("the", "spaceship")]
+    # Neither the skipped round nor the computer's own words teach anything.
+    assert not profile_path("Ada", "en", "pentomino").exists()

@@ -55,7 +55,7 @@ def test_replay_lists_this_games_folder_and_closing_it_comes_back(home, desk, tm
     shutil.copytree(locations.demo_session(), tmp_path / "games" / "first")
     until(lambda: desk.open)
     threads = set(threading.enumerate())
-    press("Tab", "Tab", "Return")
+    press("Tab", "Tab", "Tab", "Return")
     replay = other_window(home)
     assert (on_show(), desk.open, home.host) == ([replay], [], None)
     until(lambda: replay.browser.table.shown)
@@ -98,7 +98,7 @@ def test_replay_does_not_open_over_a_game_started_while_it_loads(home):
 
 
 def test_enter_on_run_a_study_starts_no_game_and_escape_leads_back(home):
-    press("Tab", "Return")
+    press("Tab", "Tab", "Return")
     assert (home.study_screen.isVisible(), home.host) == (True, None)
     press("Esc")
     assert home.start_screen.start.hasFocus()
@@ -109,7 +109,7 @@ def test_a_new_study_is_written_shown_and_run(home, desk, tmp_path, monkeypatch)
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: edited.append(url.toLocalFile()))
     folder.mkdir()
     screen = home.study_screen
-    press("Ctrl+T", "Tab", "Tab", "Right")
+    press("Ctrl+T", "Tab", "Tab", "Tab", "Right")
     choose(home, "Ctrl+N", folder)
     until(lambda: "still the draft" in screen.card.details.text())
     assert read_study(folder / "study.toml").study.language == "de"

@@ -58,12 +58,19 @@ Outcome = Literal["found", "missed", "skipped", "timeout", "interrupted"]
 Topic = Literal["colour", "shape", "size", "place"]
 Act = Literal["describe", "yes", "no", "unsure", "dunno", "restart", "help", "aside"]
 """What an utterance does. `unsure` is a reply that may be a yes or not."""
-Partner = Literal["player", "computer"]
+Partner = Literal["player", "computer", "partner"]
+"""Who describes. Of two people, `player` is the first and `partner` the second."""
+Person = Literal["speaker", "listener"]
+"""The first or the second of a study's people, whoever describes in a round."""
+Listener = Literal["wizard", "resolver", "partner"]
+Layouts = Literal["same", "own"]
+TentativePicks = Literal["hidden", "shown", "none"]
+Feedback = Literal["full", "result", "none"]
 Shown = Literal["fixation", "board", "text"]
 Presentable = Literal[Shown, "sound"]
 PointerSample = tuple[float, float, float]
 """A time on the session's clock, and x and y as a scene has them: 0 to 1 from the top left."""
-Picker = Literal["resolver", "wizard", "script", "listener", "player"]
+Picker = Literal["resolver", "wizard", "script", "listener", "player", "partner"]
 
 
 class Frozen(BaseModel):
@@ -110,6 +117,21 @@ class Stimulus(Frozen):
     """A wrong pick does not end the trial."""
 
 
+class Pairing(Frozen):
+    """How two people play a trial."""
+
+    chat: bool = False
+    """They type, and nothing that they say counts."""
+    layouts: Layouts = "same"
+    tentative_picks: TentativePicks = "hidden"
+    """Whether the describer sees what the matcher has marked. With `none`, one click picks."""
+    feedback: Feedback = "full"
+    """With `result` they learn only whether the pick was right, and not each other's piece."""
+    retry: bool = False
+    """A wrong pick does not end the trial."""
+    show_score: bool = False
+
+
 class Trial(Frozen):
     """What the schedule says of a round."""
 
@@ -117,7 +139,7 @@ class Trial(Frozen):
     """Its place in the schedule, from 1. A trial that is begun again keeps it."""
     condition: str
     practice: bool = False
-    listener: Literal["wizard", "resolver"] = "wizard"
+    listener: Listener = "wizard"
     highlight: bool = False
     adapt: bool = True
     swap_roles: bool = False
@@ -142,11 +164,13 @@ class Trial(Frozen):
     """Its row in the trial list, as a spreadsheet counts."""
     item: dict[str, str] | None = None
     """The cells of the list's other columns."""
+    pairing: Pairing | None = None
+    """Only where a partner listens."""
 
     @property
     def participant_has_input(self) -> bool:
         """The participant needs the keyboard and pointer, so the console is locked."""
-        return self.swap_roles or self.stimulus is not None
+        return self.swap_roles or self.stimulus is not None or self.pairing is not None
 
 
 class StageEntered(BaseEvent):
@@ -169,6 +193,22 @@ class Consented(BaseEvent):
     type: Literal["consent"] = "consent"
     research: bool
     share_audio: bool
+    by: Person | None = None
+    """Given only for the second of two people."""
+
+
+class FormFinished(BaseEvent):
+    """One of two people has got through this stage's questions, and waits for the other."""
+
+    type: Literal["form-finished"] = "form-finished"
+    by: Person
+
+
+class Withdrew(BaseEvent):
+    """One of two people has withdrawn since, and what was theirs is no longer in the log."""
+
+    type: Literal["withdrawal"] = "withdrawal"
+    by: Person
 
 
 class Restarted(BaseEvent):
@@ -253,12 +293,16 @@ class QuestionAnswered(BaseEvent):
     answer: str
     block: int | None = None
     """The block after which it was asked; none in the closing questionnaire."""
+    by: Person | None = None
+    """Given only for the second of two people."""
 
 
 StudyEvent = (
     StageEntered
     | PartnerChanged
     | Consented
+    | FormFinished
+    | Withdrew
     | Restarted
     | Abandoned
     | Flagged
@@ -304,6 +348,17 @@ class SessionStarted(BaseEvent):
     study: StudyInfo | None = None
     note: str | None = None
     """What anyone who opens the session should know, such as that its speech is synthetic."""
+    second_speaker: str | None = None
+    """The ID of a study's second person."""
+
+    @property
+    def people(self) -> tuple[Person, ...]:
+        return ("speaker", "listener") if self.second_speaker else ("speaker",)
+
+    def id_of(self, by: Speaker | None) -> str | None:
+        if by == "speaker":
+            return self.speaker
+        return self.second_speaker if by == "listener" else None
 
 
 class InputChosen(BaseEvent):
@@ -381,6 +436,8 @@ class RoundStarted(RoundEvent):
     """What a corpus calls this round."""
     trial: Trial | None = None
     stakes: Stakes | None = None
+    matcher_scene: Scene | None = None
+    """The same pieces as the matcher sees them, where two people each have their own layout."""
 
 
 class TokenAdded(RoundEvent):
@@ -459,6 +516,24 @@ class PointerMoved(RoundEvent):
     samples: tuple[PointerSample, ...]
 
 
+class Messaged(RoundEvent):
+    """A line of two people's chat, as it was typed. Its words follow as tokens."""
+
+    type: Literal["message"] = "message"
+    text: str
+    by: Person
+    at: float | None = None
+    """When it was sent."""
+
+
+class Selected(RoundEvent):
+    """The matcher of two people marks a piece, and has yet to pick it."""
+
+    type: Literal["selection"] = "selection"
+    piece: str
+    at: float | None = None
+
+
 class BeliefChanged(RoundEvent):
     """The resolver's belief after the tokens so far, in the order of the scene's pieces."""
 
@@ -514,9 +589,10 @@ class Picked(RoundEvent):
     type: Literal["pick"] = "pick"
     piece: str
     by: Picker = "resolver"
-    """`listener` is the person who picked in a corpus, and `player` in the computer's rounds."""
+    """`listener` is the person who picked in a corpus, `player` in the computer's rounds, and
+    `partner` whichever of two people does not describe."""
     at: float | None = None
-    """In a listening trial, when the button or key went down."""
+    """In a listening trial or between two people, when the button or key went down."""
     position: tuple[float, float] | None = None
     """In a listening trial, where the click fell. A key has none."""
 
@@ -548,6 +624,8 @@ Event = Annotated[
     | SaidAll
     | Presented
     | PointerMoved
+    | Messaged
+    | Selected
     | BeliefChanged
     | HypothesisChanged
     | Asked

@@ -20,22 +20,48 @@ Use = Literal["describes", "replies", "aside", "withdrawn"]
 """What a token was taken for. Only a round that converses has any but the first."""
 Belief = tuple[float, ...]
 _State = TypeVar("_State")
+_DESCRIBING: dict[ev.Partner, Speaker] = {
+    "player": "speaker",
+    "partner": "listener",
+    "computer": "computer",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Seats:
-    """Who describes in a round, and who picks. `listener` is a corpus's second person."""
+    """Who describes in a round, and who picks. `listener` is a corpus's second person.
+
+    A matcher `partner` is whichever of a study's two people does not describe.
+    """
 
     describer: ev.Partner = "player"
-    matcher: Literal["resolver", "wizard", "player", "listener"] = "resolver"
+    matcher: Literal["resolver", "wizard", "player", "listener", "partner"] = "resolver"
 
     @property
     def player_describes(self) -> bool:
-        return self.describer == "player"
+        """A person describes, and not the computer."""
+        return self.describer != "computer"
 
     @property
     def player_picks(self) -> bool:
+        """From what the computer says."""
         return self.matcher == "player"
+
+    @property
+    def two_people(self) -> bool:
+        return self.matcher == "partner"
+
+    @property
+    def describing(self) -> Speaker:
+        """Whose words are the description."""
+        return _DESCRIBING[self.describer]
+
+    @property
+    def picking(self) -> ev.Person | None:
+        """None where a resolver or a wizard picks."""
+        if self.matcher in ("resolver", "wizard"):
+            return None
+        return "listener" if self.describer == "player" else "speaker"
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +159,11 @@ class Round:
     """From when to when a voice other than the prompt's was found under a prompt, before the
     result. That speech is in the recording and not in the words. A log whose prompts do not state
     `headphones` was not searched for it, so there only `prompted` shows the risk."""
+    matcher_scene: Scene | None = None
+    """Where two people each have their own layout. `scene` is then the describer's."""
+    messages: tuple[ev.Messaged, ...] = ()
+    tentative: str | None = None
+    """The piece that the matcher of two people has marked, and not yet picked."""
 
     @property
     def tokens(self) -> list[str]:
@@ -162,6 +193,15 @@ class Round:
     def stimulus(self) -> ev.Stimulus | None:
         """Only a listening trial has one."""
         return self.trial.stimulus if self.trial else None
+
+    @property
+    def pairing(self) -> ev.Pairing | None:
+        """Only a trial between two people has one."""
+        return self.trial.pairing if self.trial else None
+
+    @property
+    def is_chat(self) -> bool:
+        return self.pairing is not None and self.pairing.chat
 
     def onset(self, *parts: ev.Presentable) -> float | None:
         """When the first of these parts of a listening trial was really presented."""
@@ -195,11 +235,18 @@ class Round:
 
     @property
     def choices(self) -> tuple[str, ...]:
-        """The pieces that the player may pick now: none until the describer has said a word."""
-        described = self.description_onset is not None if self.stimulus else bool(self.steps)
-        if not self.seats.player_picks or not described or self.outcome:
+        """The pieces that a person may pick now: none until the describer has said a word."""
+        if self.outcome or not self._awaits_a_persons_pick():
             return ()
         return tuple(piece for piece in self.scene.ids if piece not in self.picks)
+
+    def _awaits_a_persons_pick(self) -> bool:
+        if self.is_chat:
+            return any(message.by == self.seats.describing for message in self.messages)
+        if self.seats.two_people:
+            return True  # the matcher hears a word sooner than any recogniser
+        described = self.description_onset is not None if self.stimulus else bool(self.steps)
+        return self.seats.player_picks and described
 
     @property
     def selected(self) -> str | None:
@@ -270,6 +317,11 @@ def advance_round(current: Round, event: RoundEvent) -> Round:
             return replace(current, presented=(*current.presented, event))
         case ev.PointerMoved():
             return changed(current, pointer=current.pointer + event.samples)
+        case ev.Messaged():
+            return replace(current, messages=(*current.messages, event))
+        case ev.Selected():
+            check_piece(current.scene, event.piece)
+            return replace(current, tentative=event.piece)
         case ev.HypothesisChanged():
             check_piece(current.scene, event.piece)
             return replace(current, hypothesis=event.piece)
@@ -429,6 +481,7 @@ def _picked(current: Round, event: ev.Picked) -> Round:
     return replace(
         _shown(current),
         picks=(*current.picks, event.piece),
+        tentative=None,
         question=None,
         asking=None,
         turns=(*current.turns, Turn(len(current.steps), event.piece)),

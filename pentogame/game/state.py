@@ -16,6 +16,7 @@ from pentogame.game.round import (
     changed,
 )
 from pentogame.words.hearing import ECHO_SECONDS
+from pentogame.words.tokens import Speaker
 
 CONVERSATION_LANGUAGES = ("en", "de")
 
@@ -38,11 +39,38 @@ class StudyState:
     answers: Mapping[str, str] = field(default_factory=dict)
     block_answers: Mapping[tuple[int, str], str] = field(default_factory=dict)
     """By block and question."""
+    second: "StudyState | None" = None
+    """Only the consent and the answers of a second person. Those above are the first's."""
+    finished: tuple[ev.Person, ...] = ()
+    """Those of two people who have got through this stage's questions."""
+    withdrawn: tuple[ev.Person, ...] = ()
+
+    def of(self, by: Speaker | None) -> "StudyState":
+        """The state that holds this person's consent and answers."""
+        return (self.second or StudyState()) if by == "listener" else self
+
+    @property
+    def consents(self) -> tuple[ev.Consented, ...]:
+        return tuple(filter(None, (self.consent, self.of("listener").consent)))
+
+    @property
+    def declined(self) -> bool:
+        """Of two people, one is enough."""
+        return any(not consent.research for consent in self.consents)
+
+    @property
+    def agreed(self) -> bool:
+        return bool(self.consents) and not self.declined
+
+    @property
+    def may_share_audio(self) -> bool:
+        """One microphone can pick up the other person, so both must allow it."""
+        allowed = all(consent.share_audio for consent in self.consents)
+        return self.agreed and allowed and not self.withdrawn
 
     @property
     def completed(self) -> bool:
-        agreed = self.consent is not None and self.consent.research
-        return agreed and not self.abandoned and self.stage in ("debrief", "summary")
+        return self.agreed and not self.abandoned and self.stage in ("debrief", "summary")
 
     def reasons(self, round: int) -> tuple[str, ...]:
         """Why that round is flagged."""
@@ -52,7 +80,16 @@ class StudyState:
 def advance_study(state: StudyState, event: ev.StudyEvent) -> StudyState:
     match event:
         case ev.StageEntered():
-            return replace(state, stage=event.stage, block=event.block, entry=event.entry)
+            return replace(
+                state, stage=event.stage, block=event.block, entry=event.entry, finished=()
+            )
+        case ev.Consented(by="listener") | ev.QuestionAnswered(by="listener"):
+            as_their_own = event.model_copy(update={"by": None})
+            return replace(state, second=advance_study(state.of("listener"), as_their_own))
+        case ev.FormFinished():
+            return replace(state, finished=(*state.finished, event.by))
+        case ev.Withdrew():
+            return replace(state, withdrawn=(*state.withdrawn, event.by))
         case ev.PartnerChanged():
             return replace(state, partner=event.partner)
         case ev.Consented():
@@ -158,6 +195,7 @@ def _new_round(state: GameState, event: ev.RoundStarted) -> Round:
         label=event.label,
         trial=event.trial,
         stakes=event.stakes,
+        matcher_scene=event.matcher_scene,
         seats=seats,
         converses=seats.matcher == "resolver" and _converses(state, event),
         adapts=settings.adapt if settings else True,
@@ -176,7 +214,7 @@ def _seats(state: GameState, event: ev.RoundStarted) -> Seats:
     if event.describer == "computer":
         return Seats("computer", "player")
     if event.trial:
-        return Seats("player", event.trial.listener)
+        return Seats(event.describer, event.trial.listener)
     imported = state.session is not None and state.session.kind == "corpus"
     return Seats("player", "listener" if imported else "resolver")
 

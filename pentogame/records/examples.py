@@ -18,6 +18,9 @@ from pentogame.records.log import Log, read_log
 from pentogame.resolve.examples import Example
 from pentogame.words.tokens import PAUSE
 
+ID_JOINER = "+"
+"""Between two partners' IDs in their name as a speaker. No ID holds it."""
+
 
 @dataclass(frozen=True)
 class Examples:
@@ -63,11 +66,14 @@ def speaker_of(log: Log) -> str:
     """Return a name for the session's speaker that is unique across corpora and studies.
 
     Corpora reuse each other's names. An unnamed player could be anyone, so takes the name of the
-    session's folder.
+    session's folder. Two partners take up each other's words, so they count as one speaker, and no
+    fold parts them.
     """
     speaker = log.header.speaker or log.folder.resolve().name
     if log.header.study:
-        return study_speaker(log.header.study.name, speaker, log.header.started)
+        people = (person for person in log.header.people if person not in log.state.study.withdrawn)
+        ids = ID_JOINER.join(log.header.id_of(person) or speaker for person in people)
+        return study_speaker(log.header.study.name, ids, log.header.started)
     return f"{log.header.corpus}:{speaker}" if log.header.corpus else speaker
 
 
@@ -87,7 +93,9 @@ def why_left_out(log: Log, played: Round) -> str | None:
     if log.header.kind != "study":
         return None
     study = log.state.study
-    if not (study.consent and study.consent.research):
+    if played.seats.describing in study.withdrawn:
+        return "whose describer withdrew"
+    if not study.agreed:
         return "without research consent"
     if played.trial and played.trial.practice:
         return "practice"
@@ -170,7 +178,8 @@ def _usable_rounds(log: Log) -> list[Round]:
 
 def _had_no_recogniser(log: Log) -> bool:
     inputs = (event for event in log.events if isinstance(event, InputChosen))
-    return log.header.kind == "study" and not any(chosen.recogniser for chosen in inputs)
+    typed = any(played.is_chat for played in log.state.rounds)
+    return log.header.kind == "study" and not typed and not any(each.recogniser for each in inputs)
 
 
 def _start_timestamp(log: Log) -> float:

@@ -23,6 +23,7 @@ _TAIL_BYTES = 4096
 class LogEnds:
     header: ev.SessionStarted
     consent: Consented | None
+    """Of two people's, a refusal comes first."""
     end: ev.SessionEnded | None
 
 
@@ -39,7 +40,9 @@ def read_log_ends(folder: Path) -> LogEnds | None:
             if not isinstance(header, ev.SessionStarted):
                 raise InputError(f"{path}: its first line is damaged")
             head = _valid_events(islice(lines, _HEAD_LINES if header.study else 0))
-            consent = next((event for event in head if isinstance(event, Consented)), None)
+            answers = (event for event in head if isinstance(event, Consented))
+            theirs = islice(answers, len(header.people))
+            consent = min(theirs, key=lambda answer: answer.research, default=None)
             file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
             tail = _valid_events(file.read().splitlines())
     except OSError as error:

@@ -88,7 +88,10 @@ class Board:
     """Cells per side. A piece takes up as many whole cells as it needs."""
 
     def deal(self, random: Random) -> Scene:
-        pieces = self.make_pieces(random)
+        return self.lay_out(self.make_pieces(random), random)
+
+    def lay_out(self, pieces: Sequence[Piece], random: Random) -> Scene:
+        """Put the pieces in random places, wherever they lay before."""
         while True:  # a crowded deal can run out of room; the next try goes on with the same seed
             placed: list[Piece] = []
             for piece in sorted(pieces, key=lambda piece: -piece.size):

@@ -14,6 +14,7 @@ from pentogame.session.rounds.base import RoundRunner
 from pentogame.session.rounds.computer import ComputerRound
 from pentogame.session.rounds.conversation import resolver_round
 from pentogame.session.rounds.listening import ListeningRound
+from pentogame.session.rounds.partner import PartnerRound
 from pentogame.session.rounds.wizard import WizardRound
 from pentogame.words.hearing import Hearing
 
@@ -75,6 +76,8 @@ class Session(ABC):
                 self._runner = ComputerRound(journal, description, self._prompter)
             case "wizard":
                 self._runner = WizardRound(journal, self._learner.resolver_for(current))
+            case "partner":
+                self._runner = PartnerRound(journal, self._learner.resolver_for(current))
             case _:
                 self._runner = resolver_round(journal, self._learner.resolver_for(current))
 

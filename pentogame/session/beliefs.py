@@ -84,7 +84,7 @@ class BeliefTracker:
     @property
     def _is_typed(self) -> bool:
         source = self._journal.state.input
-        return source is not None and source.source == "typed"
+        return self._journal.round.is_chat or (source is not None and source.source == "typed")
 
     def _has_evidence(self) -> bool:
         return bool(spoken(self._journal.round.tokens))

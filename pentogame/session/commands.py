@@ -8,6 +8,7 @@ from pentogame.game.events import Action, Frozen, PointerSample, Shown, Stage
 
 MAX_TEXT = 10_000
 MAX_SENTENCE = 200
+MAX_MESSAGE = 500
 MAX_SAMPLES = 500
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
@@ -39,6 +40,22 @@ class Pick(RoundCommand):
     at: float | None = None
     """When the button or key went down, on the session's clock."""
     position: tuple[float, float] | None = None
+
+
+class Select(RoundCommand):
+    """The matcher of two people marks a piece, before picking it."""
+
+    type: Literal["select"] = "select"
+    piece: str
+    at: float | None = None
+
+
+class Chat(RoundCommand):
+    """A finished line for the other person."""
+
+    type: Literal["chat"] = "chat"
+    text: Annotated[str, Field(max_length=MAX_MESSAGE)]
+    at: float | None = None
 
 
 class ReportShown(RoundCommand):
@@ -176,6 +193,8 @@ Command = Annotated[
     Type
     | Answer
     | Pick
+    | Select
+    | Chat
     | ReportShown
     | ReportPointer
     | Skip

@@ -62,7 +62,12 @@ class Intake:
         if current.seats.player_picks:
             return Taken([], reply)
         described = line.words[reply.length if reply else 0 :]
-        return Taken(self._events_for(replace(line, words=described)), reply)
+        events = self._events_for(replace(line, words=described))
+        if current.seats.two_people and line.by != current.seats.describing and line.words:
+            # Listening is no hesitation, so only the describer pauses, and only until a reply.
+            for transcript in self._transcripts.values():
+                transcript.stop_counting()
+        return Taken(events, reply)
 
     def close(self) -> list[ev.WordEvent]:
         """Take the open words as final, and count no pause until more are heard."""
@@ -98,7 +103,7 @@ class Intake:
 
 
 def _a_person_listens(current: Round) -> bool:
-    return current.seats.matcher in ("wizard", "listener")
+    return current.seats.matcher in ("wizard", "listener", "partner")
 
 
 def _listening_since(current: Round, state: GameState) -> float:

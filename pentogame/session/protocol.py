@@ -18,12 +18,11 @@ from pentogame.records.log import EVENT
 from pentogame.scene.pieces import Piece
 from pentogame.session import commands
 from pentogame.session.commands import Command
-from pentogame.words.tokens import Speaker
 
 Role = Literal["player", "participant", "partner", "wizard"]
 """Whom a window is for. All but the wizard describe in some rounds and pick in others."""
 
-SPEAKER_OF: dict[Role, Speaker] = {"participant": "speaker", "partner": "listener"}
+SPEAKER_OF: dict[Role, ev.Person] = {"participant": "speaker", "partner": "listener"}
 """The people who take part in a study. The log calls them so, whoever describes in a round."""
 
 Exchange = Callable[[str], str]
@@ -54,6 +53,8 @@ _PARTICIPANTS_COMMANDS = (
     commands.Consent,
     commands.AnswerQuestion,
     commands.Pick,
+    commands.Select,
+    commands.Chat,
     commands.ReportShown,
     commands.ReportPointer,
 )
@@ -86,6 +87,10 @@ def may_send(role: Role, command: Command) -> bool:
 def visible_to(role: Role, event: ev.Event, state: GameState) -> ev.Event | None:
     """As much of the event as this role may know, if anything. `state` is the one after it."""
     current = state.round
+    if role in SPEAKER_OF and state.session and state.session.second_speaker:
+        return _for_one_of_two(SPEAKER_OF[role], event, current)
+    if role == "partner":
+        return None
     if isinstance(event, ev.SessionStarted):
         event = event.model_copy(update={"seed": None})  # it would give away every target
     elif current and _must_find_target(role, current):
@@ -144,6 +149,73 @@ def _for_participant(event: ev.Event, current: Round | None) -> ev.Event | None:
     return event if isinstance(event, _FOR_PARTICIPANTS) else None
 
 
+def _for_one_of_two(person: ev.Person, event: ev.Event, current: Round | None) -> ev.Event | None:
+    """Each is told of the session as if they were its first person, so one window serves both.
+
+    Neither is sent the other's ID, consent or answers, nor what the recognisers made out.
+    """
+    match event:
+        case ev.SessionStarted():
+            return ev.SessionStarted(
+                t=event.t,
+                kind=event.kind,
+                language=event.language,
+                speaker=event.id_of(person),
+                rounds=event.rounds,
+            )
+        case ev.Consented() | ev.QuestionAnswered():
+            is_own = (event.by or "speaker") == person
+            return event.model_copy(update={"by": None}) if is_own else None
+        case ev.FormFinished():
+            return event.model_copy(update={"by": "speaker"}) if event.by == person else None
+        case ev.RoundEvent():
+            assert current
+            return _of_their_round(person, event, current)
+    return _for_participant(event, current)
+
+
+def _of_their_round(person: ev.Person, event: ev.Event, current: Round) -> ev.Event | None:
+    pairing = current.pairing
+    assert pairing and current.trial
+    describes = current.seats.describing == person
+    match event:
+        case ev.RoundStarted():
+            trial = ev.Trial(
+                number=current.trial.number,
+                condition="",
+                practice=current.trial.practice,
+                listener="partner",
+                pairing=pairing,
+            )
+            return ev.RoundStarted(
+                t=event.t,
+                round=event.round,
+                scene=event.scene if describes else event.matcher_scene or event.scene,
+                target=event.target if describes else HIDDEN_TARGET,
+                describer="player" if describes else "partner",
+                trial=trial,
+            )
+        case ev.Messaged():
+            return event.model_copy(update={"by": "speaker" if event.by == person else "listener"})
+        case ev.Selected():
+            return event if not describes or pairing.tentative_picks == "shown" else None
+        case ev.Picked():
+            return event if pairing.feedback == "full" else None
+        case ev.RoundEnded():
+            return _result_for_two(event, pairing.feedback, current.target)
+        case ev.Undone(shown=True):
+            return event
+    return None
+
+
+def _result_for_two(event: ev.RoundEnded, feedback: ev.Feedback, target: str) -> ev.RoundEnded:
+    if feedback == "none" and event.outcome in ("found", "missed"):
+        return event.model_copy(update={"outcome": "skipped"})
+    # An interrupted trial begins again, and a skip can be undone.
+    told = feedback == "full" and event.outcome not in ("interrupted", "skipped")
+    return event.model_copy(update={"target": target if told else None})
+
+
 @dataclass(frozen=True)
 class LearntWord:
     """One of the player's own words, with the piece that it has come to mean."""
@@ -170,6 +242,8 @@ class Gauges(Frozen):
     """The output on which the wizard hears the microphone."""
     undo: str | None = None
     """What `Undo` would take back."""
+    second: "Gauges | None" = None
+    """Those of a second person's microphone."""
 
 
 class Request(Frozen):

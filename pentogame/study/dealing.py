@@ -1,8 +1,10 @@
 """Draws the scenes and targets of a study that has no trial list."""
 
 from collections.abc import Sequence
+from itertools import islice
 from random import Random
 
+from pentogame.game.targets import target_order
 from pentogame.scene.boards import Board
 from pentogame.scene.pieces import Scene
 from pentogame.study.design import Study
@@ -15,6 +17,7 @@ Dealt = tuple[Scene, str]
 def deal_blocks(study: Study, name: str, board: Board, participant: str) -> list[list[Dealt]]:
     """Return the scenes and targets of each block on one board."""
     size = study.trials.main // block_count(study)
+    alternates = any(each.swap_roles or each.roles == "by-trial" for each in study.conditions)
     dealt: list[list[Dealt]] = []
     for place in range(block_count(study) // len(study.boards)):
         random = random_for(study, "block", name, place)
@@ -32,7 +35,9 @@ def deal_blocks(study: Study, name: str, board: Board, participant: str) -> list
             last = before and _same_piece(scene, before)
             chosen = _reordered(chosen, last, random)
         targets = _laps(chosen, size, random)
-        if study.swaps_roles:  # in all conditions, so that they still meet the same targets
+        if study.trials.targets == "growing":
+            targets = list(islice(target_order(scene.ids, random), size))
+        elif alternates:  # in all conditions, so that they still meet the same targets
             targets = _alternate_describers(targets, random)
         dealt.append(_items(board, scene, targets, random))
     return dealt

@@ -1,10 +1,11 @@
 """The sections and keys of a study file, with their defaults and limits."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
+from pentogame.game import events as ev
 from pentogame.resolve.registry import RESOLVER_NAMES
 from pentogame.scene.boards import BOARDS
 from pentogame.scene.figures import (
@@ -34,6 +35,8 @@ MAX_TRIALS = 2000
 MAX_FIXATION = 10
 MAX_PREVIEW = 60
 
+Roles = Literal["fixed", "by-trial", "by-block"]
+
 
 class _Section(BaseModel):
     model_config = ConfigDict(
@@ -55,6 +58,8 @@ class TrialSettings(_Section):
     """Whether each participant gets an order of their own within each block."""
     same_pieces: bool = False
     """All drawn blocks on a board have the same pieces and targets."""
+    targets: Annotated[Literal["laps", "growing"], choice("laps", "growing")] = "laps"
+    """`growing` has four new targets, and then a seen and a new one in turn."""
     fixation: Wait = Field(default=0.0, le=MAX_FIXATION)
     """This and the keys below concern the rows that give the description."""
     preview: Wait = Field(default=0.0, le=MAX_PREVIEW)
@@ -64,7 +69,7 @@ class TrialSettings(_Section):
 
 class Condition(_Section):
     name: Name
-    listener: Annotated[Literal["wizard", "resolver"], choice("wizard", "resolver")] = "wizard"
+    listener: Annotated[ev.Listener, choice(*get_args(ev.Listener))] = "wizard"
     highlight: bool = False
     adapt: bool = True
     questions: bool = False
@@ -75,6 +80,20 @@ class Condition(_Section):
     """The response's delay in seconds, or the range from which each trial's delay is drawn."""
     wrong_picks: WholeNumber = Field(default=0, ge=0)
     """The number of the condition's trials in which the first response is a wrong pick."""
+    roles: Annotated[Roles, choice(*get_args(Roles))] = "fixed"
+    """This and the keys below concern two partners. `Pairing` explains the others."""
+    chat: bool = False
+    layouts: Annotated[ev.Layouts, choice(*get_args(ev.Layouts))] = "same"
+    tentative_picks: Annotated[ev.TentativePicks, choice(*get_args(ev.TentativePicks))] = "hidden"
+    feedback: Annotated[ev.Feedback, choice(*get_args(ev.Feedback))] = "full"
+    retry: bool = False
+    show_score: bool = False
+
+    @property
+    def pairing(self) -> ev.Pairing | None:
+        if self.listener != "partner":
+            return None
+        return ev.Pairing(**{key: getattr(self, key) for key in ev.Pairing.model_fields})
 
 
 class Texts(_Section):
@@ -191,7 +210,14 @@ class Study(_Section):
         return listed is not None and any(trial.stimulus for trial in listed.trials)
 
     @property
+    def has_partners(self) -> bool:
+        """Two people take part in each session."""
+        return any(condition.listener == "partner" for condition in self.conditions)
+
+    @property
     def participant_speaks(self) -> bool:
+        if all(condition.chat for condition in self.conditions):
+            return False
         listed = self.trial_list
         return listed is None or not all(trial.stimulus for trial in listed.trials)
 

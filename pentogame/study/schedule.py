@@ -14,6 +14,7 @@ from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.dealing import deal_blocks, deal_practice
 from pentogame.study.design import BlockSettings, Condition, Study
 from pentogame.study.lists import block_count, blocks, listed_blocks, random_for
+from pentogame.study.pairs import listed_describer, partners_turn, shuffled_layout
 from pentogame.study.trial_list.rows import PRACTICE_BLOCK, ListedTrial
 from pentogame.study.trial_list.shuffling import shuffled
 
@@ -33,6 +34,8 @@ class PlannedTrial:
     """The file of a description that a trial list gives."""
     settings: BlockSettings | None = None
     """What the study file says of its block."""
+    matcher_scene: Scene | None = None
+    """Where two people each have their own layout."""
 
     @property
     def swaps_roles(self) -> bool:
@@ -62,8 +65,10 @@ def described_trials(study: Study, condition: Condition) -> int:
     return (math.ceil(size / 2) if condition.swap_roles else size) * len(study.boards)
 
 
-def _describer(condition: Condition, number: int) -> Partner:
+def _describer(condition: Condition, block: int, number: int) -> Partner:
     """Return who describes a trial. The participant begins each block, and the practice."""
+    if condition.listener == "partner":
+        return "partner" if partners_turn(condition, block, number) else "player"
     return "computer" if condition.swap_roles and number % 2 else "player"
 
 
@@ -79,7 +84,32 @@ def schedule(study: Study, list_number: int, participant: str = "") -> list[Plan
         update = {"number": number, "block": planned.block, "partner": partner}
         trial = planned.trial.model_copy(update=update)
         plan.append(replace(planned, trial=trial, settings=settings))
-    return plan
+    return _with_layouts(study, plan) if study.has_partners else plan
+
+
+def _with_layouts(study: Study, plan: list[PlannedTrial]) -> list[PlannedTrial]:
+    """Give two people their layouts, none of which may tell the matcher of a target."""
+    boards = {} if study.trial_list else study_boards(study)
+    laid_out: list[PlannedTrial] = []
+    for planned in plan:
+        pairing = planned.trial.pairing
+        assert pairing
+        board = boards.get(planned.board)
+        scene = planned.scene
+        matcher_scene = None
+        if pairing.layouts == "own":
+            random = random_for(study, "layouts", planned.trial.number)
+            matcher_scene = shuffled_layout(scene, board, random)
+            scene = shuffled_layout(scene, board, random) if board else scene
+        elif (
+            board
+            and pairing.feedback != "full"
+            and laid_out
+            and laid_out[-1].block == planned.block
+        ):
+            scene = laid_out[-1].scene  # the piece that moves was the last target
+        laid_out.append(replace(planned, scene=scene, matcher_scene=matcher_scene))
+    return laid_out
 
 
 def _block_settings(study: Study, planned: PlannedTrial) -> BlockSettings | None:
@@ -109,6 +139,7 @@ def _trial(study: Study, condition: Condition, practice: bool, **details: object
         adapt=condition.adapt and not practice,
         swap_roles=condition.swap_roles,
         time_limit=study.trials.time_limit,
+        pairing=condition.pairing,
     )
     return trial.model_copy(update=details)
 
@@ -126,7 +157,7 @@ def _drawn_trials(study: Study, list_number: int, participant: str) -> Iterator[
     for number, (scene, target) in enumerate(practice):
         trial = _trial(study, first.condition, practice=True)
         yield PlannedTrial(
-            trial, scene, target, first.board, 0, _describer(first.condition, number)
+            trial, scene, target, first.board, 0, _describer(first.condition, 0, number)
         )
     for index, block in enumerate(order):
         condition = block.condition
@@ -136,7 +167,7 @@ def _drawn_trials(study: Study, list_number: int, participant: str) -> Iterator[
         turns = itertools.count(board_index * described // len(boards))
         for number, (scene, target) in enumerate(dealt[block.board][place]):
             key = (block.board, place, number)
-            describer = _describer(condition, number)
+            describer = _describer(condition, index + 1, number)
             responds = describer == "player"  # only a listener's response can be delayed or wrong
             wrong = responds and next(turns) in wrong_pick_turns
             delay = _delay(condition, random_for(study, "delay", *key)) if responds else 0.0
@@ -173,7 +204,11 @@ def _turns(study: Study, list_number: int, participant: str) -> list[_Turn]:
         for listed in trials:
             name = listed.condition or first_main.condition
             condition = conditions[name] if name else block.condition
-            describer = "computer" if listed.stimulus else _describer(condition, next(spoken))
+            describer = (
+                "computer" if listed.stimulus else _describer(condition, block.number, next(spoken))
+            )
+            if study.has_partners:
+                describer = listed_describer(listed) or describer
             turns.append(_Turn(listed, block.number, condition, describer))
     return turns
 

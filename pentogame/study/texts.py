@@ -10,9 +10,9 @@ from pentogame.study.design import Study
 TEXT_LANGUAGES = ("en", "de")
 
 
-def default_texts(language: str) -> Mapping[str, str]:
+def default_texts(language: str, partners: bool = False) -> Mapping[str, str]:
     """Return the default consent, instructions and debrief."""
-    return _table(language, "texts")
+    return {**_table(language, "texts"), **(_table(language, "partners") if partners else {})}
 
 
 def interface_texts(language: str) -> Mapping[str, str]:

@@ -73,6 +73,10 @@ class Transcript:
         self._quiet_since = None
         return edits
 
+    def stop_counting(self) -> None:
+        """Count no pause until more words are heard, as when another person has the floor."""
+        self._quiet_since = None
+
     def _edits_for_speech(self, speech: Speech) -> list[Edit]:
         edits = self._pauses_until(speech.start) + diff(self.open_words, speech.words)
         self.open_words = speech.words

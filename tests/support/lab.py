@@ -18,7 +18,7 @@ from tests.support.scenes import plain_description, shipped
 class Lab:
     """Resumes the folder's session if it has one."""
 
-    def __init__(self, study_path, folder, participant="P01", models=None, plan=None):
+    def __init__(self, study_path, folder, participant="P01", models=None, plan=None, second=None):
         file = read_study(study_path)
         self.study, self.folder, self.events = file.study, folder, []
         folder.mkdir(parents=True, exist_ok=True)
@@ -27,10 +27,9 @@ class Lab:
         self.journal = Journal(folder, lambda: self.now, earlier, self.events.append)
         if not earlier:
             info = ev.StudyInfo(name=self.study.name, sha256=file.sha256, list=1)
+            ids = {"speaker": participant, "second_speaker": second}
             language = self.study.language
-            self.journal.emit(
-                ev.SessionStarted(kind="study", language=language, speaker=participant, study=info)
-            )
+            self.journal.emit(ev.SessionStarted(kind="study", language=language, study=info, **ids))
         prompter = StudyPrompter(self.journal, self.study)
         models = {"pentomino": shipped()} if models is None else models
         plan = plan or schedule(self.study, 1)

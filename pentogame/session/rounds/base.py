@@ -89,6 +89,13 @@ class RoundRunner:
         """Of the time limit."""
         return self._journal.round.elapsed(self._journal.now())
 
+    def _within_round(self, moment: float | None) -> float:
+        """A window's own time for something, as far as it can be true."""
+        now = self._journal.now()
+        return round(
+            min(max(now if moment is None else moment, self._journal.round.started), now), 3
+        )
+
     def _is_open(self, round_number: int) -> bool:
         running = not self._journal.state.paused and not self._journal.round.outcome
         return running and round_number == self._number

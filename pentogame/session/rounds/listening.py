@@ -152,7 +152,7 @@ class ListeningRound(RoundRunner):
     def _note_pick(self, pick: commands.Pick) -> None:
         """A pick before the description is a slip of the hand, and is ignored."""
         current = self._journal.round
-        at = self._within_round(self._journal.now() if pick.at is None else pick.at)
+        at = self._within_round(pick.at)
         onset = current.description_onset
         if onset is None or at < onset or pick.piece not in current.choices:
             return
@@ -170,9 +170,6 @@ class ListeningRound(RoundRunner):
     def _seconds_used(self) -> float:
         onset = self._journal.round.description_onset
         return 0.0 if onset is None else self._journal.now() - onset
-
-    def _within_round(self, moment: float) -> float:
-        return round(min(max(moment, self._journal.round.started), self._journal.now()), 3)
 
     def _log_presented(self, what: ev.Presentable, at: float) -> None:
         self._journal.emit(ev.Presented(round=self._number, what=what, at=round(at, 3)))

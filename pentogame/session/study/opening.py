@@ -19,7 +19,7 @@ from pentogame.session.study.run import StudySession
 from pentogame.session.study.setup import StudySetup
 from pentogame.speech.engines import choose_engine
 from pentogame.speech.loudspeaker import Loudspeaker
-from pentogame.speech.sources import MicrophoneSource
+from pentogame.speech.sources import MicrophoneSource, SoundSource
 from pentogame.speech.system_voice import find_voice
 from pentogame.storage import Busy, HeldLock, file_lock, replace_file
 from pentogame.study.design import Study
@@ -38,13 +38,15 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     file = read_study(setup.study)
     study = file.study
     models = _load_models(study)
-    participant = enrol(file, setup.participant, setup.replaces)
+    sources = _sources(setup, study)
+    participant = enrol(file, setup.participant, setup.replaces, setup.partner)
     plan = schedule(study, participant.list, participant.id)
     host.closing.callback(lock_session(participant.folder).release)
     journal = _open_journal(host, file, participant, plan, models)
-    microphone = (
-        _listen(host, journal, study, setup.microphone) if study.participant_speaks else None
-    )
+    microphones = {
+        person: _listen(host, journal, study, source, person) for person, source in sources.items()
+    }
+    microphone = microphones.get("speaker")
     loudspeaker = Loudspeaker(setup.prompt_output)
     voice = find_voice(study.language)
     prompter = StudyPrompter(
@@ -54,7 +56,7 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     learner = Learner(
         {family: stored.model for family, stored in models.items()}, load_vocabularies(study, plan)
     )
-    return StudySession(journal, learner, study, plan, prompter, participant.folder, microphone)
+    return StudySession(journal, learner, study, plan, prompter, participant.folder, microphones)
 
 
 def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "Vocabulary"]:
@@ -67,7 +69,22 @@ def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "
     return {family: load_vocabulary(family, study.language, study.model) for family in described}
 
 
-def _listen(host: Host, journal: Journal, study: Study, device: str | None) -> Microphone:
+def _sources(setup: StudySetup, study: Study) -> dict[ev.Person, SoundSource]:
+    """Where each person's sound comes from. Nothing is opened yet."""
+    if not study.participant_speaks:
+        return {}
+    devices: dict[ev.Person, str | None] = {"speaker": setup.microphone}
+    if study.has_partners:
+        devices["listener"] = setup.partner_microphone
+    if len(devices) > 1 and (None in devices.values() or len(set(devices.values())) == 1):
+        # The system's default is one of those with a name, and nothing says which.
+        raise InputError("Each of the two needs a microphone of their own. Choose both by name.")
+    return {person: MicrophoneSource(device) for person, device in devices.items()}
+
+
+def _listen(
+    host: Host, journal: Journal, study: Study, source: SoundSource, person: ev.Person
+) -> Microphone:
     """Raises InputError with no microphone, or with no recogniser where one is needed."""
     why_no_words = None
     try:
@@ -77,7 +94,7 @@ def _listen(host: Host, journal: Journal, study: Study, device: str | None) -> M
             raise InputError(f"This study needs speech recognition. {error}") from error
         recogniser = None
         why_no_words = f"Sound and actions are recorded, but no words. {error}"
-    microphone = host.listen(MicrophoneSource(device), recogniser)
+    microphone = host.listen(source, recogniser, person)
     if why_no_words:
         journal.notice("no-recogniser", why_no_words)
     return microphone
@@ -143,6 +160,7 @@ def _open_journal(
         kind="study",
         language=study.language,
         speaker=participant.id,
+        second_speaker=participant.second,
         started=started,
         seed=study.seed,
         rounds=len(plan),
@@ -185,7 +203,7 @@ def _check_resumable(log: Log, file: StudyFile) -> None:
 def _last_moment(log: Log) -> float:
     """The recording can run on past the last event, and the next must not overlap it."""
     moment = log.state.time
-    for audio in log.state.audio[-1:]:
+    for audio in log.state.audio[-len(log.header.people) :]:
         try:
             moment = max(moment, audio.start + wav_seconds(log.folder / audio.file))
         except InputError:

@@ -28,9 +28,9 @@ class StudyPrompter(Prompter):
         ear: "Ear | None" = None,
     ) -> None:
         """The `ear` is deafened under a prompt, or it would take it for the participant's words."""
-        super().__init__(journal, loudspeaker, voice, None if study.headphones else ear)
+        self._headphones = study.headphones or study.has_partners
+        super().__init__(journal, loudspeaker, voice, None if self._headphones else ear)
         self._prompts = study.prompts
-        self._headphones = study.headphones
         self._question_is_worded = False
         self._voiced: Round | None = None
         """The round as it stood when its last response was voiced."""
@@ -64,7 +64,7 @@ class StudyPrompter(Prompter):
         before = self._voiced
         current = self._journal.round
         self._voiced = current
-        if current.seats.player_picks:
+        if current.seats.picking:
             return
         same_round = before is not None and before.number == current.number
         picks = len(before.picks) if before and same_round else 0

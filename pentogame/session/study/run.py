@@ -1,7 +1,7 @@
 """A participant's session: its stages from consent to debrief, and the trials between them."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -11,7 +11,8 @@ from pentogame.session import commands
 from pentogame.session.base import Session
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
-from pentogame.session.protocol import Gauges, Role
+from pentogame.session.protocol import SPEAKER_OF, Gauges, Role
+from pentogame.session.rounds.partner import PartnerRound
 from pentogame.session.study.interlude import interlude
 from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.setup import HOW_TO_RESUME
@@ -33,6 +34,7 @@ _NEXT_STAGE: dict[ev.Stage, ev.Stage] = {
     "questionnaire": "debrief",
     "debrief": "summary",
 }
+_QUESTION_STAGES = ("questionnaire", "block-questions")
 # What follows these depends on the schedule.
 _BETWEEN_TRIALS = set(ev.RECORDED_STAGES) - {"sound-check", "trials"}
 # After a restart the experimenter has the keyboard, and has to hand it over again.
@@ -55,9 +57,12 @@ class StudySession(Session):
         plan: Sequence[PlannedTrial],
         prompter: StudyPrompter,
         folder: Path,
-        microphone: "Microphone | None" = None,
+        microphones: "Mapping[ev.Person, Microphone] | None" = None,
     ) -> None:
-        super().__init__(journal, learner, microphone, prompter)
+        self._microphones = microphones or {}
+        super().__init__(journal, learner, self._microphones.get("speaker"), prompter)
+        assert journal.state.session
+        self._people = journal.state.session.people
         self._study = study
         self._plan = plan
         self._prompter: StudyPrompter = prompter
@@ -65,10 +70,11 @@ class StudySession(Session):
         self._free_bytes: int | None = None
         self._undo_stack: list[Literal["action", "flag", "note"]] = []
         self._leave_trial()
-        consent = journal.state.study.consent
+        if self.stage is None and len(self._people) > 1:
+            journal.emit(ev.SuggestionsSwitched(on=True))  # here they can sway no pick
         if self.stage == "trials":
             self._pause_trials("restart")
-        elif self.stage in ("consent", "after-consent") and consent:
+        elif self.stage in ("consent", "after-consent") and self._consent_is_settled():
             self._leave_stage("after-consent")
         elif self.stage == "after-block-questions":
             self._go_on_between_trials()
@@ -102,19 +108,24 @@ class StudySession(Session):
 
     def command(self, command: commands.Command, role: Role = "participant") -> None:
         state = self._journal.state
+        person = SPEAKER_OF.get(role)
+        if person and person not in self._people:
+            return
+        asking = self.stage in _QUESTION_STAGES
         match command:
-            case commands.Leave() if command.stage == self.stage and command.stage in _NEXT_STAGE:
-                self._leave_stage(command.stage)
-            case commands.Leave() if command.stage == self.stage and self.stage in _BETWEEN_TRIALS:
-                self._go_on_between_trials()
-            case commands.Consent() if self.stage == "consent":
-                shared = command.research and command.share_audio
-                self._journal.emit(ev.Consented(research=command.research, share_audio=shared))
-                self._enter("after-consent")
-            case commands.AnswerQuestion() if self.stage in ("questionnaire", "block-questions"):
-                self._answer(command)
+            case commands.Leave() if command.stage == self.stage:
+                if asking and person and len(self._people) > 1:
+                    self._finish_form(person)
+                else:
+                    self._go_on()
+            case commands.Consent() if person and self.stage == "consent":
+                self._consent(command, person)
+            case commands.AnswerQuestion() if person and asking:
+                self._answer(command, person)
             case commands.Act():
                 self._act(command)
+            case commands.RoundCommand() if person and isinstance(self._runner, PartnerRound):
+                self._runner.take(command, person)
             case commands.Pick() | commands.ReportShown() | commands.ReportPointer() if (
                 self._runner
             ):
@@ -130,7 +141,7 @@ class StudySession(Session):
                 self._undo_stack.append("note")
             case commands.Pause(on=True):
                 self._pause_trials("wizard")
-            case commands.Pause() if self._microphone and self._microphone.lost:
+            case commands.Pause() if any(each.lost for each in self._microphones.values()):
                 self._journal.notice("microphone-lost", "The microphone is not back yet.")
             case commands.Pause() if state.paused:
                 self._resume()
@@ -140,8 +151,9 @@ class StudySession(Session):
                 self._prompter.say(command.key)
             case commands.SayTyped() if self.stage in ev.RECORDED_STAGES and command.text.strip():
                 self._prompter.say_typed(" ".join(command.text.split()))
-            case commands.ListenIn() if self._microphone and self.stage in ev.RECORDED_STAGES:
-                self._microphone.send_to(command.output)
+            case commands.ListenIn() if self.stage in ev.RECORDED_STAGES:
+                for microphone in self._microphones.values():
+                    microphone.send_to(command.output)
             case commands.Abandon() if self.stage in ev.RECORDED_STAGES:
                 self._abandon()
         self.tick()
@@ -166,14 +178,45 @@ class StudySession(Session):
         self._break_off("closed")
         self._prompter.stop()
         study = self._journal.state.study
-        if self.stage in ("debrief", "summary") or (study.consent and not study.consent.research):
+        if self.stage in ("debrief", "summary") or study.declined:
             self._journal.emit(ev.SessionEnded(completed=study.completed))
 
     def gauges(self) -> Gauges:
-        own = {"disk_bytes": self._free_bytes, "undo": self.undoable}
+        second = self._microphones.get("listener")
+        own = {
+            "disk_bytes": self._free_bytes,
+            "undo": self.undoable,
+            "second": second.gauges() if second else None,
+        }
         return super().gauges().model_copy(update=own)
 
-    def _answer(self, command: commands.AnswerQuestion) -> None:
+    def _go_on(self) -> None:
+        if self.stage in _NEXT_STAGE:
+            self._leave_stage(self.stage)
+        elif self.stage in _BETWEEN_TRIALS:
+            self._go_on_between_trials()
+
+    def _consent(self, command: commands.Consent, person: ev.Person) -> None:
+        if self._journal.state.study.of(person).consent:
+            return
+        shared = command.research and command.share_audio
+        self._journal.emit(
+            ev.Consented(research=command.research, share_audio=shared, by=_if_second(person))
+        )
+        if self._consent_is_settled():
+            self._enter("after-consent")
+
+    def _consent_is_settled(self) -> bool:
+        study = self._journal.state.study
+        return study.declined or len(study.consents) == len(self._people)
+
+    def _finish_form(self, person: ev.Person) -> None:
+        if person not in self._journal.state.study.finished:
+            self._journal.emit(ev.FormFinished(by=person))
+        if len(self._journal.state.study.finished) == len(self._people):
+            self._go_on()
+
+    def _answer(self, command: commands.AnswerQuestion, person: ev.Person) -> None:
         state = self._journal.state.study
         questions = self._study.questionnaire
         if self.stage == "block-questions":
@@ -181,7 +224,10 @@ class StudySession(Session):
         if any(question.id == command.question for question in questions):
             self._journal.emit(
                 ev.QuestionAnswered(
-                    question=command.question, answer=command.answer, block=state.block
+                    question=command.question,
+                    answer=command.answer,
+                    block=state.block,
+                    by=_if_second(person),
                 )
             )
 
@@ -265,6 +311,7 @@ class StudySession(Session):
                 target=planned.target,
                 describer=planned.describer,
                 trial=planned.trial.model_copy(update={"resumed": resumed}),
+                matcher_scene=planned.matcher_scene,
             ),
             planned.sound,
         )
@@ -300,7 +347,7 @@ class StudySession(Session):
     def _leave_stage(self, stage: ev.Stage) -> None:
         study = self._journal.state.study
         after = _NEXT_STAGE[stage]
-        if study.consent and not study.consent.research:
+        if study.declined:
             after = "summary"
         elif after == "questionnaire" and (study.abandoned or not self._study.questionnaire):
             after = "debrief"
@@ -322,12 +369,17 @@ class StudySession(Session):
 
     def _record(self) -> None:
         """Nothing is recorded or overheard before consent, or after the trials."""
-        if not self._microphone:
-            return
-        if not self._microphone.recording_failed:
-            wanted = self.stage in ev.RECORDED_STAGES
-            self._microphone.record(wanted)
-            if not wanted:
-                self._microphone.send_to(None)
-        if self._microphone.recording_failed:
-            raise InputError(f"{self._folder}: the sound cannot be written. {HOW_TO_RESUME}")
+        for person, microphone in self._microphones.items():
+            if not microphone.recording_failed:
+                consent = self._journal.state.study.of(person).consent
+                wanted = self.stage in ev.RECORDED_STAGES and bool(consent and consent.research)
+                microphone.record(wanted)
+                if not wanted:
+                    microphone.send_to(None)
+            if microphone.recording_failed:
+                raise InputError(f"{self._folder}: the sound cannot be written. {HOW_TO_RESUME}")
+
+
+def _if_second(person: ev.Person) -> ev.Person | None:
+    """The first person's consent and answers are logged as those of a lone participant are."""
+    return person if person == "listener" else None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pentogame.session.base import Session
@@ -14,8 +14,6 @@ HOW_TO_RESUME = "What was recorded is safe. Mend that, and resume this participa
 
 @dataclass(frozen=True)
 class StudySetup:
-    roles: ClassVar[tuple["Role", ...]] = ("wizard", "participant")
-
     study: Path
     """The study file."""
     participant: str
@@ -24,6 +22,13 @@ class StudySetup:
     microphone: str | None = None
     """By name, as is the output; the system's default if not given."""
     prompt_output: str | None = None
+    partner: str | None = None
+    """The second person's ID, in a study with partners."""
+    partner_microphone: str | None = None
+
+    @property
+    def roles(self) -> tuple["Role", ...]:
+        return ("wizard", "participant", "partner") if self.partner else ("wizard", "participant")
 
     def open(self, host: "Host") -> "Session":
         from pentogame.session.study.opening import open_study  # too slow for a window's thread

@@ -10,13 +10,14 @@ from pentogame.speech.engines import choose_engine
 from pentogame.study.design import Study
 from pentogame.study.file.rules import families_without_model
 from pentogame.study.lists import block_count, list_count
+from pentogame.study.pairs import DESCRIBER_COLUMN
 from pentogame.study.schedule import schedule
 from pentogame.study.texts import TEXT_LANGUAGES, default_texts, interface_texts
 from pentogame.study.trial_list.reading import COLUMNS
 from pentogame.study.trial_list.rows import TrialList
 from pentogame.study.values import nearest
 
-_DRAWING_KEYS = ("practice", "main", "repeats", "same_pieces")
+_DRAWING_KEYS = ("practice", "main", "repeats", "same_pieces", "targets")
 
 
 def cautions(study: Study) -> Iterator[str]:
@@ -36,6 +37,8 @@ def cautions(study: Study) -> Iterator[str]:
             f"block. That takes three targets that each come up twice or more. "
             f"{_sharing_advice(study)}"
         )
+    if study.has_partners:
+        yield from _partner_cautions(study)
     limit = study.trials.time_limit
     for condition in study.conditions:
         longest = condition.delay[1] if isinstance(condition.delay, tuple) else condition.delay
@@ -60,11 +63,25 @@ def _may_predate_bitmaps(study: Study) -> bool:
     return bitmaps_beside_an_svg_set(study.figures) > 0
 
 
+def _partner_cautions(study: Study) -> Iterator[str]:
+    alone = default_texts(study.language)
+    keys = ("consent", "instructions", "debrief")
+    if stale := [f"texts.{key}" for key in keys if getattr(study.texts, key) == alone[key].strip()]:
+        yield f"written for one person and a wizard: {', '.join(stale)}. Remove or reword them"
+    if any(prompt.when for prompt in study.prompts):
+        yield "between two partners no prompt plays by itself, so `when` has no use"
+    by_block = any(condition.roles == "by-block" for condition in study.conditions)
+    if by_block and schedule(study, 1)[-1].block < 2:
+        yield 'there is only one block, so roles = "by-block" never swaps'
+
+
 def _list_cautions(study: Study, listed: TrialList) -> Iterator[str]:
     unused = [key for key in _DRAWING_KEYS if key in study.trials.model_fields_set]
     if unused:
         yield f"the trial list decides the trials, so [trials] has no use for {', '.join(unused)}"
     for heading in listed.trials[0].item:
+        if study.has_partners and heading.strip().casefold() == DESCRIBER_COLUMN:
+            continue
         if close := nearest(heading, COLUMNS):
             yield f"the column {heading!r} only goes to the export. Did you mean {close!r}?"
     by_letters: dict[str, str] = {}
@@ -108,10 +125,14 @@ def _shares_a_target(study: Study) -> bool:
 
 def _unused_texts(study: Study) -> set[str]:
     """Return the keys of the texts and labels that no participant of this study sees."""
+    participant_picks = study.swaps_roles or study.gives_descriptions
     is_used = {
         ("swap_roles", "said_all"): study.swaps_roles,
-        ("pick", "pick_how", "pick_again", "meant"): study.swaps_roles or study.gives_descriptions,
-        ("listening", "missed"): study.gives_descriptions,
+        ("pick", "meant"): participant_picks,
+        ("pick_how", "pick_again"): participant_picks or study.has_partners,
+        ("listening",): study.gives_descriptions,
+        ("missed",): study.gives_descriptions or study.has_partners,
+        tuple(key for key in interface_texts("en") if key.startswith("pair_")): study.has_partners,
         ("between_blocks",): any(block.break_before for block in study.blocks),
         ("new_partner", "partner_title"): any(block.partner for block in study.blocks),
     }
@@ -123,12 +144,13 @@ def _text_cautions(study: Study) -> Iterator[str]:
     texts = study.texts.model_dump(exclude=unused)
     if texts["consent"].startswith(("DRAFT", "ENTWURF")):
         yield "texts.consent is still the draft. Replace it before real participants come."
+    defaults = {other: default_texts(other, study.has_partners) for other in TEXT_LANGUAGES}
     if study.language in TEXT_LANGUAGES:
         # The example spells its texts out, so they stay behind when its language is changed.
-        others = [default_texts(other) for other in TEXT_LANGUAGES if other != study.language]
+        others = [defaults[other] for other in TEXT_LANGUAGES if other != study.language]
         labels = []
     else:
-        others = [default_texts(other) for other in TEXT_LANGUAGES]
+        others = list(defaults.values())
         labels = [
             f"labels.{key}" for key in interface_texts("en") if key not in (*study.labels, *unused)
         ]

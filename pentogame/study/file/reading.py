@@ -77,7 +77,7 @@ def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
         language = language_code(str(table.get("language")))
     filled = {"out": "sessions", "texts": {}, **table}
     if isinstance(filled["texts"], dict):
-        filled["texts"] = {**default_texts(language), **filled["texts"]}
+        filled["texts"] = {**default_texts(language, _has_partners(table)), **filled["texts"]}
     if isinstance(table.get("trials"), dict) and "file" in table["trials"]:
         filled.setdefault("conditions", [{"name": "main"}])
     if "figures" in table:
@@ -85,3 +85,11 @@ def _with_defaults(table: dict[str, Any]) -> dict[str, Any]:
     if isinstance(filled.get("boards"), str):
         filled["boards"] = [filled["boards"]]
     return filled
+
+
+def _has_partners(table: dict[str, Any]) -> bool:
+    conditions = table.get("conditions")
+    return isinstance(conditions, list) and any(
+        isinstance(each, dict) and str(each.get("listener")).strip().casefold() == "partner"
+        for each in conditions
+    )

@@ -12,6 +12,7 @@ from pentogame.resolve.manifest import model_folder, needs_no_training, read_man
 from pentogame.scene.figures import FIGURES_BOARD
 from pentogame.study.design import Question, Study
 from pentogame.study.file.complaints import unknown_key
+from pentogame.study.file.partner_rules import check_partners
 from pentogame.study.file.source import Fault, Key
 from pentogame.study.lists import block_count
 from pentogame.study.schedule import described_trials, families, study_boards
@@ -33,6 +34,7 @@ def check_study(study: Study) -> None:
         _check_listed_trials(study, study.trial_list)
     else:
         _check_drawn_trials(study)
+    check_partners(study)
     _check_conditions(study)
     _check_blocks(study)
     _check_models(study)
@@ -149,6 +151,9 @@ def _check_drawn_trials(study: Study) -> None:
         options = " or ".join(str(n * blocks) for n in (block_size, block_size + 1) if n)
         cause = f"{main} cannot be shared equally among {blocks} blocks, one for each {each}"
         raise Fault(("trials", "main"), f"{cause}. Try {options}")
+    if study.trials.targets == "growing" and (repeats or study.trials.same_pieces):
+        cause = "it decides which pieces come up and how often. Leave out repeats and same_pieces"
+        raise Fault(("trials", "targets"), cause)
     if repeats is None:
         return
     key = ("trials", "repeats")

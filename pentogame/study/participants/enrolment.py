@@ -54,9 +54,21 @@ def unused_id(file: StudyFile) -> str:
     for person in everyone:
         if person.status == "new" and not running(person.folder):
             return person.id
-    taken = {person.id.casefold() for person in everyone}
-    taken |= {path.name.casefold() for path in file.data.glob("*")}
-    ids = (f"P{number:03}" for number in count(len(everyone) + 1))
+    return _next_id(file, everyone)
+
+
+def unused_second_id(file: StudyFile, first: str) -> str:
+    """Suggest an ID for the partner of `first`, or give the one that they have."""
+    everyone = participants(file)
+    known = _find(everyone, first)
+    return known.second if known and known.second else _next_id(file, everyone, first)
+
+
+def _next_id(file: StudyFile, everyone: list[Participant], *also_taken: str) -> str:
+    enrolled = [id for person in everyone for id in person.ids]
+    names = (*enrolled, *also_taken, *(path.name for path in file.data.glob("*")))
+    taken = {name.casefold() for name in names}
+    ids = (f"P{number:03}" for number in count(len(enrolled) + 1))
     return next(id for id in ids if id.casefold() not in taken)
 
 
@@ -70,14 +82,24 @@ def check_id(file: StudyFile, id: str) -> None:
     _check_unused(_find(participants(file), _valid_id(id)))
 
 
-def enrol(file: StudyFile, id: str, replaces: str | None = None) -> Participant:
-    """Give a new ID its list and its folder, or find an unfinished session to resume."""
+def enrol(
+    file: StudyFile, id: str, replaces: str | None = None, second: str | None = None
+) -> Participant:
+    """Give a new ID its list and its folder, or find an unfinished session to resume.
+
+    `second` is the ID of their partner, who shares both.
+    """
     id = _valid_id(id)
     replaces = (replaces or "").strip() or None
     with register_locked(file):
         everyone = participants(file)
         known = _find(everyone, id)
         _check_unused(known)
+        second = _second_id(file, everyone, id, second)
+        if known and known.second != second:  # enrolled with another partner, but never begun
+            known = replace(known, second=second)
+            everyone = [known if person.id == known.id else person for person in everyone]
+            write_register(file.data, everyone)
         if known and replaces and replaces.casefold() != (known.replaces or "").casefold():
             if known.status == "unfinished":
                 raise InputError(f"{known.id} has already begun, and so cannot replace {replaces}.")
@@ -89,7 +111,7 @@ def enrol(file: StudyFile, id: str, replaces: str | None = None) -> Participant:
             _check_folder_is_free(file.data, id)
         id = known.id if known else id
         number, replaces = _list_for(everyone, list_count(file.study), replaces)
-        person = Participant(id, number, replaces, file.data / id, "new")
+        person = Participant(id, number, replaces, file.data / id, "new", second)
         person.folder.mkdir(exist_ok=True)
         write_register(file.data, [*everyone, person])
         return person
@@ -145,8 +167,32 @@ def _valid_id(id: str) -> str:
     return id
 
 
+def _second_id(
+    file: StudyFile, everyone: list[Participant], first: str, second: str | None
+) -> str | None:
+    if file.study.has_partners != bool(second):
+        raise InputError(f"This study takes {'two IDs' if file.study.has_partners else 'one ID'}.")
+    known = _find(everyone, first)
+    if known and known.id.casefold() != first.casefold():
+        raise InputError(f"{known.second} is the partner of {known.id}, whose ID comes first.")
+    if not second:
+        return None
+    second = _valid_id(second)
+    if second.casefold() == first.casefold():
+        raise InputError("Each of the two needs an ID of their own.")
+    holder = _find(everyone, second)
+    if holder and holder is not known:
+        raise InputError(f"{second} is taken. An ID is used only once.")
+    if known and known.status != "new" and not holder:
+        raise InputError(f"{known.id} began with {known.second}, and can go on with nobody else.")
+    return known.second if known and holder else second
+
+
 def _check_unused(known: Participant | None) -> None:
     if known and known.status in _REFUSED:
+        if known.second:
+            both = " and ".join(known.ids)
+            raise InputError(f"The session of {both} is over. An ID is used only once.")
         raise InputError(f"{known.id} {_REFUSED[known.status]}. An ID is used only once.")
 
 
@@ -209,4 +255,4 @@ def _replacements(everyone: list[Participant]) -> dict[str, str]:
 
 
 def _find(everyone: list[Participant], id: str) -> Participant | None:
-    return next((person for person in everyone if person.id.casefold() == id.casefold()), None)
+    return next((person for person in everyone if person.spelling_of(id)), None)

@@ -1,7 +1,7 @@
 """Who has taken part, as the logs tell it, and the register of those who have no log."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -29,6 +29,19 @@ class Participant:
     replaces: str | None
     folder: Path
     status: Status
+    """That of the session. Two partners share it, and their list and folder."""
+    second: str | None = None
+    """The partner's ID."""
+    remaining: str | None = None
+    """The one of two whose data is kept, after the other has withdrawn."""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, self.second) if self.second else (self.id,)
+
+    def spelling_of(self, id: str) -> str | None:
+        """Return this ID as it was enrolled, if it is one of theirs."""
+        return next((own for own in self.ids if own.casefold() == id.strip().casefold()), None)
 
     @property
     def began(self) -> bool:
@@ -40,6 +53,8 @@ class _Entry(BaseModel):
     list: int
     replaces: str | None = None
     withdrawn: bool = False
+    second: str | None = Field(default=None, pattern=ID_PATTERN)
+    remaining: str | None = None
 
 
 class _Register(BaseModel):
@@ -53,7 +68,13 @@ def read_roster(data: Path) -> list[Participant]:
     for listed in _read_register(data).participants:
         status: Status = "withdrawn" if listed.withdrawn else "new"
         known[listed.id.casefold()] = Participant(
-            listed.id, listed.list, listed.replaces, data / listed.id, status
+            listed.id,
+            listed.list,
+            listed.replaces,
+            data / listed.id,
+            status,
+            listed.second,
+            listed.remaining,
         )
     seen = set()
     for found in _logged_participants(data):
@@ -65,7 +86,7 @@ def read_roster(data: Path) -> list[Participant]:
             continue
         seen.add(key)
         if entry and found.list == UNKNOWN_LIST:
-            found = Participant(entry.id, entry.list, entry.replaces, found.folder, found.status)
+            found = replace(entry, folder=found.folder, status=found.status)
         known[key] = found
     return list(known.values())
 
@@ -77,6 +98,8 @@ def write_register(data: Path, everyone: list[Participant]) -> None:
             list=person.list,
             replaces=person.replaces,
             withdrawn=person.status == "withdrawn",
+            second=person.second,
+            remaining=person.remaining,
         )
         for person in everyone
         if re.fullmatch(ID_PATTERN, person.id)  # a damaged session goes by its folder's name
@@ -114,7 +137,9 @@ def _logged_participants(data: Path) -> list[Participant]:
             continue
         if ends and (info := ends.header.study):
             id = ends.header.speaker or folder.name
-            person = Participant(id, info.list, info.replaces, folder, _status(ends))
+            person = Participant(
+                id, info.list, info.replaces, folder, _status(ends), ends.header.second_speaker
+            )
             found.append((ends.header.started or "", person))
     found.sort(key=lambda pair: (pair[0], natural_order(pair[1].id)))
     return [person for _, person in found]

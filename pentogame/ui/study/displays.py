@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from collections.abc import Sequence
 
 from PySide6.QtGui import QCursor, QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
@@ -32,12 +33,30 @@ def participants_display(wish: str, console: QWidget) -> str | None:
     return wish if wish in choices else next(others)
 
 
-def move_off(window: QWidget, taken: QScreen) -> None:
-    if window.screen() is taken:
-        free = next(screen for screen in displays().values() if screen is not taken)
+def partners_display(wish: str, first: str | None, console: QWidget) -> str | None:
+    """The title of a second person's display. With only two displays, it is the console's too."""
+    others = {title: screen for title, screen in displays().items() if title != first}
+    if first is None or wish in others:
+        return first and wish
+    return min(others, key=lambda title: others[title] is console.screen())
+
+
+def move_off(window: QWidget, taken: Sequence[QScreen]) -> None:
+    """Where no display is free, the window goes to the last one that is taken."""
+    free = next((screen for screen in displays().values() if screen not in taken), taken[-1])
+    if window.screen() in taken and window.screen() is not free:
         window.showNormal()
         window.setScreen(free)
         window.move(free.availableGeometry().topLeft())
+
+
+def side_by_side(windows: Sequence[QWidget]) -> None:
+    """For trying a study out on one display."""
+    room = windows[0].screen().availableGeometry()
+    width = room.width() // len(windows)
+    for place, window in enumerate(windows):
+        window.resize(width, window.height())
+        window.move(room.left() + place * width, room.top())
 
 
 class _CGPoint(ctypes.Structure):

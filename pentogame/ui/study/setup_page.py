@@ -1,6 +1,7 @@
 """Before a session: who takes part, and with which display, microphone and loudspeaker."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -10,9 +11,16 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.file.synced_folders import sync_caution
-from pentogame.study.participants.enrolment import participants, unreplaced, unused_id
+from pentogame.study.participants.enrolment import (
+    participants,
+    unreplaced,
+    unused_id,
+    unused_second_id,
+)
 from pentogame.study.participants.roster import Participant
-from pentogame.ui.study.displays import displays, participants_display
+from pentogame.ui.keyboard import with_system_key_names
+from pentogame.ui.study.displays import displays, participants_display, partners_display
+from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.study.summary_page import ReportCard
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import STRETCH, column, row
@@ -27,6 +35,10 @@ ONE_DISPLAY = (
     "There is only one display, so the participant gets an ordinary window. That is for trying "
     "out. For a real session, connect a second display and extend the desktop to it."
 )
+TWO_DISPLAYS = (
+    "The partner shares this display, so the console hides while they read and play. "
+    f"{CHORD} brings it back. With a third display you can watch."
+)
 _DEFAULT = {"": "The system’s default"}
 
 
@@ -40,6 +52,7 @@ class SetupPage(QWidget):
         self._worker = worker
         self._everyone: list[Participant] = []
         self._unused_id = ""
+        self._unused_second_id = ""
         self.outputs: list[str] = []
         self.id = QLineEdit()
         self.about_id = Label(role="muted", wrap=True)
@@ -48,6 +61,9 @@ class SetupPage(QWidget):
         self.display = Dropdown("Display")
         self.about_display = Label(ONE_DISPLAY, wrap=True)
         self.microphone = MicrophoneField(None, worker)
+        self.partner_id = QLineEdit()
+        self.partner_display = Dropdown("Partner’s display")
+        self.partner_microphone = MicrophoneField(None, worker, "Partner’s microphone")
         self.about_sound = Label(wrap=True)
         self.output = Dropdown("Prompt output")
         self.start = Button("Start", self._start, "primary")
@@ -56,7 +72,12 @@ class SetupPage(QWidget):
         self.id.setAccessibleName("Participant ID")
         self.id.textChanged.connect(self._explain_id)
         self.id.returnPressed.connect(self._start)
-        self.who.activated.connect(lambda: self.id.setText(self.who.key or self._unused_id))
+        self.partner_id.setAccessibleName("Partner’s ID")
+        self.partner_id.textChanged.connect(self._explain_id)
+        self.partner_id.returnPressed.connect(self._start)
+        self.partner_microphone.checked.connect(self._sound_checked)
+        self.display.activated.connect(self.offer_displays)
+        self.who.activated.connect(self._choose_session)
         self.replaces.activated.connect(self._explain_id)
         self.microphone.checked.connect(self._sound_checked)
         self.output.offer(_DEFAULT, "")
@@ -69,13 +90,21 @@ class SetupPage(QWidget):
         worker.run(partial(sync_caution, file.path, file.data), self._explain_folder)
 
     def _lay_out(self) -> None:
+        study = self._file.study
+        who = row(field("Session", self.who), field("Participant ID", self.id))
+        screens = row(field("Participant’s display", self.display))
+        microphones = column(self.microphone, gap=6)
+        if study.has_partners:
+            who.addLayout(field("Partner’s ID", self.partner_id))
+            screens.addLayout(field("Partner’s display", self.partner_display))
+            microphones.addWidget(self.partner_microphone)
         form = column(
-            row(field("Session", self.who), field("Participant ID", self.id)),
+            who,
             field("Replaces", self.replaces),
             self.about_id,
-            field("Participant’s display", self.display),
+            screens,
             self.about_display,
-            self.microphone,
+            microphones,
             self.about_sound,
             field("Prompts play on", self.output),
             STRETCH,
@@ -90,6 +119,10 @@ class SetupPage(QWidget):
         layout = column(header, self.about_folder, self.banner, body, grow=3)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
+        if study.has_partners and not study.participant_speaks:
+            self.microphone.hide()
+            self.partner_microphone.hide()
+            self._sound_checked()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """Pass the focus to the ID field. A focus proxy would make Tab skip the field before it."""
@@ -99,9 +132,10 @@ class SetupPage(QWidget):
         """Propose this participant's ID, or an unused ID if there is none."""
         file = self._file
         self.id.setText(participant or "")
+        self.partner_id.clear()
         self._explain_id()
         self._worker.run(
-            lambda: (participants(file), unused_id(file)),
+            lambda: _ids_of(file, participant),
             lambda found: self._offer_ids(*found),
             partial(self.banner.announce, tone="bad"),
         )
@@ -111,11 +145,22 @@ class SetupPage(QWidget):
         titles = {title: title for title in displays()} if chosen else {"": "An ordinary window"}
         self.display.offer(titles, chosen or "")
         self.display.setEnabled(chosen is not None)
-        self.about_display.setVisible(chosen is None)
+        others = {key: title for key, title in titles.items() if key != chosen}
+        wish = self.partner_display.key
+        self.partner_display.offer(others, partners_display(wish, chosen, self.window()) or "")
+        self.partner_display.setEnabled(len(others) > 1)
+        shared = self._file.study.has_partners and len(titles) == 2
+        self.about_display.setText(with_system_key_names(TWO_DISPLAYS) if shared else ONE_DISPLAY)
+        self.about_display.setVisible(chosen is None or shared)
 
-    def _offer_ids(self, everyone: Sequence[Participant], unused: str) -> None:
+    def release_microphones(self) -> None:
+        self.microphone.release()
+        self.partner_microphone.release()
+
+    def _offer_ids(self, everyone: Sequence[Participant], unused: str, second: str) -> None:
         self._everyone = list(everyone)
         self._unused_id = unused
+        self._unused_second_id = second
         unfinished = [person.id for person in everyone if person.status == "unfinished"]
         self.who.offer({"": "A new participant"} | {id: f"Resume {id}" for id in unfinished}, "")
         gone = {
@@ -125,19 +170,30 @@ class SetupPage(QWidget):
         stalled = {id: f"{id} (unfinished, and will not come back)" for id in unfinished}
         self.replaces.offer((gone or {"": "Nobody"}) | stalled, next(iter(gone), ""))
         self.id.setText(self.id.text() or unused)
+        self.partner_id.setText(self.partner_id.text() or second)
         self._explain_id()
 
+    def _choose_session(self) -> None:
+        self.id.setText(self.who.key or self._unused_id)
+        known = self._known()
+        self.partner_id.setText((known and known.second) or self._unused_second_id)
+
     def _known(self) -> Participant | None:
-        typed = self.id.text().strip().casefold()
-        return next((person for person in self._everyone if person.id.casefold() == typed), None)
+        return next(
+            (person for person in self._everyone if person.spelling_of(self.id.text())), None
+        )
 
     def _explain_id(self) -> None:
         known = self._known()
         status = known.status if known else "new"
         if known and status == "unfinished":
-            about = f"{known.id} goes on where they stopped, at any interrupted trial."
+            who = f"{known.id} and {known.second} go" if known.second else f"{known.id} goes"
+            about = f"{who} on where they stopped, at any interrupted trial."
+            self.partner_id.setText(known.second or "")
         elif known and status != "new":
-            about = f"{known.id} is taken ({status}). An ID is used only once."
+            about = (
+                f"{known.spelling_of(self.id.text())} is taken ({status}). An ID is used only once."
+            )
         elif self.replaces.currentData():
             about = f"They inherit the list of {self.replaces.key}, who then counts as replaced."
         else:
@@ -146,15 +202,19 @@ class SetupPage(QWidget):
         self.who.setCurrentIndex(max(self.who.findData(known.id), 0) if known else 0)
         self.replaces.setEnabled(status == "new")
         self.start.setText("Resume" if status == "unfinished" else "Start")
-        self.start.setEnabled(status in ("new", "unfinished") and bool(self.id.text().strip()))
+        self.partner_id.setEnabled(status == "new")
+        boxes = (self.id, self.partner_id) if self._file.study.has_partners else (self.id,)
+        filled = all(box.text().strip() for box in boxes)
+        self.start.setEnabled(status in ("new", "unfinished") and filled)
 
     def _explain_folder(self, caution: str | None) -> None:
         self.about_folder.setText(caution or "")
         self.about_folder.setVisible(bool(caution))
 
     def _sound_checked(self) -> None:
-        self.about_sound.setText(self.microphone.problem or "")
-        self.about_sound.setVisible(bool(self.microphone.problem))
+        problem = self.microphone.problem or self.partner_microphone.problem
+        self.about_sound.setText(problem or "")
+        self.about_sound.setVisible(bool(problem))
         self._worker.run(_list_outputs, self._offer_outputs, lambda _: self._offer_outputs([]))
 
     def _offer_outputs(self, names: list[str]) -> None:
@@ -169,7 +229,20 @@ class SetupPage(QWidget):
             sound = self.microphone.name, self.output.key or None
             self.banner.hide()
             id = self.id.text().strip()
-            self.started.emit(StudySetup(self._file.path, id, replaces or None, *sound))
+            setup = StudySetup(self._file.path, id, replaces or None, *sound)
+            if self._file.study.has_partners:
+                partner = self.partner_id.text().strip()
+                setup = replace(
+                    setup, partner=partner, partner_microphone=self.partner_microphone.name
+                )
+            self.started.emit(setup)
+
+
+def _ids_of(file: StudyFile, wished: str | None) -> tuple[list[Participant], str, str]:
+    """Return everyone, an unused ID, and one for a partner."""
+    unused = unused_id(file)
+    second = unused_second_id(file, wished or unused) if file.study.has_partners else ""
+    return participants(file), unused, second
 
 
 def _list_outputs() -> list[str]:

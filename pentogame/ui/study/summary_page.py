@@ -80,8 +80,13 @@ class SummaryPage(QWidget):
     def show_session(self, state: GameState) -> None:
         assert state.session
         study = state.study
-        who = state.session.speaker
-        if not (study.consent and study.consent.research):
+        ids = {person: str(state.session.id_of(person)) for person in state.session.people}
+        who = " and ".join(ids.values())
+        if not study.agreed:
+            refusals = {person: study.of(person).consent for person in ids}
+            who = next(
+                (ids[by] for by, said in refusals.items() if said and not said.research), who
+            )
             self.title.setText(f"{who} declined to take part")
             self.quality.show_parts(Label("No sound was recorded.", wrap=True))
             return
@@ -89,7 +94,6 @@ class SummaryPage(QWidget):
         self.quality.show_parts()
 
     def show_quality(self, state: GameState, quality: Quality) -> None:
-        consent = state.study.consent
-        if consent and consent.research:
-            sharing = ("Audio may be shared", "yes" if consent.share_audio else "no")
+        if state.study.agreed:
+            sharing = ("Audio may be shared", "yes" if state.study.may_share_audio else "no")
             self.quality.show_parts(_table([sharing, *quality_lines(quality)], headings=False))

@@ -1,4 +1,4 @@
-"""The experimenter's window. It owns the session and both views, and hands over between them."""
+"""The experimenter's window. It owns the session and its views, and hands over between them."""
 
 from functools import partial
 from pathlib import Path
@@ -8,10 +8,11 @@ from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
-from pentogame.game.events import PARTICIPANTS_STAGES
+from pentogame.game.events import PARTICIPANTS_STAGES, RECORDED_STAGES, Person
 from pentogame.records.log import read_log
 from pentogame.session.commands import Leave, Pause
 from pentogame.session.host import Host
+from pentogame.session.protocol import SPEAKER_OF
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile, read_study
 from pentogame.study.participants.progress import progress_of
@@ -20,14 +21,24 @@ from pentogame.study.texts import labels
 from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
 from pentogame.ui.study.blank_figures import blank_figures_caution
-from pentogame.ui.study.console.page import Console, participant_needs_input
-from pentogame.ui.study.displays import displays, move_off, move_pointer_to, participants_display
+from pentogame.ui.study.console.page import Console
+from pentogame.ui.study.displays import (
+    displays,
+    move_off,
+    move_pointer_to,
+    participants_display,
+    partners_display,
+    side_by_side,
+)
+from pentogame.ui.study.input_turns import needing_input
 from pentogame.ui.study.participant.window import CHORD, ParticipantWindow
 from pentogame.ui.study.setup_page import SetupPage
 from pentogame.ui.study.summary_page import SummaryPage
 from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
+
+_READING_STAGES = set(RECORDED_STAGES) - {"sound-check", "trials", "before-block-questions"}
 
 
 class StudyWindow(QStackedWidget):
@@ -44,7 +55,10 @@ class StudyWindow(QStackedWidget):
         self.host: Host | None = None
         self._setup: StudySetup | None = None
         self.console: Console | None = None
-        self.participant: ParticipantWindow | None = None
+        self.seats: dict[Person, ParticipantWindow] = {}
+        """The windows of those who take part at this computer."""
+        self._shares_display = False
+        """A participant's window lies under the console."""
         self.setup_page = SetupPage(file, self._worker)
         self.summary_page = SummaryPage(partial(self._back_to_setup, None))
         self.addWidget(self.setup_page)
@@ -62,20 +76,24 @@ class StudyWindow(QStackedWidget):
         self._back_to_setup(participant)
         self._worker.run(partial(blank_figures_caution, file.study), self._caution)
 
+    @property
+    def participant(self) -> ParticipantWindow | None:
+        return self.seats.get("speaker")
+
     def closeEvent(self, event: QCloseEvent) -> None:
         """In a session, the close button has to be pressed twice. All else closes at once."""
         if event.spontaneous() and self.host and self.console:
             event.ignore()
             self.console.header.close_session.click()
             return
-        if self.participant:
-            self.participant.send_answers()
+        for seat in self.seats.values():
+            seat.send_answers()
         self.hide()
         self._close_session()
-        self.setup_page.microphone.release()
+        self.setup_page.release_microphones()
         self._worker.finish()
-        if self.participant:
-            self.participant.dismiss()
+        for seat in self.seats.values():
+            seat.dismiss()
         self.closed.emit()
 
     def _caution(self, message: str | None) -> None:
@@ -89,7 +107,7 @@ class StudyWindow(QStackedWidget):
             self.setup_page.banner.announce(str(error), "bad")
             return
         study = self._file.study
-        earlier = self.participant
+        earlier = self.seats
         self._setup = setup
         self.host = Host(setup)
         self.console = Console(study.prompts, self.host.connect("wizard"))
@@ -101,24 +119,30 @@ class StudyWindow(QStackedWidget):
         self.addWidget(self.console)
         self.setCurrentWidget(self.console)  # first, as leaving the set-up frees the microphone
         self._worker.run(self.host.start)
-        self.participant = ParticipantWindow(study, labels(study), self.host.connect("participant"))
-        self.participant.chord_pressed.connect(self._chord_pressed)
-        self.participant.quit_asked.connect(self.close)
-        self._place_participant()
-        if earlier:
-            earlier.dismiss()
-            earlier.deleteLater()
+        self.seats = {
+            person: ParticipantWindow(study, labels(study), self.host.connect(role))
+            for role, person in SPEAKER_OF.items()
+            if role in setup.roles
+        }
+        for seat in self.seats.values():
+            seat.chord_pressed.connect(self._chord_pressed)
+            seat.quit_asked.connect(self.close)
+        self._place_seats()
+        for seat in earlier.values():
+            seat.dismiss()
+            seat.deleteLater()
         self._take_back()
 
     def _follow_stage(self) -> None:
         assert self.console
         mirror = self.console.mirror
+        stage = mirror.state.study.stage
         if mirror.failure:
             self._break_off()
             self.setup_page.banner.announce(mirror.failure, "bad")
-        elif mirror.state.study.stage in PARTICIPANTS_STAGES:
+        elif stage in PARTICIPANTS_STAGES:
             self._hand_over()
-        elif mirror.state.study.stage == "summary":
+        elif stage == "summary":
             assert self.host and self.host.folder
             folder = self.host.folder
             self.summary_page.show_session(mirror.state)
@@ -130,25 +154,44 @@ class StudyWindow(QStackedWidget):
             self._worker.run(lambda: quality_of(read_log(folder).events), quality, problem)
             self._count_progress()
             self._take_back()
-        elif participant_needs_input(mirror.state):
+        elif self._seats_needing_input():
             self._lend_input()
+        elif self._shares_display and stage in _READING_STAGES:
+            self._give_input([self.seats["listener"]])  # so that the chord is heard
+            self.hide()
         elif self.isHidden() or not self.console.isEnabled():
             self._take_back()
 
     def _lend_input(self) -> None:
-        """Give the participant the keyboard and pointer, with the console visible but locked."""
-        assert self.participant and self.console
-        self.console.remarks.put_away()
+        """Give a participant the keyboard and pointer, with the console visible but locked."""
+        assert self.console
         self.console.setEnabled(False)
         self._unlock.setEnabled(True)
-        self.participant.give_input(True)
+        self._give_input(self._seats_needing_input())
+        if self._shares_display:
+            self.hide()
 
     def _hand_over(self) -> None:
-        """Give the participant the keyboard and pointer, and hide the console."""
-        assert self.participant and self.console
+        """Give one participant the keyboard and pointer, and hide the console."""
+        if waiting := self._seats_needing_input():
+            self._give_input(waiting[:1])
+            self.hide()
+        else:
+            self._take_back()
+
+    def _seats_needing_input(self) -> list[ParticipantWindow]:
+        assert self.console
+        people = needing_input(self.console.mirror.state)
+        return [self.seats[person] for person in people if person in self.seats]
+
+    def _give_input(self, seats: list[ParticipantWindow]) -> None:
+        """The first gets the keyboard. Any other can take it with a click."""
+        assert self.console
         self.console.remarks.put_away()
-        self.participant.give_input(True)
-        self.hide()
+        for seat in self.seats.values():
+            seat.give_input(seat in seats)
+        if len(seats) > 1:
+            seats[0].take_keyboard()
 
     def _take_back(self) -> None:
         """Return the keyboard and pointer to the experimenter."""
@@ -156,8 +199,8 @@ class StudyWindow(QStackedWidget):
         self._unlock.setEnabled(False)
         if self.console:
             self.console.setEnabled(True)
-        if self.participant:
-            self.participant.give_input(False)
+        for seat in self.seats.values():
+            seat.give_input(False)
         if self.isHidden() or lent:
             self.show()
             move_pointer_to(self)
@@ -171,7 +214,7 @@ class StudyWindow(QStackedWidget):
         stage = self.console.mirror.state.study.stage
         if stage in ("after-consent", "after-block-questions", "debrief"):
             self.console.mirror.send(Leave(stage=stage))
-        elif participant_needs_input(self.console.mirror.state):
+        elif stage == "trials" and self._seats_needing_input():
             self.console.mirror.send(Pause(on=True))
         else:
             self._take_back()
@@ -187,16 +230,17 @@ class StudyWindow(QStackedWidget):
         console = self.console
         self.host = None
         self.console = None
-        if host and console and self.participant:
+        if host and console:
             console.remarks.put_away()
             console.timer.stop()
-            self.participant.detach()
+            for seat in self.seats.values():
+                seat.detach()
             self._worker.run(host.close)
             console.deleteLater()
 
     def _back_to_setup(self, participant: str | None) -> None:
-        if self.participant:
-            self.participant.ask_to_wait()
+        for seat in self.seats.values():
+            seat.ask_to_wait()
         self.setup_page.prepare(participant)
         self.setup_page.offer_displays()
         self.setCurrentWidget(self.setup_page)
@@ -209,12 +253,19 @@ class StudyWindow(QStackedWidget):
             card = self.setup_page.progress
         self._worker.run(partial(progress_of, self._file), card.show_progress, card.show_problem)
 
-    def _place_participant(self) -> None:
-        assert self.participant
-        screen = displays().get(participants_display(self.setup_page.display.key, self) or "")
-        if screen:
-            move_off(self, screen)
-        self.participant.place(screen)
+    def _place_seats(self) -> None:
+        titles = [participants_display(self.setup_page.display.key, self)]
+        if len(self.seats) > 1:
+            titles.append(partners_display(self.setup_page.partner_display.key, titles[0], self))
+        screens = [displays().get(title or "") for title in titles]
+        taken = [screen for screen in screens if screen]
+        if taken and self.seats:
+            move_off(self, taken)
+        self._shares_display = len(taken) == len(displays()) > 1
+        for seat, screen in zip(self.seats.values(), screens, strict=False):
+            seat.place(screen)
+        if len(self.seats) > 1 and not taken:
+            side_by_side(list(self.seats.values()))
 
     def _displays_changed(self) -> None:
         """Place the windows again, and pause.
@@ -222,9 +273,10 @@ class StudyWindow(QStackedWidget):
         The system may have put the participant's window, with its target, over the console.
         """
         self.setup_page.offer_displays()
-        if self.participant and self.participant.isVisible():
-            self._place_participant()
-        if self.console and not self.isHidden():
+        plays_hidden = self._unlock.isEnabled()
+        if any(seat.isVisible() for seat in self.seats.values()):
+            self._place_seats()
+        if self.console and (plays_hidden or not self.isHidden()):
             self.console.mirror.send(Pause(on=True))
             self.console.banner.announce("The displays have changed. Check both, then go on.")
             self._take_back()

@@ -23,19 +23,19 @@ class MicrophoneField(QWidget):
 
     checked = Signal()
 
-    def __init__(self, name: str | None, worker: Worker) -> None:
+    def __init__(self, name: str | None, worker: Worker, title: str = "Microphone") -> None:
         super().__init__()
         self.problem: str | None = None
         self._worker = worker
         self._level_meter: LevelMeter | None = None  # only the worker changes it
-        self.names = Dropdown("Microphone")
+        self.names = Dropdown(title)
         self.meter = MeterView()
         self.names.offer(_DEFAULT, name or "")
         self.names.activated.connect(self.check)
         self.look_again = Button("Look again", self.check, "quiet")
         self.meter.setFixedWidth(130)
         self.meter.watch(self._level)
-        self.setLayout(field("Microphone", row(self.names, self.meter, grow=0), self.look_again))
+        self.setLayout(field(title, row(self.names, self.meter, grow=0), self.look_again))
 
     @property
     def name(self) -> str | None:

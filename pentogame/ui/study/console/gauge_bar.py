@@ -23,18 +23,28 @@ class GaugeBar(Card):
         self.meter = MeterView()
         self.recording = Label(role="small")
         self.meter.watch(lambda: self._level)
+        self._second_level = 0.0
+        self.second_meter = MeterView()
+        self.second_meter.watch(lambda: self._second_level)
         self.values = {name: Label("–", "heading") for name in _NAMES}
         cells = [column(Label(name, "small"), value, gap=0) for name, value in self.values.items()]
-        layout = row(column(self.recording, self.meter, gap=2), *cells, gap=24)
+        layout = row(column(self.recording, self.meter, self.second_meter, gap=2), *cells, gap=24)
         for index in range(layout.count()):
             layout.setStretch(index, 1)
         self.fill(layout)
         layout.setContentsMargins(16, 6, 16, 6)
+        self.second_meter.hide()
 
     def show_gauges(self, gauges: Gauges, state: GameState) -> None:
         self._level = gauges.level
+        self.second_meter.setVisible(gauges.second is not None)
+        whose = "Level"
+        if gauges.second and state.session:
+            self._second_level = gauges.second.level
+            whose = f"{state.session.speaker}, {state.session.second_speaker}"
+            gauges = _worse_of(gauges, gauges.second)
         on_record = gauges.recording and not state.paused
-        self.recording.setText("Level · recording" if on_record else "Level · not recording")
+        self.recording.setText(f"{whose} · {'recording' if on_record else 'not recording'}")
         if gauges.clipping:
             self._clipped_until = gauges.now + _CLIPPING_SHOWS_SECONDS
         clipping = gauges.now < self._clipped_until
@@ -57,6 +67,17 @@ class GaugeBar(Card):
     def _show(self, name: str, text: str, alarming: bool = False) -> None:
         self.values[name].setText(text)
         set_tone(self.values[name], "bad" if alarming else "")
+
+
+def _worse_of(first: Gauges, second: Gauges) -> Gauges:
+    lags = [lag for lag in (first.lag, second.lag) if lag is not None]
+    worse = {
+        "recording": first.recording and second.recording,
+        "clipping": first.clipping or second.clipping,
+        "dropouts": first.dropouts + second.dropouts,
+        "lag": max(lags, default=None),
+    }
+    return first.model_copy(update=worse)
 
 
 def _time_left(state: GameState, now: float, trials: int, durations: list[float]) -> str:

@@ -48,7 +48,7 @@ class ConsoleHeader(QWidget):
         self.end_early.setEnabled(state.study.stage in RECORDED_STAGES)
         if not (session and session.study):
             return
-        title = str(session.speaker)
+        title = " and ".join(str(session.id_of(person)) for person in session.people)
         details = [f"list {session.study.list}"]
         if session.study.replaces:
             details.append(f"replaces {session.study.replaces}")

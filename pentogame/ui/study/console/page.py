@@ -17,8 +17,9 @@ from pentogame.ui.study.console.header import ConsoleHeader
 from pentogame.ui.study.console.keyed_board import KeyedBoard, piece_keys
 from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.study.console.stage_card import StageCard
-from pentogame.ui.study.console.status_text import recent_actions, situation
+from pentogame.ui.study.console.status_text import latest_turns, recent_actions, situation
 from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
+from pentogame.ui.study.input_turns import needing_input
 from pentogame.ui.study.participant.window import REFRESH_MS
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
@@ -33,17 +34,6 @@ _LEAST_BOARD = 280
 _NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full": "bad"}
 
 
-def participant_needs_input(state: GameState) -> bool:
-    """Whether trials are running in which the participant picks pieces.
-
-    The participant keeps the keyboard and pointer while describing too, so that no late key or
-    click reaches the console.
-    """
-    round = state.round
-    running = state.study.stage == "trials" and not state.paused
-    return bool(running and round and round.trial and round.trial.participant_has_input)
-
-
 class Console(QWidget):
     """The wizard's view. Its mirror holds only what the wizard may know."""
 
@@ -56,7 +46,11 @@ class Console(QWidget):
         mirror = Mirror(exchange)
         self.mirror = mirror
         self._shown: GameState | None = None
-        self._announced: tuple[ev.Stage | None, str | None, bool] = (None, None, False)
+        self._announced: tuple[ev.Stage | None, str | None, tuple[ev.Person, ...]] = (
+            None,
+            None,
+            (),
+        )
         self._notice: ev.Notice | None = None
         self.header = ConsoleHeader(mirror.send)
         self.board = KeyedBoard()
@@ -114,7 +108,7 @@ class Console(QWidget):
         self.controls.show_undo(mirror.gauges.undo)
         self.header.show_monitor(mirror.gauges.monitor)
         stage = mirror.state.study.stage if is_open else None
-        news = (stage, mirror.failure, is_open and participant_needs_input(mirror.state))
+        news = (stage, mirror.failure, needing_input(mirror.state) if is_open else ())
         if news != self._announced:
             self._announced = news
             self.changed.emit()
@@ -173,9 +167,11 @@ class Console(QWidget):
         if in_trials and round:
             picture = BoardPicture.of(round, target=False, beliefs=state.study.suggestions)
             self.board.show_picture(picture)
-            self.board.mark(
-                piece_keys(round.scene), round.pending[-1].piece if round.pending else None
-            )
+            if round.seats.two_people:
+                self.board.mark({}, None if round.outcome else round.tentative)
+            else:
+                held = round.pending[-1].piece if round.pending else None
+                self.board.mark(piece_keys(round.scene), held)
             title, advice, tone = situation(state)
             self.status.setText(title)
             self.advice.setText(with_system_key_names(advice))
@@ -183,7 +179,13 @@ class Console(QWidget):
         words = spoken(round.tokens) if round and in_trials else []
         computer_describes = bool(in_trials and round and not round.seats.player_describes)
         self._whose_words.setText("The computer says" if computer_describes else "Heard")
-        self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
+        if in_trials and round and round.seats.two_people:
+            self._whose_words.setText(
+                "Typed, the latest first" if round.is_chat else "Heard, the latest first"
+            )
+            self.heard.setText("\n".join(latest_turns(state, _RECENT_LINES)))
+        else:
+            self.heard.setText(" ".join(words[-_HEARD_WORDS:]))
         self.recent.setText("\n".join(recent_actions(state, self.mirror.history, _RECENT_LINES)))
         if state.notice and state.notice is not self._notice:
             notice = state.notice

@@ -91,6 +91,45 @@ _STAGE_TEXTS = {
         "Hand over again",
     ),
 }
+_IN_TURN = (
+    "The console disappears. On this computer the two get the keyboard and the pointer one after "
+    f"the other. {{}}\n\nTo take them back, press {CHORD}."
+)
+_FOR_TWO = {
+    "before-consent": StageText(
+        "Hand over for consent",
+        _IN_TURN.format("Nothing is recorded until both have agreed."),
+        "Hand over",
+    ),
+    "sound-check": StageText(
+        "Sound check",
+        "Ask each in turn to speak as they will in the trials. Their own level should pass the "
+        "middle, with no clipping, and the other’s should hardly move.",
+        "The sound is good",
+    ),
+    "instructions": StageText(
+        "Instructions",
+        "Both are reading the instructions. Make sure that neither can see the other’s screen."
+        f"\n\nIn a trial, whoever picks needs the pointer within reach. {CHORD} pauses and takes "
+        "it back.",
+        "Start the trials",
+    ),
+    "before-block-questions": StageText(
+        "Hand over for this block’s questions",
+        _IN_TURN.format("Any recording goes on."),
+        "Hand over",
+    ),
+    "before-questionnaire": StageText(
+        "Hand over for the end",
+        _IN_TURN.format("Any questionnaire comes first, then the debrief. The recording is over."),
+        "Hand over",
+    ),
+    "consent": StageText(
+        "Not both have answered",
+        "Nothing is recorded without the consent of each. Hand over again, or close the session.",
+        "Hand over again",
+    ),
+}
 _WAITING = StageText("Opening the session…", "The recogniser takes a few seconds to load.", "")
 
 
@@ -110,8 +149,8 @@ class StageCard(Card):
 
     def show_state(self, state: GameState) -> None:
         stage = state.study.stage
-        consent = state.study.consent
-        wording = _STAGE_TEXTS.get(stage or "", _WAITING)
+        two = bool(state.session and state.session.second_speaker)
+        wording = (_STAGE_TEXTS | _FOR_TWO if two else _STAGE_TEXTS).get(stage or "", _WAITING)
         self.title.setText(wording.title.format(partner=state.study.partner))
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
         text = wording.text.format(partner=state.study.partner)
@@ -123,5 +162,5 @@ class StageCard(Card):
         self.skip.setText("Skip to the debrief" if stage == "questionnaire" else "Skip the rest")
         self.skip.setVisible(stage in ("questionnaire", "block-questions"))
         self.consent.setVisible(stage == "sound-check")
-        sharing = "and to" if consent and consent.share_audio else "but not to"
+        sharing = "and to" if state.study.may_share_audio else f"but not{' both' if two else ''} to"
         self.consent.setText(f"They agreed to research use, {sharing} sharing their audio.")

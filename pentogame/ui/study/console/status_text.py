@@ -1,12 +1,15 @@
 """What the console says about a session, in words that never give the target away."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from pentogame.game import events as ev
 from pentogame.game.state import GameState
 from pentogame.ui.study.console.keyed_board import piece_keys
 from pentogame.ui.study.participant.window import CHORD
+from pentogame.words.tokens import spoken
 
+_WORDS_IN_A_TURN = 30
 _ACTED = {"select": "Selected", "confirm": "Confirmed", "retry": "Retried", "skip": "Skipped"}
 _ENDED = {
     "found": "Found",
@@ -36,6 +39,8 @@ def situation(state: GameState) -> tuple[str, str, str]:
     if round.outcome:
         tone = "good" if round.outcome == "found" else ""
         return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
+    if round.seats.two_people:
+        return _between_two(state)
     if round.trial.participant_has_input:
         who = "The participant" if round.seats.player_describes else "The computer"
         how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
@@ -54,6 +59,30 @@ def situation(state: GameState) -> tuple[str, str, str]:
     if round.picks:
         return "That was the wrong piece", "Listen, and select again.", "bad"
     return "You listen", "Click the piece, or press its key.", "accent"
+
+
+def _between_two(state: GameState) -> tuple[str, str, str]:
+    round = state.round
+    assert round and state.session
+    describer = state.session.id_of(round.seats.describing)
+    matcher = state.session.id_of(round.seats.picking)
+    layout = f"This is {describer}’s layout. " if round.matcher_scene else ""
+    mark = f"{matcher} has marked the dashed piece. " if round.tentative else ""
+    advice = f"{layout}{mark}The resolver only overhears. {CHORD} pauses."
+    return f"{describer} describes, {matcher} picks", advice, "bad" if round.picks else ""
+
+
+def latest_turns(state: GameState, count: int) -> list[str]:
+    """A line for each of two people's last `count` turns in the round, the latest first."""
+    round = state.round
+    assert round and state.session
+    turns = [(state.session.id_of(message.by), message.text) for message in round.messages]
+    if not round.is_chat:
+        words = (step for step in round.steps if spoken([step.token.text]))
+        for by, steps in groupby(words, lambda step: step.by):
+            said = [step.token.text for step in steps]
+            turns.append((state.session.id_of(by), " ".join(said[-_WORDS_IN_A_TURN:])))
+    return [f"{who}: {text}" for who, text in reversed(turns[-count:])]
 
 
 def recent_actions(state: GameState, events: Sequence[ev.Event], count: int) -> list[str]:
@@ -80,9 +109,12 @@ def _describe(state: GameState, event: ev.Event) -> str | None:
             return f"{_ACTED[event.action]} {key}".strip()
         case ev.Picked(by="script"):
             return "The script picked a wrong piece"
-        case ev.Picked(by="player"):
-            right = event.piece == state.rounds[event.round - 1].target
-            return f"The participant picked {'rightly' if right else 'wrongly'}"
+        case ev.Picked(by="player" | "partner") if state.session:
+            played = state.rounds[event.round - 1]
+            right = event.piece == played.target
+            two = played.seats.two_people
+            who = state.session.id_of(played.seats.picking) if two else "The participant"
+            return f"{who} picked {'rightly' if right else 'wrongly'}"
         case ev.Picked(by="resolver"):
             return "The resolver picked"
         case ev.RoundEnded(outcome="timeout" | "interrupted"):

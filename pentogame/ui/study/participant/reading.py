@@ -18,15 +18,19 @@ ParticipantWindow { background: $window; }
 QWidget { font-size: ${size}px; color: $text; }
 QLabel[role="display"] { font-size: ${large}px; }
 QLabel[role="muted"] { color: $muted; }
-QPushButton, QPlainTextEdit {
+QPushButton, QPlainTextEdit, QLineEdit {
     padding: ${pad}px; color: $text; background: $card;
     border: 2px solid $edge; border-radius: 12px;
 }
-QPushButton:focus, QPlainTextEdit:focus { padding: ${pad}px; border: 2px solid $text; }
+QPushButton:focus, QPlainTextEdit:focus, QLineEdit:focus {
+    padding: ${pad}px; border: 2px solid $text;
+}
+QLineEdit { placeholder-text-color: $muted; }
 QPushButton:checked { background: $accent_wash; border-color: $accent; }
 QPushButton:checked:focus { border-color: $text; }
 QPushButton[role="primary"] { background: $accent; border-color: $accent; color: $on_accent; }
 QPushButton[role="primary"]:focus { border-color: $text; }
+QPushButton[role="primary"]:disabled { background: $line; border-color: $line; color: $muted; }
 """)
 
 

@@ -19,6 +19,15 @@ from pentogame.ui.widgets.parts import Label
 from pentogame.ui.widgets.theme import LIGHT
 
 
+def trial_count(state: GameState, labels: Mapping[str, str], practice: int) -> str:
+    assert state.round and state.round.trial and state.session
+    trial = state.round.trial
+    if trial.practice:
+        return labels["practice"].format(number=trial.number, total=practice)
+    total = (state.session.rounds or 0) - practice
+    return labels["trial"].format(number=trial.number - practice, total=total)
+
+
 class TrialView(QWidget):
     def __init__(
         self,
@@ -49,19 +58,12 @@ class TrialView(QWidget):
     def show_state(self, state: GameState) -> None:
         round = state.round
         labels = self._labels
-        assert round and round.trial and state.session
+        assert round and round.trial
         picture = BoardPicture.of(round, beliefs=round.trial.highlight)
         self.board.follow(round)
         self.board.show_picture(replace(picture, target_label=labels["target"]))
         self.board.offer(round)
-        count = labels["practice"]
-        number = round.trial.number
-        total = self._practice
-        if not round.trial.practice:
-            count = labels["trial"]
-            number = number - self._practice
-            total = (state.session.rounds or 0) - self._practice
-        self.count.setText(count.format(number=number, total=total))
+        self.count.setText(trial_count(state, labels, self._practice))
         self.description.setVisible(round.seats.player_picks)
         if round.seats.player_picks:
             self.description.show_round(round)

@@ -13,6 +13,7 @@ from pentogame.study.design import Study
 from pentogame.study.texts import instructions
 from pentogame.ui.study.displays import move_pointer_to
 from pentogame.ui.study.participant.forms import ConsentForm, Questionnaire
+from pentogame.ui.study.participant.pair_view import PairView
 from pentogame.ui.study.participant.reading import Passage, participants_style, type_size
 from pentogame.ui.study.participant.trial_view import TrialView
 
@@ -43,11 +44,14 @@ class ParticipantWindow(QStackedWidget):
         self.trial = TrialView(
             labels, study.practice_count, self.mirror.send, self.mirror.session_time
         )
+        self.pair = PairView(
+            labels, study.practice_count, self.mirror.send, self.mirror.session_time
+        )
         self.consent = ConsentForm(study.texts, labels, self.mirror.send)
         self.questionnaire: Questionnaire | None = None
         self.block_questions: Questionnaire | None = None
         self._questioned_block: int | None = None
-        for page in (self.passage, self.trial, self.consent):
+        for page in (self.passage, self.trial, self.pair, self.consent):
             self.addWidget(page)
         self.setWindowTitle(labels["title"])
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
@@ -82,9 +86,12 @@ class ParticipantWindow(QStackedWidget):
         self.setCursor(Qt.CursorShape.ArrowCursor if on else Qt.CursorShape.BlankCursor)
         self._show(self.mirror.state)
         if on:
-            self.raise_()
-            self.activateWindow()
-            move_pointer_to(self)
+            self.take_keyboard()
+
+    def take_keyboard(self) -> None:
+        self.raise_()
+        self.activateWindow()
+        move_pointer_to(self)
 
     def refresh(self) -> None:
         self.mirror.refresh()
@@ -145,6 +152,10 @@ class ParticipantWindow(QStackedWidget):
         labels = self._labels
         said = f"\n\n{state.study.prompt.text}" if state.study.prompt else ""
         match state.study.stage:
+            case "consent" if state.study.consent:
+                self._say(labels["thanks"], labels["pair_wait"])
+            case "questionnaire" | "block-questions" if state.study.finished:
+                self._say(labels["thanks"], labels["pair_wait"])
             case "consent" if self.has_input:
                 self._turn_to(self.consent)
             case "after-consent" | "after-block-questions":
@@ -169,8 +180,9 @@ class ParticipantWindow(QStackedWidget):
             case "trials" if state.paused:
                 self._say(labels["paused"], labels["wait"] + said)
             case "trials" if state.round and state.round.outcome != "interrupted":
-                self.trial.show_state(state)
-                self._turn_to(self.trial)
+                view = self.pair if state.round.pairing else self.trial
+                view.show_state(state)
+                self._turn_to(view)
             case "questionnaire" if self.has_input:
                 self._turn_to(self.questionnaire or self._make_questionnaire(state))
             case "debrief":

@@ -46,7 +46,7 @@ def piece_towards(pieces: Iterable[Piece], start: Piece, direction: tuple[int, i
 
 
 class PickingBoard(BoardView):
-    """A board that takes picks in the computer's rounds, and is an ordinary board in the others."""
+    """A board that takes picks where another describes, and is an ordinary board otherwise."""
 
     picked = Signal(int, str)
     """Emitted with the round's number and the piece's id."""
@@ -66,7 +66,9 @@ class PickingBoard(BoardView):
         if round and round.number != self._round_number:
             self._round_number = round.number
             self.marked = None
-        offered = round if round and round.seats.player_picks and not round.outcome else None
+        offered = (
+            round if round and round.seats.picking == "speaker" and not round.outcome else None
+        )
         if offered is self._round:
             return
         self._round = offered

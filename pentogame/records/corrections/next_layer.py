@@ -165,7 +165,7 @@ def _words_by_round(
     words: dict[int, list[PlacedInterval]] = {number: [] for number in corrected_rounds}
     recordings = recordings_of(current)
     for token in lay_out(current, rigid=bool(recordings)).tokens:
-        recording = recording_at(recordings, token.middle)
+        recording = recording_at(recordings, token.middle, token.by)
         reading = readings.get(recording.number if recording else 0)
         replaced = reading is not None and token.round in reading.rounds
         if token.round in words and token.text != PAUSE and not replaced:

@@ -142,7 +142,9 @@ def _tiers(
     _warn(reading, "intervals of no length are read", instants)
     overlapping = [after for first, after in pairwise(by_start) if ms(after.start) < ms(first.end)]
     _warn(reading, "overlapping intervals are read in order of their middles", overlapping)
-    yield "speaker", intervals, {(word.start, word.end): word for word in sheet.tiers[WORDS]}
+    own = {(word.start, word.end): word for word in sheet.tiers[WORDS]}
+    is_second = sheet.recording is not None and sheet.recording.by == "listener"
+    yield "listener" if is_second else "speaker", intervals, own
     known = {(word.start, word.end): word for word in sheet.tiers.get(LISTENER_WORDS, [])}
     others = file.tier(LISTENER_WORDS)
     if others is None:

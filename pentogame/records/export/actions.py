@@ -54,6 +54,12 @@ def actions_of(log: Log) -> list[LoggedAction]:
                 actions.append(LoggedAction(event.round, event.t, event.answer, text=event.heard))
             case ev.Picked():
                 actions.append(LoggedAction(event.round, event.t, "pick", event.piece, event.by))
+            case ev.Selected():
+                actions.append(LoggedAction(event.round, event.t, "mark", event.piece, "partner"))
+            case ev.Messaged():
+                actions.append(
+                    LoggedAction(event.round, event.t, "message", by=event.by, text=event.text)
+                )
             case ev.Undone():
                 _undo(actions, event)
                 actions.append(

@@ -7,6 +7,19 @@ _SESSION = {"session": "text: The session's name; the key to sessions.csv"}
 _ROUND = {**_SESSION, "round": "integer: From 1; with session, the key to rounds.csv"}
 _CLOCK = "on the session's clock"
 
+PAIR_COLUMNS = {
+    "matcher": "text: Of two partners, the ID of the one who picked. This and the next seven are "
+    "empty in other rounds",
+    "matcher_words": "integer: The matcher's words; empty if they withdrew",
+    "matcher_text": "text: Those words, joined by spaces",
+    "chat": "logical: The two typed",
+    "layouts": "text: same, or own if each had the pieces in other places",
+    "tentative_picks": "text: hidden from the describer, shown, or none if one click picked",
+    "feedback": "text: What both learnt of the pick: full, result or none",
+    "crosstalk": "logical: Both microphones gave the same two words at the same moment, so some "
+    "words are probably under the wrong person. FALSE proves nothing about the sound",
+}
+
 TABLES: dict[str, dict[str, str]] = {
     "sessions": {
         "session": "text: The name of the session's folder, numbered if two share it",
@@ -30,28 +43,32 @@ TABLES: dict[str, dict[str, str]] = {
         "study_sha256": "text: The digest of the study file that the session ran with",
         "list": "integer: The counterbalancing list",
         "replaces": "text: The participant whose list this one inherited",
-        "share_audio": "logical: The participant agreed that their audio be shared",
+        "share_audio": "logical: The participant agreed that their audio be shared; of two "
+        "partners, both did and neither withdrew",
         "restarts": "integer: Times that the session was resumed",
         "corpus": "text: The corpus that it was imported from",
         "credit": "text: Who made that corpus, and on what terms",
         "program": "text: The version of pentogame that logged it",
         "export_format": "integer: The version of these tables' layout",
         "speaker_key": "text: Tells speakers apart across studies and corpora, as train and "
-        "evaluate do. A person who took part twice has two",
+        "evaluate do. A person who took part twice has two, and two partners share one",
         "challenge": "logical: The game was a challenge",
         "trials_sha256": "text: The digest of the trial list that the session ran with",
+        "second_speaker": "text: The ID of the second of two partners",
+        "withdrawn": "text: The ID of the partner who withdrew, and whose words are gone",
     },
     "rounds": {
         **_SESSION,
         "round": "integer: From 1. A trial that is begun again is a new round",
-        "speaker": "text: As in sessions.csv. Group by speaker_key",
-        "describer": "text: player, or computer in a round in which the player picked",
+        "speaker": "text: As in sessions.csv; of two partners, the describer. Group by speaker_key",
+        "describer": "text: player; computer in a round in which the player picked; partner where "
+        "the second of two people described",
         "label": "text: What a corpus calls the round",
         "trial": "integer: Its place in a study's schedule",
         "condition": "text: The trial's condition",
         "practice": "logical: A practice trial",
         "resumed": "logical: It repeats a trial that was interrupted",
-        "listener": "text: Who listened in the trial: wizard or resolver",
+        "listener": "text: Who listened in the trial: wizard, resolver or partner",
         "highlight": "logical: The trial showed the live highlight",
         "adapt": "logical: The resolver was set to learn the speaker's words",
         "swap_roles": "logical: The partners took turns in this game or condition",
@@ -117,6 +134,7 @@ TABLES: dict[str, dict[str, str]] = {
         "block_name": "text: What the trial list calls that block",
         "partner": "text: Whom the participant was told that they play with",
         "list_row": "integer: The trial's row in the trial list, as a spreadsheet counts",
+        **PAIR_COLUMNS,
     },
     "words": {
         **_ROUND,
@@ -126,13 +144,15 @@ TABLES: dict[str, dict[str, str]] = {
         "is_pause": "logical: 333 ms of silence, or the computer's wait between instalments. "
         "The wait for the listener has such rows too",
         "by": "text: speaker; computer in the rounds that it described; in a corpus of dialogues "
-        "also listener",
+        "also listener. Of two partners, speaker is the first and listener the second, whoever "
+        "describes",
         "start": f"seconds: When it began, {_CLOCK}; empty for typed words",
         "end": f"seconds: When it ended, {_CLOCK}; empty for typed words",
         "estimated": "logical: Start and end were spread over an utterance, not measured",
         "heard_at": f"seconds: When the resolver had it, or the computer showed it, {_CLOCK}",
         "use": "text: What a conversing resolver took it for: describes, replies (also a "
         "command), aside, or withdrawn by 'start again'. Elsewhere always describes",
+        "speaker": "text: The ID or name of whoever said it, where sessions.csv has one",
     },
     "beliefs": {
         **_ROUND,
@@ -152,15 +172,19 @@ TABLES: dict[str, dict[str, str]] = {
         "size": "number: As a share of the board's side",
         "rotation": "number: Degrees clockwise, after mirroring",
         "mirrored": "logical: It is flipped",
+        "matcher_x": "number: As x, on the matcher's board, where each partner had their own",
+        "matcher_y": "number: As y, on that board",
     },
     "actions": {
         **_ROUND,
         "time": f"seconds: When it happened, {_CLOCK}",
         "action": "text: The wizard's select, confirm, retry, skip or undo; "
         "or, on the board, ask, its answer yes, no or more, and pick; "
-        "or the game's remark, talk that it set aside, and the player's restart",
+        "or the game's remark, talk that it set aside, and the player's restart; or two partners' "
+        "message, and the matcher's mark of a piece before the pick",
         "at_console": "logical: The wizard's own action. Its effect on the board is another row",
-        "by": "text: Who acted or picked: wizard, resolver, script, listener or player",
+        "by": "text: Who acted or picked: wizard, resolver, script, listener, player, or the "
+        "partner who picks. A message is by speaker or listener, as in words.csv",
         "piece": "text: The piece concerned; a key to pieces.csv",
         "is_target": "logical: That piece was to be described",
         "undone": "logical: The wizard took it back",
@@ -174,6 +198,7 @@ TABLES: dict[str, dict[str, str]] = {
         "question": "text: As the study file names it",
         "answer": "text: The participant's last answer to it",
         "block": "integer: The block after which it was asked; empty for a closing question",
+        "speaker": "text: The ID of whoever answered",
     },
     "notes": {
         **_SESSION,
@@ -186,6 +211,7 @@ TABLES: dict[str, dict[str, str]] = {
         "start": f"seconds: Its first sample, {_CLOCK}. Subtract it for a time in the file",
         "duration": "seconds: Its length",
         "file": "text: Its copy in this export; empty if it was left out",
+        "speaker": "text: Whose microphone it was",
     },
 }
 

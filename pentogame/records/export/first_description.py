@@ -45,7 +45,7 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
 def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
     steps = played.steps
     words = [index for index, step in enumerate(steps) if step.token.text != PAUSE]
-    own_words = [index for index in words if _describes(steps[index])]
+    own_words = [index for index in words if _describes(steps[index], played)]
     if not own_words:
         return FirstDescription((), "end")
     first = own_words[0]
@@ -60,8 +60,8 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
     return FirstDescription(steps[first : last + 1], "end")
 
 
-def _describes(word: Step) -> bool:
-    return word.by == "speaker" and word.use != "aside"
+def _describes(word: Step, played: Round) -> bool:
+    return word.by == played.seats.describing and word.use != "aside"
 
 
 def _break_before(
@@ -75,7 +75,7 @@ def _break_before(
         silence = word.token.start - quiet_from
     # A quick wizard acts in mid-sentence, and the rest of that sentence is no reply.
     runs_on = silence is not None and silence < PAUSE_SECONDS and index == last + 1
-    if word.by != "speaker" or (_is_after(word, response) and not runs_on):
+    if word.by != steps[last].by or (_is_after(word, response) and not runs_on):
         return "response"
     return "silence" if silence is not None and silence >= WAITING_SECONDS else None
 

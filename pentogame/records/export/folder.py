@@ -74,13 +74,8 @@ def export_sessions(
 
 
 def _may_export(log: Log) -> bool:
-    consent = log.state.study.consent
-    return consent.research if consent else log.header.kind != "study"
-
-
-def _may_share_audio(log: Log) -> bool:
-    consent = log.state.study.consent
-    return bool(consent and consent.share_audio)
+    study = log.state.study
+    return study.agreed if study.consents else log.header.kind != "study"
 
 
 def _unused_name(stem: str, taken: set[str]) -> str:
@@ -107,11 +102,11 @@ def _prepare_session(
     for audio in log.state.audio:
         if not (log.folder / audio.file).exists():
             report.warnings.append(f"{log.folder / audio.file} is missing")
-    with_audio = all_audio or _may_share_audio(log)
+    with_audio = all_audio or log.state.study.may_share_audio
     if recordings:
         if with_audio:
             report.with_audio += 1
-            if not _may_share_audio(log):
+            if not log.state.study.may_share_audio:
                 report.private.append(name)
         else:
             report.audio_left_out += 1

@@ -7,6 +7,7 @@ from pentogame.game.round import Round
 from pentogame.records.corrections.layers import LayerToken, layer_tokens
 from pentogame.records.export.parts import ms
 from pentogame.records.log import Log
+from pentogame.words.tokens import Speaker
 
 UNTIMED_WORD_MS = 200
 
@@ -24,6 +25,10 @@ class PlacedInterval:
     @property
     def middle(self) -> float:
         return (self.start + self.end) / 2
+
+    @property
+    def by(self) -> Speaker:
+        return self.heard.by if self.heard else "speaker"
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,8 @@ def _label(log: Log, played: Round) -> str:
     facts = [f"target {target.id} ({target.shape})", played.outcome or "interrupted"]
     if not played.seats.player_describes:
         facts += ["the computer describes"]
+    if played.seats.two_people:
+        facts += [f"{log.header.id_of(played.seats.describing)} describes"]
     if trial:
         facts += [f"trial {trial.number}", trial.condition]
         if trial.practice:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
+from pentogame.words.tokens import Speaker
 
 
 def ms(seconds: float) -> int:
@@ -19,6 +20,8 @@ class AudioPart:
     """The recording's place among the session's audio files, from 1."""
     start: float
     seconds: float
+    by: Speaker | None = None
+    """Whose microphone it is, where two people each have their own."""
 
     @property
     def start_ms(self) -> int:
@@ -38,18 +41,19 @@ class AudioPart:
 
 def recordings_of(log: Log) -> list[AudioPart]:
     """Return the recordings that are still in the session's folder and hold sound."""
-    paths = ((log.folder / Path(audio.file).name, audio.start) for audio in log.state.audio)
+    paths = ((log.folder / Path(audio.file).name, audio) for audio in log.state.audio)
+    two = log.header.second_speaker is not None
     found = (
-        AudioPart(path, number, start, wav_seconds(path))
-        for number, (path, start) in enumerate(paths, 1)
+        AudioPart(path, number, audio.start, wav_seconds(path), audio.by if two else None)
+        for number, (path, audio) in enumerate(paths, 1)
         if path.is_file()
     )
     return [recording for recording in found if recording.length_ms]
 
 
-def recording_at(recordings: Sequence[AudioPart], moment: float) -> AudioPart | None:
-    """Return the latest recording that covers this moment, if any does."""
+def recording_at(recordings: Sequence[AudioPart], moment: float, by: Speaker) -> AudioPart | None:
+    """Return the latest recording that has this speaker at this moment, if any does."""
     for recording in reversed(recordings):
-        if 0 <= moment - recording.start_ms < recording.length_ms:
+        if recording.by in (None, by) and 0 <= moment - recording.start_ms < recording.length_ms:
             return recording
     return None

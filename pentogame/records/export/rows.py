@@ -11,12 +11,13 @@ from typing import Any, cast
 
 from pentogame.cells import harmless
 from pentogame.game.challenge import Run
+from pentogame.game.crosstalk import has_crosstalk
 from pentogame.game.events import InputChosen, PromptStarted
 from pentogame.game.round import Round
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import speaker_of, why_left_out
 from pentogame.records.export.actions import actions_of
-from pentogame.records.export.codebook import TABLES, codebook_rows
+from pentogame.records.export.codebook import PAIR_COLUMNS, TABLES, codebook_rows
 from pentogame.records.export.first_description import FirstDescription, first_descriptions
 from pentogame.records.export.listening import listening_rows
 from pentogame.records.export.parts import AudioPart
@@ -68,8 +69,8 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
         first = _first_description(played, descriptions.get(played.number))
         muting = _muting(played, searched, log.state.time)
         row = key | action_counts | _trial(log, played) | _round(log, played) | first | muting
-        yield "rounds", row | _challenge(played, run)
-        yield from (("words", {**key, **row}) for row in _words(played))
+        yield "rounds", row | _challenge(played, run) | _two_people(log, played)
+        yield from (("words", {**key, **row}) for row in _words(log, played))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
         yield from listening_rows(played)
@@ -78,10 +79,7 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
         is_target = action.piece == targets[action.round] if action.piece else None
         row = _fields(action, "round action at_console by piece undone text")
         yield "actions", {**row, "time": action.t, "is_target": is_target}
-    for question, answer in log.state.study.answers.items():
-        yield "questionnaire", {"question": question, "answer": answer, "block": None}
-    for (block, question), answer in log.state.study.block_answers.items():
-        yield "questionnaire", {"question": question, "answer": answer, "block": block}
+    yield from (("questionnaire", row) for row in _answers(log))
     for note in log.state.study.notes:
         yield "notes", {"time": note.t, "note": note.text}
     for recording in session.recordings:
@@ -89,8 +87,18 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
             "recording": recording.number,
             "start": recording.start,
             "duration": recording.seconds,
+            "speaker": log.header.id_of(recording.by or "speaker"),
         }
         yield "audio", {**row, "file": session.audio_name(recording)}
+
+
+def _answers(log: Log) -> Iterator[Row]:
+    for person in log.header.people:
+        own = log.state.study.of(person)
+        closing = {(None, question): answer for question, answer in own.answers.items()}
+        for (block, question), answer in (*closing.items(), *own.block_answers.items()):
+            speaker = log.header.id_of(person)
+            yield {"question": question, "answer": answer, "block": block, "speaker": speaker}
 
 
 def _fields(record: object, names: str) -> Row:
@@ -107,9 +115,10 @@ def _session(session: ExportedSession) -> Row:
     ended = bool(state.end and state.end.completed)
     return {
         **_fields(header, "kind speaker language started board seed resolver model swap_roles"),
-        **_fields(header, "corpus credit program challenge"),
+        **_fields(header, "corpus credit program challenge second_speaker"),
         **_fields(header.study, "list replaces trials_sha256"),
-        **_fields(state.study.consent, "share_audio"),
+        "share_audio": state.study.may_share_audio if state.study.consents else None,
+        "withdrawn": " ".join(str(header.id_of(person)) for person in state.study.withdrawn),
         "duration": state.time,
         "completed": state.study.completed or (ended and not state.study.abandoned),
         "rounds": len(state.rounds),
@@ -156,12 +165,12 @@ def _round(log: Log, played: Round) -> Row:
     words = [
         step.token.text
         for step in played.steps
-        if step.by != "listener" and step.token.text != PAUSE
+        if step.by == played.seats.describing and step.token.text != PAUSE
     ]
     return {
         **_fields(played, "label target first_try score hypothesis"),
         "describer": played.seats.describer,
-        "speaker": log.header.speaker,
+        "speaker": log.header.id_of(played.seats.describing) or log.header.speaker,
         "speaker_key": speaker_of(log),
         "target_shape": target.shape,
         "target_color": target.color,
@@ -176,6 +185,20 @@ def _round(log: Log, played: Round) -> Row:
         "pauses": heard.count(PAUSE) if played.seats.player_describes else None,
         "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
+    }
+
+
+def _two_people(log: Log, played: Round) -> Row:
+    if not played.seats.two_people:
+        return dict.fromkeys(PAIR_COLUMNS)
+    matcher = played.seats.picking
+    words = spoken(step.token.text for step in played.steps if step.by == matcher)
+    return {
+        **_fields(played.pairing, "chat layouts tentative_picks feedback"),
+        "matcher": log.header.id_of(matcher),
+        "matcher_words": None if matcher in log.state.study.withdrawn else len(words),
+        "matcher_text": " ".join(words),
+        "crosstalk": None if played.is_chat or log.state.study.withdrawn else has_crosstalk(played),
     }
 
 
@@ -227,7 +250,7 @@ def _seconds(spans: Iterable[tuple[float, float]]) -> float:
     return math.fsum(end - start for start, end in spans)
 
 
-def _words(played: Round) -> Iterator[Row]:
+def _words(log: Log, played: Round) -> Iterator[Row]:
     for position, step in enumerate(played.steps, 1):
         yield {
             **_fields(step, "by heard_at use"),
@@ -235,6 +258,7 @@ def _words(played: Round) -> Iterator[Row]:
             "position": position,
             "word": step.token.text,
             "is_pause": step.token.text == PAUSE,
+            "speaker": log.header.id_of(step.by),
         }
 
 
@@ -253,7 +277,10 @@ def _beliefs(played: Round) -> Iterator[Row]:
 
 def _pieces(played: Round) -> Iterator[Row]:
     for piece in played.scene.pieces:
+        for_matcher = played.matcher_scene.piece(piece.id) if played.matcher_scene else None
         yield {
+            "matcher_x": for_matcher.x if for_matcher else None,
+            "matcher_y": for_matcher.y if for_matcher else None,
             **_fields(piece, "shape color size rotation mirrored"),
             **_fields(piece if played.scene.placed else None, "x y"),
             "piece": piece.id,

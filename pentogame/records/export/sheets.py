@@ -19,6 +19,8 @@ RAW = "raw"
 ROUNDS = "rounds"
 WORDS = "words"
 LISTENER_WORDS = "listener words"
+PARTNER_WORDS = "partner words"
+"""In one of two people's own recording, what the other said meanwhile."""
 PAUSES = "pauses"
 SESSION = "session"
 COMPUTER_WORDS = "computer words"
@@ -70,8 +72,11 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
     sheets = []
     for recording in (*recordings, None):
         tokens = [
-            token for token in layout.tokens if recording_at(recordings, token.middle) is recording
+            token
+            for token in layout.tokens
+            if recording_at(recordings, token.middle, token.by) is recording
         ]
+        owner = (recording and recording.by) or "speaker"
         said = [token for token in tokens if token.text != PAUSE]
         pauses = [token for token in tokens if token.text == PAUSE]
         spoken_in = {word.round for word in said}
@@ -84,8 +89,9 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
             continue
         tiers = {
             ROUNDS: rounds,
-            WORDS: [word for word in said if word.heard and word.heard.by == "speaker"],
-            LISTENER_WORDS: [word for word in said if word.heard and word.heard.by == "listener"],
+            WORDS: [word for word in said if word.by == owner],
+            LISTENER_WORDS: [word for word in said if word.by == "listener" != owner],
+            PARTNER_WORDS: _partners_words(layout, recording),
             COMPUTER_WORDS: [word for word in said if word.round in computer_rounds],
             "estimated": [],  # filled below, and listed here for its place among the tiers
             PAUSES: [pause for pause in pauses if pause.round not in computer_rounds],
@@ -102,7 +108,7 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
         tiers = {name: fitted(intervals, offset, length) for name, intervals in tiers.items()}
         timing_notes = (_timing_note(word, offset) for word in tiers[WORDS] + tiers[LISTENER_WORDS])
         tiers["estimated"] = fitted(filter(None, timing_notes), 0, length)
-        for optional in (LISTENER_WORDS, COMPUTER_WORDS):
+        for optional in (LISTENER_WORDS, PARTNER_WORDS, COMPUTER_WORDS):
             if not tiers[optional]:
                 del tiers[optional]
         stamp = Stamp(EXPORT_FORMAT, session_key(log), recording.number if recording else 0, words)
@@ -110,6 +116,13 @@ def sheets_of(log: Log, words: str = RAW) -> list[Sheet]:
         seconds = recording.seconds if recording else length / 1000
         sheets.append(Sheet(stamp, recording, seconds, tiers, computer_rounds))
     return sheets
+
+
+def _partners_words(layout: Layout, recording: AudioPart | None) -> list[PlacedInterval]:
+    if not (recording and recording.by):
+        return []
+    others = (token for token in layout.tokens if token.by != recording.by and token.text != PAUSE)
+    return [word for word in others if recording.overlaps(word.start, word.end)]
 
 
 def _belongs_to(

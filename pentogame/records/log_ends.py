@@ -25,6 +25,8 @@ class LogEnds:
     consent: Consented | None
     """Of two people's, a refusal comes first."""
     end: ev.SessionEnded | None
+    withdrawn: ev.Person | None = None
+    """The one of two partners who has been taken out of the log."""
 
 
 def read_log_ends(folder: Path) -> LogEnds | None:
@@ -40,15 +42,17 @@ def read_log_ends(folder: Path) -> LogEnds | None:
             if not isinstance(header, ev.SessionStarted):
                 raise InputError(f"{path}: its first line is damaged")
             head = _valid_events(islice(lines, _HEAD_LINES if header.study else 0))
-            answers = (event for event in head if isinstance(event, Consented))
-            theirs = islice(answers, len(header.people))
-            consent = min(theirs, key=lambda answer: answer.research, default=None)
+            wishes = (event for event in head if isinstance(event, Consented | ev.Withdrew))
+            theirs = list(islice(wishes, len(header.people)))
             file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
             tail = _valid_events(file.read().splitlines())
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     end = next((event for event in tail if isinstance(event, ev.SessionEnded)), None)
-    return LogEnds(header, consent, end)
+    consents = (event for event in theirs if isinstance(event, Consented))
+    consent = min(consents, key=lambda answer: answer.research, default=None)
+    withdrawn = next((event.by for event in theirs if isinstance(event, ev.Withdrew)), None)
+    return LogEnds(header, consent, end, withdrawn)
 
 
 def _valid_events(lines: Iterable[bytes]) -> Iterator[ev.Event]:

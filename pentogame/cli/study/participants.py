@@ -59,28 +59,32 @@ def withdraw(
     file = read_study(study)
     plan = withdrawal.plan_withdrawal(file, id)
     person = plan.participant
-    if person.status == "withdrawn" and not plan.folders:
-        print(f"{person.id} has already withdrawn.")
+    id = plan.id
+    if person.status == "withdrawn" and person.remaining != id and not plan.folders:
+        print(f"{id} has already withdrawn.")
         _report_stale_products(plan)
         return
+    words = "their words and answers from the log, and " if plan.remaining else ""
     print(
-        f"Withdrawing {person.id} ({person.status}, list {person.list or '?'}) removes "
+        f"Withdrawing {id} ({person.status}, list {person.list or '?'}) removes {words}"
         f"{terminal.counted(plan.files, 'file')}, {decimal(plan.size)}, for good:"
     )
     for folder in plan.folders:
         print(f"  {folder}")
+    if plan.remaining:
+        print(f"{plan.remaining}'s data stays, as do the boards, the picks and your notes.")
     if not yes:
-        print(f"Type {person.id} to go on: ", end="", flush=True)
-        if sys.stdin.readline().strip().casefold() != person.id.casefold():
-            raise InputError(f"That was not {person.id}, so nothing was removed.")
-    plan = withdrawal.withdraw(file, person.id)
-    print(f"{person.id}'s data is removed. Only the ID and its list are kept, for a replacement.")
+        print(f"Type {id} to go on: ", end="", flush=True)
+        if sys.stdin.readline().strip().casefold() != id.casefold():
+            raise InputError(f"That was not {id}, so nothing was removed.")
+    plan = withdrawal.withdraw(file, id)
+    print(f"{id}'s data is removed. Only the ID and its list are kept, for a replacement.")
     _report_stale_products(plan)
 
 
 def _report_stale_products(plan: "Withdrawal") -> None:
     """List the models, exports and evaluations that were made with the participant's data."""
-    id = plan.participant.id
+    id = plan.id
     if plan.stale:
         print(f"\nThese were made with {id}'s data. Rebuild or delete them:")
     else:
@@ -108,7 +112,7 @@ def _show_quality(file: "StudyFile", id: str, as_json: bool) -> None:
         print(json.dumps({"format": PROGRESS_FORMAT, **facts, "quality": figures}))
         return
     replacing = f", replacing {person.replaces}" if person.replaces else ""
-    print(f"{person.id}: {person.status}, list {person.list or '?'}{replacing}")
+    print(f"{' and '.join(person.ids)}: {person.status}, list {person.list or '?'}{replacing}")
     if quality:
         _print_table(list(quality_lines(quality)), headed=False)
 

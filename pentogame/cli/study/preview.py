@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +11,7 @@ from rich.table import Column, Table
 
 from pentogame.cli.terminal import counted
 from pentogame.scene.boards import PALETTE
-from pentogame.scene.pieces import Scene
+from pentogame.scene.pieces import Piece, Scene
 from pentogame.study.design import Condition, Study
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import blocks, list_count, listed_blocks
@@ -19,7 +20,7 @@ from pentogame.study.trial_list.rows import ListedTrial
 
 PREVIEW_FORMAT = 1
 
-_ONLY_IF_SET = ("questions", "stimulus", "block_name", "partner", "row", "item")
+_ONLY_IF_SET = ("questions", "stimulus", "block_name", "partner", "row", "item", "pairing")
 _COLOUR_NAMES = {code: name for name, code in PALETTE.items()}
 
 
@@ -47,16 +48,22 @@ def preview_record(file: StudyFile, list_number: int, participant: str) -> dict[
 def _trial_record(planned: PlannedTrial, listed: ListedTrial | None) -> dict[str, Any]:
     trial = planned.trial.model_dump(exclude={"resumed"})
     pieces = listed.pieces if listed else planned.scene.pieces
+    own = planned.matcher_scene
     return {
         **{key: value for key, value in trial.items() if value or key not in _ONLY_IF_SET},
         "board": planned.board,
         "target": planned.target,
         "describer": planned.describer,
-        "pieces": [
-            {key: value for key, value in asdict(piece).items() if value is not None}
-            for piece in pieces
-        ],
+        "pieces": _piece_records(pieces),
+        **({"matcher_pieces": _piece_records(own.pieces)} if own else {}),
     }
+
+
+def _piece_records(pieces: Iterable[Piece]) -> list[dict[str, Any]]:
+    return [
+        {key: value for key, value in asdict(piece).items() if value is not None}
+        for piece in pieces
+    ]
 
 
 def _order(study: Study, list_number: int) -> list[tuple[str, str]]:
@@ -105,7 +112,20 @@ def _table(*titles: str) -> Table:
     return Table(*(Column(title, overflow="fold") for title in titles), box=None)
 
 
+def _partner_conditions(study: Study) -> Table:
+    table = _table(
+        "Name", "Roles", "They", "Layouts", "Tentative picks", "Feedback", "Retry", "Score"
+    )
+    for each in study.conditions:
+        switches = ("yes" if on else "no" for on in (each.retry, each.show_score))
+        settings = each.layouts, each.tentative_picks, each.feedback
+        table.add_row(each.name, each.roles, "type" if each.chat else "speak", *settings, *switches)
+    return table
+
+
 def _conditions(study: Study) -> Table:
+    if study.has_partners:
+        return _partner_conditions(study)
     table = _table(
         "Name", "Listener", "Highlight", "Adapts", "Swaps roles", "Delay (s)", "Wrong picks"
     )
@@ -163,8 +183,11 @@ def _extra_cells(study: Study, planned: PlannedTrial) -> dict[str, str]:
     """Return the cells of the columns that show only in a study which fills them."""
     trial = planned.trial
     stimulus = trial.stimulus
+    describer: str = planned.describer if study.swaps_roles else ""
+    if study.has_partners:
+        describer = "second" if planned.describer == "partner" else "first"
     return {
-        "Describer": planned.describer if study.swaps_roles else "",
+        "Describer": describer,
         "Partner": trial.partner or "",
         "Row": str(trial.row or ""),
         "Description": (stimulus.text or stimulus.sound or "") if stimulus else "",

@@ -47,7 +47,10 @@ class Soundtrack:
         return max((file.first + file.length for file in self._files), default=0) / RATE
 
     def read(self, first: int, length: int) -> Samples:
-        """The samples from `first` on, silent where nothing was recorded or a file is gone."""
+        """The samples from `first` on, silent where nothing was recorded or a file is gone.
+
+        Two people's recordings are mixed.
+        """
         samples = np.zeros(length, np.float32)
         for file in self._files:
             start = max(first, file.first)
@@ -61,8 +64,8 @@ class Soundtrack:
             except OSError:
                 continue
             part = np.frombuffer(raw, "<i2", len(raw) // 2)
-            samples[start - first : start - first + len(part)] = part / np.float32(32768)
-        return samples
+            samples[start - first : start - first + len(part)] += part / np.float32(32768)
+        return samples.clip(-1, 1)
 
     def peaks(self, start: float, end: float, columns: int) -> Samples:
         """The loudest sample in each column. Of a long column, only an excerpt is read."""

@@ -6,7 +6,7 @@ from pentogame.game import events as ev
 from pentogame.game.round import Belief, Round, open_steps
 from pentogame.game.state import advance
 from pentogame.session.replay.seekable_log import SeekableLog
-from pentogame.words.tokens import Token
+from pentogame.words.tokens import Speaker, Token
 
 _UNTIMED_SECONDS = 0.38
 _PRESENTED = {
@@ -20,7 +20,7 @@ _PRESENTED = {
 @dataclass
 class Word:
     token: Token
-    by: str
+    by: Speaker
     fallback_start: float
     """The time at which an untimed word is drawn: when it was heard, or after the word before."""
     step: int
@@ -120,6 +120,10 @@ def _text_and_tone(event: ev.Event, played: Round | None) -> tuple[str, str] | N
         case ev.Picked(by="player") if played:
             right = event.piece == played.target
             return ("Player's right pick", "good") if right else ("Player's wrong pick", "bad")
+        case ev.Selected() if played:
+            return f"Marked {'the target' if event.piece == played.target else 'another'}", "muted"
+        case ev.Messaged():
+            return f"“{event.text}”", "text"
         case ev.Presented():
             return _PRESENTED[event.what], "accent"
         case ev.SaidAll():

@@ -12,6 +12,7 @@ from pentogame.errors import InputError
 from pentogame.game.events import Frozen
 from pentogame.records.examples import why_left_out
 from pentogame.records.log import LOG_NAME, Log, read_log
+from pentogame.records.log_ends import read_log_ends
 from pentogame.storage import read_record
 from pentogame.study.file.reading import StudyFile
 from pentogame.study.lists import list_count
@@ -79,6 +80,10 @@ class ParticipantProgress(Frozen):
     trials: int
     """The number of finished main trials. The other counts of trials are of these too."""
     flagged: int
+    second: str | None = None
+    """The partner's ID."""
+    remaining: str | None = None
+    """The partner whose data is kept, after the other has withdrawn."""
 
 
 class ListProgress(Frozen):
@@ -127,8 +132,9 @@ def progress_of(
     other_lists = []
     for person in track(everyone):
         trial_counts = TrialCounts()
-        if person.began and person.status == "withdrawn":
-            warnings.append(f"{person.id} withdrew, but {person.folder} is there. Withdraw again.")
+        if person.began and person.status == "withdrawn" and not _is_parted(person):
+            gone = " and ".join(id for id in person.ids if id != person.remaining)
+            warnings.append(f"{gone} withdrew, but {person.folder} is there. Withdraw again.")
         elif person.began:
             try:
                 trial_counts = trial_counts_of(person.folder)
@@ -161,12 +167,23 @@ def progress_of(
     )
 
 
+def _is_parted(person: Participant) -> bool:
+    """Whether the folder holds only the data of the partner who has not withdrawn."""
+    try:
+        ends = read_log_ends(person.folder) if person.remaining else None
+    except InputError:
+        return False
+    return bool(ends and ends.withdrawn)
+
+
 def _participant(person: Participant, trial_counts: TrialCounts) -> ParticipantProgress:
     return ParticipantProgress(
         id=person.id,
         list=person.list,
         replaces=person.replaces,
         status=person.status,
+        second=person.second,
+        remaining=person.remaining,
         trials=sum(counts.get("trials", 0) for counts in trial_counts.conditions.values()),
         flagged=sum(counts.get("flagged", 0) for counts in trial_counts.conditions.values()),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from pentogame.game import events as ev
+from pentogame.game.crosstalk import has_crosstalk
 from pentogame.game.events import Frozen
 from pentogame.game.round import Round
 from pentogame.game.state import GameState, state_after
@@ -44,6 +45,8 @@ class Quality(Frozen):
     """Seconds from the end of speech to the first selection, by trial. Negative during speech."""
     response_after_start: tuple[float, ...]
     """Seconds from a trial's start to the wizard's first selection, if no word came before it."""
+    crosstalk_trials: int = 0
+    """Those in which one of two microphones picked up the other person's words."""
 
 
 def quality_of(events: Iterable[ev.Event]) -> Quality:
@@ -96,6 +99,7 @@ def quality_of(events: Iterable[ev.Event]) -> Quality:
         undos=sum(isinstance(event, ev.Undone) for event in events),
         response_after_speech=after_speech,
         response_after_start=after_start,
+        crosstalk_trials=sum(map(has_crosstalk, player_trials.values())),
     )
 
 

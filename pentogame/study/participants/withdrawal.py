@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pentogame.errors import InputError
-from pentogame.records.examples import study_speaker
+from pentogame.game.events import Person
+from pentogame.records.examples import ID_JOINER, study_speaker
 from pentogame.records.folders import sessions_below
 from pentogame.records.ledger import STUDY_PREFIX, Kind, note_withdrawn, products
+from pentogame.records.log import read_log
 from pentogame.records.log_ends import read_log_ends
 from pentogame.resolve.manifest import MANIFEST_NAME, read_manifest
 from pentogame.storage import Busy, file_lock
@@ -21,6 +23,7 @@ from pentogame.study.participants.enrolment import (
     register_locked,
     running,
 )
+from pentogame.study.participants.parting import crosstalk_rounds, leavers_files, part_from
 from pentogame.study.participants.roster import Participant, folders_of, write_register
 
 
@@ -34,11 +37,20 @@ class Withdrawal:
     stale: tuple[tuple[Kind, Path], ...]
     """The products made from this person's data. They are named, and never removed."""
     warnings: tuple[str, ...]
+    id: str
+    """Of whoever withdraws, who may be the second of two partners."""
+    remaining: str | None = None
+    """The partner whose data is kept in the folders."""
+
+    @property
+    def leaver(self) -> Person:
+        return "speaker" if self.id == self.participant.id else "listener"
 
 
 def plan_withdrawal(file: StudyFile, id: str) -> Withdrawal:
     """Work out what a withdrawal would remove, without changing anything."""
     person = participant_named(participants(file), id)
+    id = person.spelling_of(id) or person.id
     theirs = folders_of(file.data, person.id)
     folders = tuple(
         folder for folder in dict.fromkeys([*theirs, file.data / person.id]) if folder.is_dir()
@@ -49,11 +61,51 @@ def plan_withdrawal(file: StudyFile, id: str) -> Withdrawal:
         others = [other for other in sessions_below(folder) if other not in theirs]
         if folder == file.data or file.path.is_relative_to(folder) or _any_begun(others):
             raise InputError(f"{folder}: it holds more than {person.id}'s data. Move that out.")
-    paths = (path for folder in folders for path in folder.rglob("*"))
+    stale, warnings = _made_from(file, _speaker_test(file, id, theirs))
+    plan = Withdrawal(person, folders, *_extent(folders), tuple(stale), tuple(warnings), id)
+    remaining = _remaining(person, id)
+    return _only_their_part(replace(plan, remaining=remaining), theirs) if remaining else plan
+
+
+def _extent(places: Iterable[Path]) -> tuple[int, int]:
+    """Return the number of files at or below these places, and their size."""
+    paths = (path for place in places for path in (place, *place.rglob("*")))
     files = [path for path in paths if path.is_file() and not path.name.startswith(".")]
-    stale, warnings = _made_from(file, _speaker_test(file, person, theirs))
-    size = sum(path.stat().st_size for path in files)
-    return Withdrawal(person, folders, len(files), size, tuple(stale), tuple(warnings))
+    return len(files), sum(path.stat().st_size for path in files)
+
+
+def _remaining(person: Participant, leaver: str) -> str | None:
+    if person.status == "withdrawn":
+        return None if person.remaining == leaver else person.remaining
+    if person.status in ("new", "declined"):
+        return None
+    return next((id for id in person.ids if id != leaver), None)
+
+
+def _only_their_part(plan: Withdrawal, logs: Iterable[Path]) -> Withdrawal:
+    folders = []
+    paths = []
+    warnings = list(plan.warnings)
+    for folder in logs:
+        try:
+            log = read_log(folder)
+            mixed = crosstalk_rounds(log)
+        except InputError as error:
+            folders.append(folder)
+            warnings.append(f"{error}. So {plan.id}'s part cannot be told from the rest.")
+            continue
+        if plan.leaver in log.state.study.withdrawn:
+            continue
+        folders.append(folder)
+        paths += leavers_files(log, plan.leaver)
+        if mixed:
+            warnings.append(
+                f"One microphone picked up the other person (round {', '.join(map(str, mixed))}). "
+                f"There {plan.remaining}'s words go too. {plan.remaining}'s recording in {folder} "
+                f"probably holds {plan.id}'s voice: listen to it, and delete it if so."
+            )
+    files, size = _extent(paths)
+    return replace(plan, folders=tuple(folders), files=files, size=size, warnings=tuple(warnings))
 
 
 def withdraw(file: StudyFile, id: str) -> Withdrawal:
@@ -68,12 +120,25 @@ def withdraw(file: StudyFile, id: str) -> Withdrawal:
             except Busy as error:
                 raise _still_running(person, error) from error
             # The register comes first: once the log is gone, nothing else knows the ID.
-            gone = replace(person, status="withdrawn")
+            gone = replace(person, status="withdrawn", remaining=plan.remaining)
             write_register(file.data, [gone if p == person else p for p in participants(file)])
-        note_withdrawn(_speaker_names(person, plan.folders))
+        note_withdrawn(_speaker_names(plan.id, plan.folders))
         for folder in plan.folders:
-            _remove(folder)
+            if plan.remaining:
+                _part(folder, plan)
+            else:
+                _remove(folder)
     return plan
+
+
+def _part(folder: Path, plan: Withdrawal) -> None:
+    try:
+        part_from(read_log(folder), plan.leaver)
+    except (InputError, OSError) as error:
+        raise InputError(
+            f"{plan.id}'s data is not all removed: {error}. Mend that and withdraw this ID again, "
+            f"or withdraw {plan.remaining} too, which removes the whole session."
+        ) from error
 
 
 def _remove(folder: Path) -> None:
@@ -99,21 +164,30 @@ def _any_begun(folders: Iterable[Path]) -> bool:
         return True
 
 
-def _speaker_names(person: Participant, logs: Iterable[Path]) -> set[str]:
+def _speaker_names(id: str, logs: Iterable[Path]) -> set[str]:
+    """Their own, and the one that they share with a partner."""
     names = set()
     for folder in logs:
         with suppress(InputError):
             ends = read_log_ends(folder)
             if ends and ends.header.study:
-                names.add(study_speaker(ends.header.study.name, person.id, ends.header.started))
+                header = ends.header
+                together = ID_JOINER.join(header.id_of(person) or id for person in header.people)
+                for ids in (id, together):
+                    names.add(study_speaker(ends.header.study.name, ids, header.started))
     return names
 
 
-def _speaker_test(file: StudyFile, person: Participant, logs: list[Path]) -> Callable[[str], bool]:
+def _speaker_test(file: StudyFile, id: str, logs: list[Path]) -> Callable[[str], bool]:
     """Return a test for this person's speaker names. With no log left, any start time matches."""
-    names = _speaker_names(person, logs)
-    prefix = f"{STUDY_PREFIX}{file.study.name}:{person.id}:"
-    return lambda speaker: speaker in names if names else speaker.startswith(prefix)
+    if names := _speaker_names(id, logs):
+        return names.__contains__
+
+    def has_id(speaker: str) -> bool:
+        study, _, ids = speaker.rpartition(":")[0].rpartition(":")
+        return study == f"{STUDY_PREFIX}{file.study.name}" and id in ids.split(ID_JOINER)
+
+    return has_id
 
 
 def _made_from(

@@ -38,9 +38,9 @@ def participant_rows(progress: Progress) -> Rows:
     headings: Rows = [("ID", "List", "Status", "Trials", "Flagged", "Replaces")]
     return headings + [
         (
-            person.id,
+            f"{person.id}, {person.second}" if person.second else person.id,
             str(person.list or "?"),
-            person.status,
+            f"only {person.remaining} remains" if person.remaining else person.status,
             str(person.trials),
             str(person.flagged),
             person.replaces or "",
@@ -68,6 +68,8 @@ def quality_lines(quality: Quality) -> list[tuple[str, str]]:
             ("Computer described", computer_outcomes),
             ("Participant's wrong picks", str(quality.participant_wrong_picks)),
         ]
+    if quality.crosstalk_trials:
+        lines.append(("Trials with crosstalk", str(quality.crosstalk_trials)))
     if quality.wizard_trials:
         errors = f"{quality.wizard_errors}, of which {quality.wizard_errors_confirmed} confirmed"
         lines.append(("Wizard errors", errors if quality.wizard_errors else "0"))

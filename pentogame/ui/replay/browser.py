@@ -102,7 +102,7 @@ def _row(session: Path, name: str, remark: str = "") -> TableRow:
     header = ends.header
     end = ends.end
     length: Cell = (clock_text(end.t), end.t) if end and end.t else ""
-    facts = (kind_text(header), header.speaker or "", header.language, date_text(header))
+    facts = (kind_text(header), people_text(header), header.language, date_text(header))
     return TableRow(session, (name, *facts, length, remark or _ending(ends)))
 
 

@@ -23,7 +23,7 @@ _MOST_TAKEN_BACK = 5
 class WordChooser(TranscriptView):
     """A transcript in which a click, or Left and Right, chooses a word.
 
-    The words of a corpus's listener are shown faintly.
+    The words of a person who picks are shown faintly.
     """
 
     chosen = Signal(int)
@@ -42,7 +42,7 @@ class WordChooser(TranscriptView):
         if round:
             self._word_steps = [step for step, text in enumerate(round.tokens) if text != PAUSE]
             self._listener_steps = [
-                step for step in self._word_steps if round.steps[step].by == "listener"
+                step for step in self._word_steps if round.steps[step].by != round.seats.describing
             ]
 
     def mark(self, step: int | None) -> None:
@@ -133,6 +133,8 @@ class HeardCard(Card):
             remarks.append(_challenge_text(played.stakes.level, Run.of(state)))
         if computer_describes:
             remarks.append("The computer’s words, not the player’s")
+        if played and played.seats.two_people and state.session:
+            remarks.insert(0, f"Faint words: {state.session.id_of(played.seats.picking)}")
         remarks += [f"Flagged: {why}" for why in reasons]
         self.remarks.setText(" · ".join(remarks))
         self.remarks.setVisible(bool(self.remarks.text()))

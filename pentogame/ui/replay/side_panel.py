@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from pentogame.game.crosstalk import has_crosstalk
+from pentogame.game.events import SessionStarted
 from pentogame.game.round import Round
 from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.ui.keyboard import with_system_key_names
@@ -31,7 +33,8 @@ def round_rows(seekable_log: SeekableLog) -> list[TableRow]:
     for flag in seekable_log.log.state.study.flags:
         flags.setdefault(flag.round, []).append(f"flag: {flag.reason}")
     rounds = enumerate(seekable_log.rounds)
-    return [_row(index, played, flags.get(played.number, [])) for index, played in rounds]
+    header = seekable_log.log.header
+    return [_row(index, played, flags.get(played.number, []), header) for index, played in rounds]
 
 
 class SidePanel(Card):
@@ -75,13 +78,15 @@ class SidePanel(Card):
         self.rounds.filter.setFocus()
 
 
-def _row(index: int, played: Round, flags: list[str]) -> TableRow:
+def _row(index: int, played: Round, flags: list[str], header: SessionStarted) -> TableRow:
     wrong = len(played.ruled_out + played.declined)
     seconds = played.seconds
     trial = played.trial
     remarks = [*flags, played.label if played.label != str(played.number) else ""]
     if not played.seats.player_describes:
         remarks += ["computer"]
+    if played.seats.two_people:
+        remarks += [header.id_of(played.seats.describing), "crosstalk" * has_crosstalk(played)]
     if trial:
         remarks += ["practice" if trial.practice else "", trial.condition]
     cells = (

@@ -35,13 +35,19 @@ def kind_text(header: SessionStarted) -> str:
     return f"Game, {header.board}" if header.board else "Game"
 
 
-def word_tip(word: Word) -> str:
+def people_text(header: SessionStarted) -> str:
+    return " and ".join(filter(None, map(header.id_of, header.people)))
+
+
+def word_tip(word: Word, header: SessionStarted | None = None) -> str:
     token = word.token
     parts = ["A pause" if token.text == PAUSE else f"“{token.text}”"]
     if token.start is not None and token.end is not None:
         about = "about " if token.estimated else ""
         parts.append(f"{about}{token.start:.2f} to {token.end:.2f} s")
-    if word.by == "listener":
+    if header and header.second_speaker:
+        parts.append(f"by {header.id_of(word.by)}")
+    elif word.by == "listener":
         parts.append("said by the listener")
     if word.by == "computer":
         parts.append("by the computer")
@@ -72,4 +78,8 @@ def status_text(state: GameState) -> tuple[str, str]:
         return f"“{played.remark}”", ""
     if not played.seats.player_describes:
         return "The computer describes", "bad" if played.ruled_out else ""
-    return ("After a wrong pick", "bad") if played.ruled_out else ("Describing", "")
+    if played.ruled_out:
+        return "After a wrong pick", "bad"
+    if played.seats.two_people and state.session:
+        return f"{state.session.id_of(played.seats.describing)} describes", ""
+    return "Describing", ""

@@ -28,7 +28,9 @@ def new(
     example: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="A whole study to copy: schlangen-2009 or partner-switch."
+            metavar="NAME",
+            help="A whole study to copy: schlangen-2009, partner-switch, "
+            "shore-skantze-2018 or hawkins-2020.",
         ),
     ] = None,
 ) -> None:

@@ -12,7 +12,7 @@ from pentogame.errors import InputError
 from pentogame.records.folders import sessions_below
 from pentogame.records.log_ends import LogEnds, read_log_ends
 from pentogame.ui.replay.table import Cell, SortableTable, TableRow
-from pentogame.ui.replay.wording import clock_text, count_text, date_text, kind_text
+from pentogame.ui.replay.wording import clock_text, count_text, date_text, kind_text, people_text
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label

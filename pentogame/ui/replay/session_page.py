@@ -12,7 +12,7 @@ from pentogame.errors import InputError
 from pentogame.session.replay.opening import RAW_LAYER, OpenedSession, open_layer
 from pentogame.storage import file_name_part, replace_file
 from pentogame.ui.replay.stage import Stage
-from pentogame.ui.replay.wording import date_text, kind_text
+from pentogame.ui.replay.wording import date_text, kind_text, people_text
 from pentogame.ui.widgets.controls import Dropdown
 from pentogame.ui.widgets.layout import column, row
 from pentogame.ui.widgets.parts import Banner, Button, ElidedLabel, plain_tooltip, set_tone
@@ -61,7 +61,7 @@ class SessionPage(QWidget):
         header = log.header
         self.title.setText(log.folder.resolve().name)
         cut = "" if log.state.end else "cut off before its end"
-        facts = (kind_text(header), header.speaker, date_text(header), header.resolver, cut)
+        facts = (kind_text(header), people_text(header), date_text(header), header.resolver, cut)
         self.facts.setText(" · ".join(filter(None, facts)))
         self.facts.setToolTip(plain_tooltip(f"{self.facts.text()}\n{header.credit or ''}".strip()))
         self.note.setText(" ".join((header.note or "").split()))

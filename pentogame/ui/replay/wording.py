@@ -39,16 +39,14 @@ def people_text(header: SessionStarted) -> str:
     return " and ".join(filter(None, map(header.id_of, header.people)))
 
 
-def word_tip(word: Word, header: SessionStarted | None = None) -> str:
+def word_tip(word: Word) -> str:
     token = word.token
     parts = ["A pause" if token.text == PAUSE else f"“{token.text}”"]
     if token.start is not None and token.end is not None:
         about = "about " if token.estimated else ""
         parts.append(f"{about}{token.start:.2f} to {token.end:.2f} s")
-    if header and header.second_speaker:
-        parts.append(f"by {header.id_of(word.by)}")
-    elif word.by == "listener":
-        parts.append("said by the listener")
+    if word.by == "listener":
+        parts.append("said by the second person")
     if word.by == "computer":
         parts.append("by the computer")
     if word.revoked:

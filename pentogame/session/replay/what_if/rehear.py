@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
@@ -16,6 +17,7 @@ from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.segmenter import hear_file
 from pentogame.words.hearing import ECHO_SECONDS, Hearing, Speech
 from pentogame.words.language import language_named
+from pentogame.words.tokens import Speaker
 
 # A recording can begin a moment after its first round, and a crash loses its last second.
 _SLACK_SECONDS = 1.0
@@ -31,16 +33,17 @@ class Rehearing:
             raise InputError("This session has no audio, so there is nothing to recognise again.")
         self._log = log
         self._on_progress = on_progress
-        self._recorded_spans = [
-            (audio.start, audio.start + wav_seconds(log.folder / audio.file))
-            for audio in log.state.audio
-        ]
+        self._recordings: dict[Speaker, list[tuple[str, float, float]]] = {}
+        """Each speaker's files, with their start and end."""
+        for audio in log.state.audio:
+            end = audio.start + wav_seconds(log.folder / audio.file)
+            self._recordings.setdefault(audio.by, []).append((audio.file, audio.start, end))
         rounds = log.state.rounds
         self._next_starts = [played.started for played in rounds[1:]] + [log.state.time]
         self._rounds_to_rehear = set()
         self.unrecorded_rounds = 0
         for played, next_start in zip(rounds, self._next_starts, strict=False):
-            if not played.seats.player_describes:
+            if not played.seats.player_describes or played.is_chat:
                 continue
             if self._is_recorded(played.started, played.ended or next_start):
                 self._rounds_to_rehear.add(played.number)
@@ -115,18 +118,24 @@ class Rehearing:
             yield hearing
 
     def _hearings(self, recogniser: Recogniser) -> Iterator[Hearing]:
+        first, *others = (self._hearings_of(by, recogniser) for by in self._recordings)
+        # One recogniser hears one voice at a time.
+        return heapq.merge(first, *map(list, others), key=_beginning)
+
+    def _hearings_of(self, by: Speaker, recogniser: Recogniser) -> Iterator[Hearing]:
         deaf = [(spell.start, spell.end) for spell in self._log.state.deaf]
         deaf += _own_voice(self._log)
-        for audio, (start, end) in zip(self._log.state.audio, self._recorded_spans, strict=True):
+        for file, start, end in self._recordings[by]:
             if end == start:
                 continue
-            for hearing in hear_file(self._log.folder / audio.file, recogniser, start, deaf):
+            for hearing in hear_file(self._log.folder / file, recogniser, start, deaf):
                 self._on_progress(hearing.time)
-                yield hearing
+                yield replace(hearing, by=by)
 
     def _is_recorded(self, start: float, end: float) -> bool:
-        heard = sum(
-            max(min(end, stop) - max(start, begin), 0) for begin, stop in self._recorded_spans
+        heard = min(
+            sum(max(min(end, stop) - max(start, begin), 0) for _, begin, stop in files)
+            for files in self._recordings.values()
         )
         return heard > 0 and heard >= end - start - _SLACK_SECONDS
 

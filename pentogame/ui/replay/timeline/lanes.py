@@ -61,6 +61,11 @@ class Lanes:
         self._round_times = [
             self._seekable_log.after(count).time for count in self._seekable_log.round_starts
         ]
+        header = self._seekable_log.log.header
+        self._two_people = header.second_speaker is not None
+        ids = {"Words": header.speaker, "Taken back": header.second_speaker}
+        self._names = ids if self._two_people else {}
+        """Two people talk over each other, so each has a lane, and what was taken back has none."""
         self.hit_boxes: list[HitBox] = []
         """Where each word and mark was last painted, to find the one under the pointer."""
 
@@ -102,9 +107,8 @@ class Lanes:
         # Painted over rather than clipped, which some programs that read SVG ignore.
         painter.fillRect(QRectF(0, 0, GUTTER, HEIGHT), QColor(theme.card))
         for name, lane in lanes.items():
-            self._paint_text(
-                QRectF(0, lane.top(), GUTTER, lane.height()), name, theme.muted, inset=0
-            )
+            box = QRectF(0, lane.top(), GUTTER, lane.height())
+            self._paint_text(box, self._names.get(name) or name, theme.muted, inset=0)
         painter.restore()
 
     def _paint_text(self, box: QRectF, text: str, colour: str, inset: float = 3) -> None:
@@ -197,7 +201,10 @@ class Lanes:
         painter = self._painter
         theme = self._theme
         for word in track.words:
-            lane = taken_back if word.revoked else kept
+            if self._two_people and word.revoked:
+                continue
+            is_second = self._two_people and word.by == "listener"
+            lane = taken_back if word.revoked or is_second else kept
             text = word.token.text
             box = self._box(lane, *word.span)
             if not box.intersects(lane) or (word.revoked and text == PAUSE):

@@ -213,7 +213,7 @@ def test_each_recording_has_its_owners_words_and_replay_mixes_both(played):
 
 def test_a_correction_of_the_seconds_recording_changes_only_their_words(played, tmp_path):
     out = tmp_path / "grids"
-    assert pentogame("export", played, "--format", "textgrid", "--out", out).status == 0
+    assert pentogame("export", played, "--to", "textgrid", "--out", out).status == 0
     grid = out / "P01.2.TextGrid"
     grid.write_text(grid.read_text("utf-8").replace("walrus", "otter"), "utf-8")
     assert pentogame("correct", played, grid).status == 0
@@ -244,7 +244,7 @@ def test_when_one_withdraws_their_part_goes_and_the_others_stays(played, tmp_pat
     assert with_newest_layer(read_log(played)).state.rounds[0].tokens == ["my", "walrus"]
     assert [each.tokens for each in read_examples([played]).examples] == [("my", "walrus")]
     assert not read_examples([backup]).examples
-    assert pentogame("export", played, "--out", tmp_path / "tables").status == 0
+    assert pentogame("export", played, "--to", "csv", "--out", tmp_path / "tables").status == 0
     progress = pentogame("study", "progress", study)
     assert "only P02 remains" in progress.out and "Withdraw again" not in progress.err
     assert "already withdrawn" in pentogame("study", "withdraw", study, "P01", "--yes").out

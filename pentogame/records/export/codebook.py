@@ -152,7 +152,7 @@ TABLES: dict[str, dict[str, str]] = {
         "heard_at": f"seconds: When the resolver had it, or the computer showed it, {_CLOCK}",
         "use": "text: What a conversing resolver took it for: describes, replies (also a "
         "command), aside, or withdrawn by 'start again'. Elsewhere always describes",
-        "speaker": "text: The ID or name of whoever said it, where sessions.csv has one",
+        "person": "text: The ID or name of whoever said it, where sessions.csv has one",
     },
     "beliefs": {
         **_ROUND,
@@ -198,7 +198,7 @@ TABLES: dict[str, dict[str, str]] = {
         "question": "text: As the study file names it",
         "answer": "text: The participant's last answer to it",
         "block": "integer: The block after which it was asked; empty for a closing question",
-        "speaker": "text: The ID of whoever answered",
+        "person": "text: The ID of whoever answered",
     },
     "notes": {
         **_SESSION,
@@ -211,7 +211,7 @@ TABLES: dict[str, dict[str, str]] = {
         "start": f"seconds: Its first sample, {_CLOCK}. Subtract it for a time in the file",
         "duration": "seconds: Its length",
         "file": "text: Its copy in this export; empty if it was left out",
-        "speaker": "text: Whose microphone it was",
+        "person": "text: Whose microphone it was",
     },
 }
 

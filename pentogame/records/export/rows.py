@@ -87,7 +87,7 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
             "recording": recording.number,
             "start": recording.start,
             "duration": recording.seconds,
-            "speaker": log.header.id_of(recording.by or "speaker"),
+            "person": log.header.id_of(recording.by or "speaker"),
         }
         yield "audio", {**row, "file": session.audio_name(recording)}
 
@@ -97,8 +97,8 @@ def _answers(log: Log) -> Iterator[Row]:
         own = log.state.study.of(person)
         closing = {(None, question): answer for question, answer in own.answers.items()}
         for (block, question), answer in (*closing.items(), *own.block_answers.items()):
-            speaker = log.header.id_of(person)
-            yield {"question": question, "answer": answer, "block": block, "speaker": speaker}
+            id = log.header.id_of(person)
+            yield {"question": question, "answer": answer, "block": block, "person": id}
 
 
 def _fields(record: object, names: str) -> Row:
@@ -258,7 +258,7 @@ def _words(log: Log, played: Round) -> Iterator[Row]:
             "position": position,
             "word": step.token.text,
             "is_pause": step.token.text == PAUSE,
-            "speaker": log.header.id_of(step.by),
+            "person": log.header.id_of(step.by),
         }
 
 

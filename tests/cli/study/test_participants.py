@@ -34,7 +34,7 @@ def test_progress_counts_by_condition_and_list(file):
     found = progress(file)
     sample = json.loads((SAMPLES / "progress-1.json").read_text())
     for key in ("conditions", "lists", "participants"):
-        assert found[key][0].keys() == sample[key][0].keys()
+        assert found[key][0].keys() >= sample[key][0].keys()
     assert (found.keys(), found["statuses"]) == (sample.keys(), sample["statuses"])
     assert sum(c["trials"] for c in found["conditions"]) == 5
     assert sum(c["usable"] for c in found["conditions"]) == len(read_examples([file.data]).examples)

@@ -90,7 +90,7 @@ def test_a_typed_session_from_consent_to_tables(pair_lab, tmp_path):
         ("P001", "P002", "the b red b one", "this", "found"),
         ("P002", "P001", "blue", "", "missed"),
     ]
-    answers = [(row["speaker"], row["answer"]) for row in table(out, "questionnaire")]
+    answers = [(row["person"], row["answer"]) for row in table(out, "questionnaire")]
     assert answers == [("P001", "Yes"), ("P002", "No")]
     assert len(read_examples([folder]).examples) == 2
 

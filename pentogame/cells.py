@@ -130,14 +130,21 @@ class _Header:
         return [heading.lower() for heading in self.headings]
 
 
-def read_table(path: Path, columns: Sequence[str], may_be_spoilt: Sequence[str] = ()) -> list[Row]:
+def read_table(
+    path: Path,
+    columns: Sequence[str],
+    may_be_spoilt: Sequence[str] = (),
+    optional: Sequence[str] = (),
+) -> list[Row]:
     """Read a corpus's rows below the header that names these columns, in any order and letter case.
 
     A `SPREADSHEET_ERROR` is refused, except in the columns where the caller deals with it.
     """
     lines = _lines(read_text(path))
     header = _find_header(lines, columns, path)
-    places = {column: header.keys.index(column.lower()) for column in columns}
+    present = [*columns, *(column for column in optional if column.lower() in header.keys)]
+    _check_unique(header, present, path)
+    places = {column: header.keys.index(column.lower()) for column in present}
     rows = []
     for where, _, cells in _records(lines, header, path, by_row=False):
         wanted = {column: cells[place] for column, place in places.items()}

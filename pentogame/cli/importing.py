@@ -35,7 +35,7 @@ def import_corpus(
     rounds = [played for log in read.logs for played in log.state.rounds]
     print(f"Imported into {out}")
     print(f"Sessions: {len(read.logs):,}")
-    print(f"Speakers: {len({log.header.speaker for log in read.logs}):,}")
+    print(f"Speakers: {len({log.header.speaker for log in read.logs if log.state.rounds}):,}")
     print(f"Rounds: {len(rounds):,}")
     print(f"Words: {sum(len(spoken(played.tokens)) for played in rounds):,}")
     print(f"Skipped rounds: {len(read.skipped):,}")

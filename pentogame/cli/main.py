@@ -16,6 +16,7 @@ from pentogame.cli.export import export
 from pentogame.cli.importing import import_corpus
 from pentogame.cli.paths import expand_paths_of
 from pentogame.cli.play import play
+from pentogame.cli.plot import plot
 from pentogame.cli.replay import replay
 from pentogame.cli.resolve import resolve
 from pentogame.cli.study import command as study
@@ -40,6 +41,7 @@ app.command()(evaluate)
 app.command()(check)
 app.command()(replay)
 app.command()(export)
+app.command()(plot)
 app.command()(correct)
 app.command()(wizard)
 app.command()(doctor)

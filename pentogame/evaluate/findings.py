@@ -28,6 +28,8 @@ class Series:
     y: Sequence[float]
     error: Sequence[float] | None = None
     """How far the band, or a bar's whisker, reaches above and below each `y`."""
+    interval: Sequence[tuple[float, float]] | None = None
+    """In place of `error`, the lower and upper end of a whisker at each point of a line."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Plot:
     series: Sequence[Series]
     kind: Literal["line", "bar"] = "line"
     note: str = ""
+    y_from_zero: bool = False
 
 
 Finding = Table | Plot

@@ -415,6 +415,66 @@ class SessionEnded(BaseEvent):
     completed: bool = True
 
 
+class ChatCondition(Frozen):
+    data_set: str
+    id: str
+    citation: str
+    short_citation: str | None = None
+    group_size: int | None = None
+    structure: str | None = None
+    language: str
+
+
+class ChatPlayer(Frozen):
+    id: str
+    age: str | None = None
+    gender: str | None = None
+
+
+class ChatMessage(Frozen):
+    player: str | None = None
+    role: Literal["describer", "matcher"]
+    text: str
+    number: int
+    irrelevant: bool | None = None
+    time: float | None = None
+    """Seconds into the trial, although some data sets hold a date here."""
+
+
+class ChatChoice(Frozen):
+    player: str | None = None
+    option: str | None = None
+    """One of the trial's options, or `timed_out`."""
+    time: float | None = None
+
+
+class ChatTrial(BaseEvent):
+    """A trial of a chat corpus as its tables have it, with all that a round leaves out."""
+
+    type: Literal["chat-trial"] = "chat-trial"
+    round: int | None = None
+    """The round that was made of it. A trial with no usable description has none."""
+    id: str
+    condition: ChatCondition
+    game: str
+    room: int | None = None
+    stage: int | None = None
+    number: int
+    repetition: int | None = None
+    options: tuple[str, ...]
+    target: str | None = None
+    describer: str | None = None
+    matchers: tuple[str, ...] = ()
+    players: tuple[ChatPlayer, ...] = ()
+    """Those of whom the corpus gives more than an id."""
+    excluded: bool | None = None
+    exclusion_reason: str | None = None
+    messages: tuple[ChatMessage, ...] = ()
+    choices: tuple[ChatChoice, ...] = ()
+    partner_said: str | None = None
+    """The game's last description of this target by another player, who has another session."""
+
+
 class Stakes(Frozen):
     """What a challenge sets for a round."""
 
@@ -615,6 +675,7 @@ Event = Annotated[
     | Paused
     | Resumed
     | Forgot
+    | ChatTrial
     | SessionEnded
     | RoundStarted
     | TokenAdded

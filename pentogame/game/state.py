@@ -173,7 +173,7 @@ def advance(state: GameState, event: ev.Event) -> GameState:
             if state.paused and current and not current.outcome:
                 current = replace(current, paused_for=current.paused_for + t - state.paused.t)
             return replace(state, time=t, paused=None, round=current)
-        case ev.Forgot():
+        case ev.Forgot() | ev.ChatTrial():
             return replace(state, time=t)
         case ev.SessionEnded():
             return replace(state, time=t, end=event)

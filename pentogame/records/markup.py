@@ -15,6 +15,11 @@ _TAG = re.compile(r'<?\b[vmp]="?[^"<>]*+"?>?|<[^<>]*+>|<[a-z/]++(?=<)')
 _SPLIT_WORD = re.compile(r"(?<=\w)-[\s.]++-(?=\w)")
 _OTHER_MARKS = re.compile(r"\{F|\{H\b|[{}()+$]")
 _BRACKETED = re.compile(r"(\[[^\[\]]*\]|<[^<>]*>)")
+_NOISE = re.compile(
+    r"\[\s*(breath|coughs?|inaudible|laughs?|laughter|noise|pause|sigh|sil|silence|sneeze|unclear"
+    r"|unintelligible|atmen|geräusch|huste[nt]|lachen|lacht|räuspern|unverständlich)\s*\]",
+    re.IGNORECASE,
+)
 _DOTS = re.compile(r"(\.{1,3})\.*")
 
 
@@ -32,13 +37,14 @@ def spoken_words(text: str) -> list[str]:
 def typed_tokens(text: str) -> list[tuple[str, list[str]]]:
     """Read a typed transcript: each token's text, with the words that were said for it.
 
-    Words in square brackets become one `PRIVATE` mark. `<voice>` stays, and other tags are dropped.
+    Words in square brackets become one `PRIVATE` mark. `<voice>` stays. Other tags are dropped, as
+    are the usual names of noises, such as `[cough]`.
     """
     tokens: list[tuple[str, list[str]]] = []
     for index, part in enumerate(_BRACKETED.split(text)):
         if index % 2 == 0:
             tokens += [(word, [word]) for word in spoken_words(part)]
-        elif part.startswith("["):
+        elif part.startswith("[") and not _NOISE.fullmatch(part):
             tokens.append((PRIVATE, spoken_words(part)))
         elif part.lower() == VOICE:
             tokens.append((VOICE, []))

@@ -5,7 +5,6 @@ import shutil
 import tracemalloc
 from pathlib import Path
 
-import pandas
 import parselmouth
 import pytest
 from pympi.Elan import Eaf
@@ -23,12 +22,8 @@ from tests.support.command import pentogame, refusal
 from tests.support.lab import Lab
 from tests.support.paths import SAMPLES
 from tests.support.played import SAMPLE, SCENE, session
-from tests.support.recorded import ODD_TEXT, Praat, exported, recorded
+from tests.support.recorded import ODD_TEXT, Praat, exported, recorded, table
 from tests.support.studies import write_study
-
-
-def table(folder, name):
-    return pandas.read_csv(folder / f"{name}.csv", keep_default_na=False, na_values=[""])
 
 
 def names(folder, pattern="*"):

@@ -2,11 +2,14 @@
 
 import wave
 
+import pandas
 import parselmouth
 from parselmouth.praat import call
 
 from pentogame.game import events as ev
-from pentogame.records.log import write_log
+from pentogame.records.corrections.layers import LayerToken, Origin
+from pentogame.records.corrections.next_layer import empty_layer, save_layer
+from pentogame.records.log import read_log, write_log
 from pentogame.words.tokens import Token, pauses_between
 from tests.support.command import pentogame
 from tests.support.played import SCENE
@@ -57,6 +60,24 @@ def exported(sessions, out, form="textgrid", *flags):
     result = pentogame("export", sessions, "--to", form, "--out", out, *flags)
     assert result.status == 0, result
     return out
+
+
+def table(folder, name):
+    return pandas.read_csv(folder / f"{name}.csv", keep_default_na=False, na_values=[""])
+
+
+def add_layer(folder, rounds, machine=None):
+    """Saves each round's tokens as a person's layer, or as that of the named machine."""
+    heard = {
+        number: tuple(
+            token if isinstance(token, LayerToken) else LayerToken(token=token, t=token.end or 0)
+            for token in tokens
+        )
+        for number, tokens in rounds.items()
+    }
+    origins = dict.fromkeys(rounds, Origin(machine=machine)) if machine else None
+    layer = empty_layer(read_log(folder)).model_copy(update={"rounds": heard, "origins": origins})
+    save_layer(folder, layer, "transcribed" if machine else "corrected")
 
 
 class Praat:

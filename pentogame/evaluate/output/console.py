@@ -2,12 +2,13 @@
 
 import sys
 import textwrap
+from collections.abc import Iterable
 
 from rich import box
 from rich import table as rich_table
 from rich.console import Console
 
-from pentogame.evaluate.findings import Table, figure_columns, shown
+from pentogame.evaluate.findings import Finding, Table, figure_columns, shown
 from pentogame.evaluate.output.overview import headline, method, overview
 from pentogame.evaluate.summary import EvaluationSummary
 
@@ -16,13 +17,18 @@ _ANY_WIDTH = 10_000
 
 
 def print_summary(summary: EvaluationSummary) -> None:
+    findings = [*overview(summary, brief=True), *summary.findings]
+    print_findings(headline(summary), method(summary), findings)
+
+
+def print_findings(title: str, introduction: str, findings: Iterable[Finding]) -> None:
     # Names are the user's text, and in a pipe each row must stay on its line.
     width = None if _in_terminal() else _ANY_WIDTH
     console = Console(markup=False, emoji=False, highlight=False, width=width)
-    console.print(headline(summary), style="bold")
+    console.print(title, style="bold")
     prose_width = min(console.width, _PROSE_WIDTH)
-    console.print(textwrap.fill(shown(method(summary)), prose_width))
-    for finding in [*overview(summary, brief=True), *summary.findings]:
+    console.print(textwrap.fill(shown(introduction), prose_width))
+    for finding in findings:
         if isinstance(finding, Table):
             console.print(f"\n{shown(finding.title)}", style="bold")
             if finding.rows:

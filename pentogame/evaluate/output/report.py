@@ -1,11 +1,13 @@
-"""An evaluation as one HTML page that needs no other file and no network."""
+"""Findings as pictures, and as one HTML page that needs no other file and no network."""
 
 import io
+import math
 import warnings
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
-from itertools import cycle
+from itertools import cycle, product
+from typing import Literal
 
 import matplotlib
 import numpy as np
@@ -41,20 +43,15 @@ img { max-width: 100%; }
 
 # After Okabe and Ito, whose colours stay apart for the colour-blind.
 _COLOURS = ("#4f46e5", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
-_MARKERS = "osD^vP"
+_MARKERS = "osD^vPX"
+_DASHES = ("-", "--", ":")
+_LEGEND_LETTERS = 104
 _MOST_MARKED_POINTS = 25
 _MOST_LETTERS_UNSLANTED = 60
 
 
 def as_html(summary: EvaluationSummary) -> bytes:
-    title = _text(headline(summary))
-    parts = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title>\n<style>{_STYLE}</style>\n<main>\n<h1>{title}</h1>",
-        f"<p>{_text(method(summary))}</p>\n<h2>Overview</h2>",
-        *map(_section, overview(summary)),
-    ]
+    parts = ["<h2>Overview</h2>", *map(_section, overview(summary))]
     if summary.paper:
         parts += [
             f"<h2>After {_PAPERS[summary.paper]}</h2>",
@@ -62,8 +59,26 @@ def as_html(summary: EvaluationSummary) -> bytes:
             "figures compare with the paper's in form and ordering only.</p>",
             *map(_section, summary.findings),
         ]
-    credits = "".join(f"<p>Data: {_text(credit)}</p>" for credit in summary.credits)
-    parts.append(f"<footer>{credits}<p>Made by pentogame {__version__}.</p></footer>\n</main>\n")
+    return _page(headline(summary), method(summary), parts, summary.credits)
+
+
+def findings_as_html(
+    title: str, introduction: str, findings: Iterable[Finding], credits: Iterable[str]
+) -> bytes:
+    return _page(title, introduction, map(_section, findings), credits)
+
+
+def _page(title: str, introduction: str, body: Iterable[str], credits: Iterable[str]) -> bytes:
+    title = _text(title)
+    sources = "".join(f"<p>Data: {_text(credit)}</p>" for credit in credits)
+    parts = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f"<title>{title}</title>\n<style>{_STYLE}</style>\n<main>\n<h1>{title}</h1>",
+        f"<p>{_text(introduction)}</p>",
+        *body,
+        f"<footer>{sources}<p>Made by pentogame {__version__}.</p></footer>\n</main>\n",
+    ]
     return "\n".join(parts).encode()
 
 
@@ -95,10 +110,11 @@ def _row(tag: str, cells: Iterable[Cell], figures: Sequence[bool]) -> str:
 
 def _picture(plot: Plot) -> str:
     alt = _text(f"{plot.y_label} by {plot.x_label}")
-    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{b64encode(_svg_of(plot)).decode()}">'
+    content = b64encode(drawn(plot, "svg")).decode()
+    return f'<img alt="{alt}" src="data:image/svg+xml;base64,{content}">'
 
 
-def _svg_of(plot: Plot) -> bytes:
+def drawn(plot: Plot, form: Literal["svg", "png"]) -> bytes:
     with (
         matplotlib.rc_context(
             {"text.parse_math": False, "svg.hashsalt": "pentogame", "svg.fonttype": "none"}
@@ -122,11 +138,24 @@ def _svg_of(plot: Plot) -> bytes:
         axes.set(xlabel=shown(plot.x_label), ylabel=shown(plot.y_label), axisbelow=True)
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", color="#e2e0d9")
+        if plot.y_from_zero:
+            axes.set_ylim(bottom=0)
         if len(plot.series) > 1:
-            figure.legend(loc="outside upper center", ncols=4, frameon=False)
+            _legend(figure, axes, plot)
         picture = io.BytesIO()
-        figure.savefig(picture, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Type")))
+        undated = dict.fromkeys(("Creator", "Date", "Type") if form == "svg" else ("Software",))
+        figure.savefig(picture, format=form, dpi=200, metadata=undated)
     return picture.getvalue()
+
+
+def _legend(figure: Figure, axes: Axes, plot: Plot) -> None:
+    """The labels are given outright, since matplotlib skips any that begins with an underscore."""
+    labels = [shown(series.label) for series in plot.series]
+    handles = axes.lines if plot.kind == "line" else axes.get_legend_handles_labels()[0]
+    columns = max(min(4, _LEGEND_LETTERS // (max(map(len, labels)) + 8)), 1)
+    rows = math.ceil(len(labels) / columns)
+    figure.set_figheight(figure.get_figheight() + 0.22 * (rows - 1))
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns, frameon=False)
 
 
 def _has_categories(plot: Plot) -> bool:
@@ -134,16 +163,22 @@ def _has_categories(plot: Plot) -> bool:
 
 
 def _lines(axes: Axes, plot: Plot) -> None:
-    for series, colour, marker in zip(plot.series, cycle(_COLOURS), cycle(_MARKERS)):
+    styles = zip(plot.series, cycle(product(_DASHES, _COLOURS)), cycle(_MARKERS))
+    for place, (series, (dash, colour), marker) in enumerate(styles):
         x = np.arange(len(series.x)) if _has_categories(plot) else np.array(series.x)
+        if series.interval:  # side by side, so that no whisker hides another
+            x = x + (place - (len(plot.series) - 1) / 2) * min(0.06, 0.45 / len(plot.series))
         y = np.array(series.y, dtype=float)
         mark = marker if len(y) <= _MOST_MARKED_POINTS else ""
-        axes.plot(x, y, color=colour, marker=mark, markersize=4, label=shown(series.label))
+        axes.plot(x, y, color=colour, linestyle=dash, marker=mark, markersize=4)
         if series.error is not None:
             error = np.array(series.error, dtype=float)
             axes.fill_between(x, y - error, y + error, color=colour, alpha=0.15, linewidth=0)
+        elif series.interval:
+            low, high = np.array(series.interval, dtype=float).T
+            axes.vlines(x, low, high, color=colour, alpha=0.7, linewidth=1.2)
     if all(isinstance(x, int) for series in plot.series for x in series.x):
-        axes.locator_params(axis="x", integer=True)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
 
 
 def _bars(axes: Axes, plot: Plot) -> None:

@@ -81,7 +81,7 @@ def read_corpus(
         if folder.lower() in logs:
             raise InputError(f"{source}: two of its sessions would both be called {folder}")
         skipped += [Skipped(folder, label, reason) for label, reason in session.skipped]
-        if session.rounds:
+        if session.rounds or session.chat:
             header = SessionStarted(
                 kind="corpus",
                 language=session.language or corpus.language,
@@ -92,9 +92,9 @@ def read_corpus(
                 credit=session.credit or corpus.credit,
                 note=session.note,
             )
-            events = [header, *round_events(session.rounds)]
+            events = [header, *round_events(session.rounds, session.chat)]
             logs[folder.lower()] = Log(Path(folder), header, events, state_after(events))
-    if not logs:
+    if not any(log.state.rounds for log in logs.values()):
         message = f"{source}: it holds no round that can be used"
         if skipped:
             first = skipped[0]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pentogame.cells import Row, read_table
 from pentogame.errors import InputError
+from pentogame.game.events import ChatChoice, ChatCondition, ChatMessage, ChatTrial
 from pentogame.records.corpora.rounds import (
     CLASSIC,
     CLASSIC_SCENE,
@@ -31,6 +32,18 @@ _COLUMNS = (
     "time",
 )
 _MISSING = ("", "NA")
+_SILENT = "the director wrote nothing"
+_ROLES = ("director", "matcher")
+_CONDITION = ChatCondition(
+    data_set="hawkins2020_sequential",
+    id="1",
+    citation="Hawkins, R. D., Frank, M. C., & Goodman, N. D. (2020). Characterizing the dynamics "
+    "of learning in repeated reference games. Cognitive Science, 44(6).",
+    short_citation="Hawkins et al. (2020)",
+    group_size=2,
+    structure="thick",
+    language="English",
+)
 
 
 def sessions(source: Path) -> list[SessionReader]:
@@ -51,13 +64,60 @@ def _read_game(name: str, rows: list[Row]) -> CorpusSession:
     trials: dict[int, list[Row]] = defaultdict(list)
     for row in rows:
         trials[row.integer("trialNum", high=10_000)].append(row)
-    for trial in range(min(1, *trials), max(trials) + 1):
-        start = session.rounds[-1].end if session.rounds else 0.0
-        try:
-            session.rounds.append(_round(str(trial), trials[trial], start, zero_ms))
-        except UnusableRoundError as reason:
-            session.skipped.append((str(trial), str(reason)))
+    clicked_ms = None
+    for number in range(min(1, *trials), max(trials) + 1):
+        own = trials[number]
+        if own:
+            trial = _chat_trial(name, number, own, clicked_ms)
+            session.add_chat(trial, partial(_round, str(number), own, zero_ms=zero_ms))
+        else:
+            session.skipped.append((str(number), _SILENT))
+        clicked_ms = _click_ms(own[-1]) if own else None
     return session
+
+
+def _chat_trial(game: str, number: int, rows: list[Row], start_ms: int | None) -> ChatTrial:
+    """A trial starts at the click before it, so a game's first trial has no times."""
+
+    def seconds(moment_ms: int | None) -> float | None:
+        return None if start_ms is None or moment_ms is None else (moment_ms - start_ms) / 1000
+
+    messages = [
+        ChatMessage(
+            player=f"{game}-{row.choice('role', _ROLES)}",
+            role="describer" if row.choice("role", _ROLES) == "director" else "matcher",
+            text=row["contents"],
+            number=position,
+            time=seconds(_epoch_ms(row)),
+        )
+        for position, row in enumerate(rows, 1)
+    ]
+    last = rows[-1]
+    matcher = f"{game}-matcher"
+    choices = []
+    if clicked := _letter(last, "clickedObj"):
+        choices.append(ChatChoice(player=matcher, option=clicked, time=seconds(_click_ms(last))))
+    return ChatTrial(
+        id=f"{game}-{number}",
+        condition=_CONDITION,
+        game=game,
+        number=number,
+        repetition=(number - 1) // len(CLASSIC) + 1,
+        options=CLASSIC,
+        target=_letter(last, "intendedObj"),
+        describer=f"{game}-director",
+        matchers=(matcher,),
+        messages=tuple(messages),
+        choices=tuple(choices),
+    )
+
+
+def _letter(row: Row, column: str) -> str | None:
+    return None if row[column] in _MISSING else row.choice(column, CLASSIC)
+
+
+def _click_ms(row: Row) -> int | None:
+    return None if row["time"] in _MISSING else _epoch_ms(row, "time")
 
 
 def _epoch_ms(row: Row, column: str = "msgTime") -> int:
@@ -69,9 +129,9 @@ def _epoch_ms(row: Row, column: str = "msgTime") -> int:
 
 def _round(label: str, rows: list[Row], start: float, zero_ms: int) -> CorpusRound:
     """Read one trial. `zero_ms` is the time of the game's first message."""
-    messages = [row for row in rows if row.choice("role", ("director", "matcher")) == "director"]
+    messages = [row for row in rows if row.choice("role", _ROLES) == "director"]
     if not messages:
-        raise UnusableRoundError("the director wrote nothing")
+        raise UnusableRoundError(_SILENT)
     said = [
         CorpusToken(Token(word), (_epoch_ms(row) - zero_ms) / 1000)
         for row in messages
@@ -89,10 +149,8 @@ def _round(label: str, rows: list[Row], start: float, zero_ms: int) -> CorpusRou
             raise row.error("intendedObj", f"{target} as in the rest of trial {label}")
     picks: tuple[CorpusPick, ...] = ()
     if last["clickedObj"] not in _MISSING:
-        if last["time"] in _MISSING:
-            clicked = said[-1].t
-        else:
-            clicked = (_epoch_ms(last, "time") - zero_ms) / 1000
+        clicked_ms = _click_ms(last)
+        clicked = said[-1].t if clicked_ms is None else (clicked_ms - zero_ms) / 1000
         picks = (CorpusPick(last.choice("clickedObj", CLASSIC), clicked),)
     return CorpusRound(
         label,

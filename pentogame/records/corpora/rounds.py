@@ -55,6 +55,19 @@ class CorpusSession:
     language: str | None = None
     credit: str | None = None
     note: str | None = None
+    chat: list[ev.ChatTrial] = field(default_factory=list)
+    """Every trial of a chat corpus, also those that were skipped."""
+
+    def add_chat(self, trial: ev.ChatTrial, make_round: Callable[[float], CorpusRound]) -> None:
+        """Keep the trial, and add the round that `make_round` makes of it from a start time."""
+        start = self.rounds[-1].end if self.rounds else 0.0
+        try:
+            self.rounds.append(make_round(start))
+        except UnusableRoundError as reason:
+            self.skipped.append((str(trial.number), str(reason)))
+            self.chat.append(trial)
+        else:
+            self.chat.append(trial.model_copy(update={"round": len(self.rounds)}))
 
 
 SessionReader = Callable[[], CorpusSession]
@@ -86,7 +99,9 @@ def in_reading_order(pieces: Iterable[Piece]) -> tuple[Piece, ...]:
     return tuple(sorted(pieces, key=lambda piece: (piece.y, piece.x)))
 
 
-def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
+def round_events(
+    rounds: Iterable[CorpusRound], chat: Iterable[ev.ChatTrial] = ()
+) -> Iterator[ev.Event]:
     """Yield a session's events after its header. Times never go back, even if people overlap."""
     now = 0.0
 
@@ -116,6 +131,7 @@ def round_events(rounds: Iterable[CorpusRound]) -> Iterator[ev.Event]:
             yield ev.Picked(t=advance_to(picked_at), round=number, piece=piece, by="listener")
         outcome: Literal["found", "missed"] = "found" if played.found else "missed"
         yield ev.RoundEnded(t=advance_to(played.end), round=number, outcome=outcome)
+    yield from (trial.model_copy(update={"t": now}) for trial in chat)
     yield ev.SessionEnded(t=now)
 
 

@@ -7,7 +7,7 @@ import hashlib
 import heapq
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
@@ -175,7 +175,11 @@ def with_layer(log: Log, name: str) -> Log:
 
     A changed round keeps its beliefs only up to the first token that differs.
     """
-    corrected = read_layer(log, name).rounds
+    return with_tokens(log, read_layer(log, name).rounds)
+
+
+def with_tokens(log: Log, corrected: Mapping[int, tuple[LayerToken, ...]]) -> Log:
+    """Return the session with these tokens in place of their rounds' own."""
     starts = [index for index, event in enumerate(log.events) if isinstance(event, ev.RoundStarted)]
     if not starts:
         return log

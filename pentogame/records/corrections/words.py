@@ -19,11 +19,10 @@ from pentogame.records.export.sheets import (
     WORDS,
     Sheet,
 )
-from pentogame.records.markup import spoken_words
+from pentogame.records.markup import typed_tokens
 from pentogame.records.textgrids import Interval
 from pentogame.words.tokens import Token, spread_over
 
-_NO_WORD = re.compile(r"\[[^\[\]]*\]|<[^<>]*>")
 _ROUND_NUMBER = re.compile(r"(?:round\s*)?(\d{1,9})\b", re.IGNORECASE)
 _MAX_WORDS_IN_WARNING = 5
 _SHORTFALL_SECONDS = 0.1
@@ -159,7 +158,7 @@ def _words(
 ) -> Iterator[PlacedInterval]:
     """Yield an interval's words. With its old boundaries it keeps the logged times, if any."""
     unchanged = old is not None and old.text == interval.text
-    texts = [interval.text] if unchanged else spoken_words(_NO_WORD.sub(" ", interval.text))
+    texts = [interval.text] if unchanged else [text for text, _ in typed_tokens(interval.text)]
     start = (ms(interval.start) + offset) / 1000
     end = (ms(interval.end) + offset) / 1000
     logged = old.heard if old else None

@@ -20,6 +20,7 @@ class LoggedAction:
     undone: bool = False
     text: str | None = None
     """What the game said, or the words that it took for an answer or set aside."""
+    about: ev.Topic | None = None
 
     @property
     def label(self) -> str:
@@ -41,7 +42,9 @@ def actions_of(log: Log) -> list[LoggedAction]:
                 )
             case ev.Asked():
                 actions.append(
-                    LoggedAction(event.round, event.t, "ask", event.piece, text=event.text)
+                    LoggedAction(
+                        event.round, event.t, "ask", event.piece, text=event.text, about=event.about
+                    )
                 )
             case ev.Remarked():
                 actions.append(LoggedAction(event.round, event.t, "remark", text=event.text))

@@ -2,16 +2,17 @@
 
 from pentogame.records.export.first_description import WAITING_SECONDS
 from pentogame.records.export.listening import LISTENING_COLUMNS, POINTER_COLUMNS
+from pentogame.records.export.measures import MEASURE_COLUMNS
+from pentogame.records.export.talk import PROMPT_COLUMNS, QUESTION_COLUMNS, SPEECH_COLUMNS
 
 _SESSION = {"session": "text: The session's name; the key to sessions.csv"}
 _ROUND = {**_SESSION, "round": "integer: From 1; with session, the key to rounds.csv"}
 _CLOCK = "on the session's clock"
 
 PAIR_COLUMNS = {
-    "matcher": "text: Of two partners, the ID of the one who picked. This and the next seven are "
+    "matcher": "text: Of two partners, the ID of the one who picked. This and the next six are "
     "empty in other rounds",
-    "matcher_words": "integer: The matcher's words; empty if they withdrew",
-    "matcher_text": "text: Those words, joined by spaces",
+    "matcher_text": "text: The matcher's words, joined by spaces",
     "chat": "logical: The two typed",
     "layouts": "text: same, or own if each had the pieces in other places",
     "tentative_picks": "text: hidden from the describer, shown, or none if one click picked",
@@ -37,7 +38,8 @@ TABLES: dict[str, dict[str, str]] = {
         "model": "text: Its model's name and digest",
         "swap_roles": "logical: The computer was to describe in some of the rounds",
         "recogniser": "text: Each speech recogniser used, joined by ' | '",
-        "words_from": "text: raw, or the layer of corrected words that the tables hold",
+        "words_from": "text: raw, or the layer of corrected words that the tables hold. A round "
+        "with private words always has the layer's: see transcript in rounds.csv",
         "word_error_rate": "number: Of the raw words against that layer's, as a share",
         "study": "text: The study's name",
         "study_sha256": "text: The digest of the study file that the session ran with",
@@ -65,7 +67,7 @@ TABLES: dict[str, dict[str, str]] = {
         "the second of two people described",
         "label": "text: What a corpus calls the round",
         "trial": "integer: Its place in a study's schedule",
-        "condition": "text: The trial's condition",
+        "condition": "text: The trial's condition; from Refbank, its size, structure and id",
         "practice": "logical: A practice trial",
         "resumed": "logical: It repeats a trial that was interrupted",
         "listener": "text: Who listened in the trial: wizard, resolver or partner",
@@ -107,8 +109,8 @@ TABLES: dict[str, dict[str, str]] = {
         "word), at a prompt or a pause of the game, or at a silence of "
         f"{WAITING_SECONDS:g} s. Speech under way at a response counts up to its next pause",
         "first_words": "integer: Its words, with fillers; empty where the computer described",
-        "first_fillers": "integer: Those such as 'uh'. Recognisers drop many, so correct the "
-        "words first",
+        "first_fillers": "integer: Those such as 'uh'. The live recogniser drops many, so "
+        "transcribe or correct the words first, and see first_voiced",
         "first_pauses": "integer: Pauses of 333 ms between its first word and its last; empty if "
         "it has no word. Typed words have none",
         "first_onset": "seconds: From the round's start to its first word, without the time that "
@@ -130,17 +132,23 @@ TABLES: dict[str, dict[str, str]] = {
         "points": "integer: A challenge's points so far, this round included",
         "streak": "integer: A challenge's streak after this round",
         "lives": "integer: A challenge's lives after this round",
-        "block": "integer: Its block's place in a study's schedule, or 0 for practice",
+        "block": "integer: Its block's place in a study's schedule, or 0 for practice. In a chat "
+        "corpus, its repetition",
         "block_name": "text: What the trial list calls that block",
         "partner": "text: Whom the participant was told that they play with",
         "list_row": "integer: The trial's row in the trial list, as a spreadsheet counts",
         **PAIR_COLUMNS,
+        **MEASURE_COLUMNS,
+        "transcript": "text: How its words were made: live (by the game's recogniser), typed, "
+        "corpus, machine (by transcribe), partly checked or checked (by a person). Empty where "
+        "the computer described",
     },
     "words": {
         **_ROUND,
         "position": "integer: From 1 in the round, counting pauses. Taken-back words have no row",
-        "word": "text: In lower case, the computer's as shown, or <sil> for a pause. Never "
-        "missing: 'null' is a word",
+        "word": "text: In lower case, or the computer's as shown. <sil> is a pause, <voice> a "
+        "voiced sound with no word, and [private] stands for private words and counts as one. "
+        "Never missing: 'null' is a word",
         "is_pause": "logical: 333 ms of silence, or the computer's wait between instalments. "
         "The wait for the listener has such rows too",
         "by": "text: speaker; computer in the rounds that it described; in a corpus of dialogues "
@@ -153,6 +161,7 @@ TABLES: dict[str, dict[str, str]] = {
         "use": "text: What a conversing resolver took it for: describes, replies (also a "
         "command), aside, or withdrawn by 'start again'. Elsewhere always describes",
         "person": "text: The ID or name of whoever said it, where sessions.csv has one",
+        "is_filler": "logical: Such as 'uh'. In German, 'um', 'er' and 'eh' are none",
     },
     "beliefs": {
         **_ROUND,
@@ -191,6 +200,9 @@ TABLES: dict[str, dict[str, str]] = {
         "text": "text: The question or remark, or the player's words. Empty for a key, and for a "
         "question that the study words",
     },
+    "prompts": {**_SESSION, **PROMPT_COLUMNS},
+    "questions": {**_ROUND, **QUESTION_COLUMNS},
+    "speech": {**_ROUND, **SPEECH_COLUMNS},
     "listening": {**_ROUND, **LISTENING_COLUMNS},
     "pointer": {**_ROUND, **POINTER_COLUMNS},
     "questionnaire": {

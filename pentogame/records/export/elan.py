@@ -15,15 +15,16 @@ _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
 }
+_NO_DATE = "1970-01-01T00:00:00+00:00"  # the format demands one
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def eaf_bytes(sheet: Sheet, audio_name: str | None) -> bytes:
+def eaf_bytes(sheet: Sheet, audio_name: str | None, *, dated: bool = True) -> bytes:
     """Return the sheet as an ELAN file.
 
     The link to the audio is relative, so it survives a move and names no home directory.
     """
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    now = datetime.now().astimezone().isoformat(timespec="seconds") if dated else _NO_DATE
     root = xml.Element(
         "ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="pentogame", DATE=now, FORMAT="3.0", VERSION="3.0"
     )

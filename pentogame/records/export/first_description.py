@@ -7,8 +7,9 @@ from typing import Literal
 
 from pentogame.game import events as ev
 from pentogame.game.round import Round, Step
+from pentogame.records.export.speech import is_word
 from pentogame.records.log import Log
-from pentogame.words.tokens import PAUSE, PAUSE_SECONDS
+from pentogame.words.tokens import PAUSE_SECONDS, VOICE, Speaker
 
 WAITING_SECONDS = 3.0
 """Whoever is silent for so long is taken to be waiting for the listener, and not hesitating."""
@@ -22,7 +23,7 @@ _INTERRUPTIONS = (ev.PromptStarted, ev.Paused)
 @dataclass(frozen=True)
 class FirstDescription:
     steps: tuple[Step, ...]
-    """The steps from the description's first word to its last, with the pauses between."""
+    """The steps from the description's first sound to its last, with the pauses between."""
     ended_by: EndedBy
 
 
@@ -44,8 +45,16 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
 
 def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
     steps = played.steps
-    words = [index for index, step in enumerate(steps) if step.token.text != PAUSE]
-    own_words = [index for index in words if _describes(steps[index], played)]
+    by = played.seats.describing
+    # Another person's cough is no response.
+    sounds = [
+        index
+        for index, step in enumerate(steps)
+        if is_word(step) or (step.token.text == VOICE and step.by == by)
+    ]
+    own_words = [
+        index for index in sounds if is_word(steps[index]) and _describes(steps[index], by)
+    ]
     if not own_words:
         return FirstDescription((), "end")
     first = own_words[0]
@@ -53,15 +62,24 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
     if _is_after(steps[first], response):
         return FirstDescription((), "response")
     last = first
-    for index in words[words.index(first) + 1 :]:
+    place = sounds.index(first)
+    for index in reversed(sounds[:place]):
+        if is_word(steps[index]) or _break_before(steps, first, index, math.inf):
+            break
+        first = index
+    ending: EndedBy = "end"
+    for index in sounds[place + 1 :]:
         if ended_by := _break_before(steps, index, last, response):
-            return FirstDescription(steps[first : last + 1], ended_by)
+            words_follow = any(map(is_word, steps[index:]))
+            ending = ended_by if words_follow else "end"
+            break
         last = index
-    return FirstDescription(steps[first : last + 1], "end")
+    own = (step for step in steps[first : last + 1] if step.by == by)
+    return FirstDescription(tuple(own), ending)
 
 
-def _describes(word: Step, played: Round) -> bool:
-    return word.by == played.seats.describing and word.use != "aside"
+def _describes(word: Step, describer: Speaker) -> bool:
+    return word.by == describer and word.use != "aside"
 
 
 def _break_before(

@@ -5,7 +5,6 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
@@ -14,16 +13,17 @@ from pentogame.game.challenge import Run
 from pentogame.game.crosstalk import has_crosstalk
 from pentogame.game.events import InputChosen, PromptStarted
 from pentogame.game.round import Round
-from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import speaker_of, why_left_out
 from pentogame.records.export.actions import actions_of
 from pentogame.records.export.codebook import PAIR_COLUMNS, TABLES, codebook_rows
-from pentogame.records.export.first_description import FirstDescription, first_descriptions
 from pentogame.records.export.listening import listening_rows
-from pentogame.records.export.parts import AudioPart
+from pentogame.records.export.measures import MEASURE_COLUMNS, Measures, measures_of, since_start
+from pentogame.records.export.selection import ExportedSession
 from pentogame.records.export.sheets import EXPORT_FORMAT
+from pentogame.records.export.speech import is_word, words_in
+from pentogame.records.export.talk import prompt_rows, question_rows, speech_rows
 from pentogame.records.log import Log
-from pentogame.words.tokens import FILLERS, PAUSE, spoken
+from pentogame.words.tokens import PAUSE, is_filler
 
 Row = dict[str, object]
 
@@ -32,45 +32,31 @@ _OWN_CELLS = "own cells"
 """Under this key, a round's row holds the cells of the lab's own columns in its trial list."""
 
 
-@dataclass(frozen=True)
-class ExportedSession:
-    """A session as it goes into an export."""
-
-    log: Log
-    name: str
-    """The name is unique in the export, and safe as a file's name."""
-    words: str
-    """Where the words come from: `raw`, or the name of a layer of corrections."""
-    errors: WordErrors | None
-    recordings: list[AudioPart]
-    with_audio: bool
-
-    def audio_name(self, recording: AudioPart | None) -> str | None:
-        return f"{self.name}{recording.suffix}.wav" if recording and self.with_audio else None
-
-
 def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
     """Yield each row with its table's name. The writer adds the column `session`."""
     log = session.log
     yield "sessions", _session(session)
     actions = actions_of(log)
     counts = Counter((action.round, action.action) for action in actions if not action.undone)
-    descriptions = first_descriptions(log)
+    language = log.header.language
     prompts = (event for event in log.events if isinstance(event, PromptStarted))
     searched = all(prompt.headphones is not None for prompt in prompts if prompt.sound)
     run = Run()
-    for played in log.state.rounds:
+    for measures in measures_of(log):
+        played = measures.played
         run = run.after(played) if played.stakes else run
         key = {"round": played.number}
         action_counts = {
             "questions": counts[played.number, "ask"],
             "undos": counts[played.number, "undo"],
         }
-        first = _first_description(played, descriptions.get(played.number))
-        muting = _muting(played, searched, log.state.time)
-        row = key | action_counts | _trial(log, played) | _round(log, played) | first | muting
-        yield "rounds", row | _challenge(played, run) | _two_people(log, played)
+        row = key | action_counts | _trial(log, played) | _round(log, played)
+        row |= _muting(played, searched, log.state.time) | _challenge(played, run)
+        row |= _two_people(log, played)
+        row |= _measured(measures) | _first_description(measures, language)
+        yield "rounds", row | {"transcript": session.transcript(played)}
         yield from (("words", {**key, **row}) for row in _words(log, played))
+        yield from (("speech", row) for row in speech_rows(played, language))
         yield from (("beliefs", {**key, **row}) for row in _beliefs(played))
         yield from (("pieces", {**key, **row}) for row in _pieces(played))
         yield from listening_rows(played)
@@ -79,6 +65,8 @@ def rows_of(session: ExportedSession) -> Iterator[tuple[str, Row]]:
         is_target = action.piece == targets[action.round] if action.piece else None
         row = _fields(action, "round action at_console by piece undone text")
         yield "actions", {**row, "time": action.t, "is_target": is_target}
+    yield from (("prompts", row) for row in prompt_rows(log))
+    yield from (("questions", row) for row in question_rows(log))
     yield from (("questionnaire", row) for row in _answers(log))
     for note in log.state.study.notes:
         yield "notes", {"time": note.t, "note": note.text}
@@ -144,7 +132,7 @@ def _trial(log: Log, played: Round) -> Row:
     else:
         adapt = log.header.adapt
     return {
-        **_fields(trial, "condition listener highlight delay decoy block block_name partner"),
+        **_fields(trial, "listener highlight delay decoy block_name partner"),
         "list_row": trial and trial.row,
         _OWN_CELLS: trial.item if trial else None,
         **_fields(played, "time_limit converses"),
@@ -162,11 +150,6 @@ def _round(log: Log, played: Round) -> Row:
     target = played.scene.piece(played.target)
     outcome = played.outcome or "interrupted"
     heard = played.dialogue
-    words = [
-        step.token.text
-        for step in played.steps
-        if step.by == played.seats.describing and step.token.text != PAUSE
-    ]
     return {
         **_fields(played, "label target first_try score hypothesis"),
         "describer": played.seats.describer,
@@ -181,9 +164,7 @@ def _round(log: Log, played: Round) -> Row:
         "outcome": outcome,
         "picks": len(played.picks),
         "wrong_picks": len(played.ruled_out),
-        "words": len(words),
         "pauses": heard.count(PAUSE) if played.seats.player_describes else None,
-        "text": " ".join(words),
         "usable": bool(heard) and outcome != "interrupted" and not why_left_out(log, played),
     }
 
@@ -192,11 +173,10 @@ def _two_people(log: Log, played: Round) -> Row:
     if not played.seats.two_people:
         return dict.fromkeys(PAIR_COLUMNS)
     matcher = played.seats.picking
-    words = spoken(step.token.text for step in played.steps if step.by == matcher)
+    words = words_in([step for step in played.steps if step.by == matcher])
     return {
         **_fields(played.pairing, "chat layouts tentative_picks feedback"),
         "matcher": log.header.id_of(matcher),
-        "matcher_words": None if matcher in log.state.study.withdrawn else len(words),
         "matcher_text": " ".join(words),
         "crosstalk": None if played.is_chat or log.state.study.withdrawn else has_crosstalk(played),
     }
@@ -209,26 +189,31 @@ def _challenge(played: Round, run: Run) -> Row:
     }
 
 
-def _first_description(played: Round, first: FirstDescription | None) -> Row:
-    tokens = [step.token for step in first.steps] if first else []
-    texts = [token.text for token in tokens]
-    words = spoken(texts)
+def _measured(measures: Measures) -> Row:
+    return {
+        **_fields(measures, " ".join(("condition", "block", *MEASURE_COLUMNS))),
+        "words": len(measures.words),
+        "text": " ".join(measures.words),
+    }
+
+
+def _first_description(measures: Measures, language: str) -> Row:
+    first = measures.first
+    steps = first.steps if first else ()
+    places = [place for place, step in enumerate(steps) if is_word(step)]
+    tokens = [step.token for step in steps[places[0] : places[-1] + 1]] if places else []
+    words = words_in(steps)
     start = tokens[0].start if tokens else None
     end = tokens[-1].end if tokens else None
     return {
         "first_text": " ".join(words),
         "first_words": first and len(words),
-        "first_fillers": first and sum(word in FILLERS for word in words),
-        "first_pauses": texts.count(PAUSE) if words else None,
-        "first_onset": None if start is None else _onset(played, start),
+        "first_fillers": first and sum(is_filler(word, language) for word in words),
+        "first_pauses": sum(token.text == PAUSE for token in tokens) if words else None,
+        "first_onset": None if start is None else since_start(measures.played, start),
         "first_duration": None if start is None or end is None else end - start,
         "first_ended_by": first.ended_by if first and words else None,
     }
-
-
-def _onset(played: Round, first_word: float) -> float:
-    pauses = (spell for spell in played.deaf if spell.cause == "pause" and spell.end <= first_word)
-    return first_word - played.started - sum(pause.end - pause.start for pause in pauses)
 
 
 def _muting(played: Round, searched: bool, last_event: float) -> Row:
@@ -259,6 +244,7 @@ def _words(log: Log, played: Round) -> Iterator[Row]:
             "word": step.token.text,
             "is_pause": step.token.text == PAUSE,
             "person": log.header.id_of(step.by),
+            "is_filler": is_filler(step.token.text, log.header.language),
         }
 
 

@@ -1,10 +1,14 @@
 """The measures of rounds.csv, and the tables of prompts, questions and speech."""
 
+from dataclasses import replace
+
 import pandas
 import pytest
 
 from pentogame.game import events as ev
 from pentogame.records.log import write_log
+from pentogame.study.file.reading import read_study
+from pentogame.study.schedule import schedule
 from pentogame.words.tokens import VOICE, Token
 from tests.records.corpora.test_refbank import written
 from tests.support import native
@@ -154,10 +158,10 @@ def test_refbank_gives_repetition_accuracy_and_the_partners_words_from_other_ses
 
 
 def test_two_partners_who_swap_are_each_measured_as_the_describer(tmp_path):
-    trials = {"practice": 0, "main": 3, "repeats": 3}
-    pair = Pair(
-        write_pair_study(tmp_path, {"roles": "swap-trials"}, trials=trials), tmp_path / "s"
-    ).begin()
+    study = write_pair_study(tmp_path, {"roles": "by-trial"})
+    first, *others = schedule(read_study(study).study, 1)
+    plan = [first, *(replace(each, scene=first.scene, target=first.target) for each in others[:2])]
+    pair = Pair(study, tmp_path / "s", plan=plan).begin()
     for text in ("the tall bird", "that bird", "tall bird thing again"):
         pair.wait(0.5)
         pair.say(text)

@@ -46,12 +46,27 @@ class VirtualMicrophone:
         )
         wait_until(self._make_default, "the audio server to start")
 
-    def play(self, clip, wait=True):
+    def add_headsets(self, *names):
+        """Microphones that go by these names, each in a room of that name. Gives ALSA's setting."""
+        lines = []
+        for name in names:
+            room = f"module-null-sink sink_name={name} {self._format} norewinds=1"
+            subprocess.run(
+                ["pactl", "load-module", *room.split()],
+                env=self._private_environment(),
+                capture_output=True,
+                check=True,
+            )
+            lines.append(f'pcm.{name} {{ type pulse device "{name}.monitor" }}\n')
+        (self._folder / "alsa.conf").write_text("".join(lines))
+        return {"ALSA_CONFIG_PATH": f"/usr/share/alsa/alsa.conf:{self._folder}/alsa.conf"}
+
+    def play(self, clip, wait=True, room="room"):
         """Play 16 kHz mono float32. Capture must have begun, or the start of it is missed."""
         with tempfile.TemporaryFile() as file:
             file.write(clip.astype("<f4").tobytes())
             file.seek(0)
-            command = ["pacat", "--device=room", "--format=float32le", f"--rate={RATE}"]
+            command = ["pacat", f"--device={room}", "--format=float32le", f"--rate={RATE}"]
             player = subprocess.Popen(
                 [*command, "--channels=1", "--latency-msec=100"],
                 stdin=file,

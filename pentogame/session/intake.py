@@ -43,8 +43,15 @@ class Intake:
             return None
         if not isinstance(hearing, Speech):
             return None if current.outcome else Taken(self._events_for(hearing))
-        if hearing.start < _listening_since(current, state):
-            return None
+        since = _listening_since(current, state)
+        if hearing.start < since:
+            if not current.seats.two_people:
+                return None
+            # Two people talk on from one round into the next, with no silence to part them.
+            later = (
+                word for word in hearing.words if word.start is not None and word.start >= since
+            )
+            hearing = replace(hearing, start=since, words=tuple(later))
         if current.outcome and not self._ends_a_sentence(hearing, current):
             return None
         self._open_stretches[hearing.by] = hearing.start
@@ -78,6 +85,8 @@ class Intake:
 
     def _ends_a_sentence(self, speech: Speech, current: Round) -> bool:
         """A quick wizard picks in mid-sentence. The corpus still needs that sentence's end."""
+        if current.seats.two_people:  # even if its first report comes only after the pick
+            return current.ended is not None and speech.start < current.ended
         return _a_person_listens(current) and self._open_stretches.get(speech.by) == speech.start
 
     def _events_for(self, hearing: Hearing) -> list[ev.WordEvent]:

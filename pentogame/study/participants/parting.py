@@ -58,7 +58,13 @@ def _layer_without(layer: Layer, leaver: ev.Person, mixed: Collection[int]) -> L
         number: tuple(each for each in heard if each.by != leaver and number not in mixed)
         for number, heard in layer.rounds.items()
     }
-    return layer.model_copy(update={"rounds": rounds})
+    origins = {
+        number: origin.model_copy(
+            update={"checked": tuple(span for span in origin.checked if span.by != leaver)}
+        )
+        for number, origin in (layer.origins or {}).items()
+    }
+    return layer.model_copy(update={"rounds": rounds, "origins": origins or None})
 
 
 def _events_without(log: Log, leaver: ev.Person, mixed: Collection[int]) -> Iterator[ev.Event]:

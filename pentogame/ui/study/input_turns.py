@@ -28,6 +28,15 @@ def _in_trial(round: Round) -> tuple[Person, ...]:
     matcher = round.seats.picking or "speaker"
     if not round.is_chat:
         return (matcher,)
-    describer: Person = "speaker" if matcher == "listener" else "listener"
-    matchers_turn = bool(round.messages) and round.messages[-1].by == describer
-    return (matcher, describer) if matchers_turn else (describer, matcher)
+    return ("speaker" if matcher == "listener" else "listener", matcher)
+
+
+def chat_turn(state: GameState) -> tuple[int, int] | None:
+    """Changes whenever the keyboard is to return to a chat's describer.
+
+    It never leaves them by itself, or their next line would be typed as the matcher's.
+    """
+    round = state.round
+    if not (round and round.is_chat):
+        return None
+    return round.number, sum(message.by == round.seats.picking for message in round.messages)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import permutations
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
@@ -77,6 +78,11 @@ class SetupPage(QWidget):
         self.partner_id.returnPressed.connect(self._start)
         self.partner_microphone.checked.connect(self._sound_checked)
         self.display.activated.connect(self.offer_displays)
+        if file.study.has_partners:
+            for one, other in permutations((self.microphone, self.partner_microphone)):
+                # New devices are found only while no microphone is open.
+                one.look_again.pressed.connect(other.release)
+                one.look_again.clicked.connect(other.check)
         self.who.activated.connect(self._choose_session)
         self.replaces.activated.connect(self._explain_id)
         self.microphone.checked.connect(self._sound_checked)

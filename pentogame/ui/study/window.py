@@ -185,13 +185,14 @@ class StudyWindow(QStackedWidget):
         return [self.seats[person] for person in people if person in self.seats]
 
     def _give_input(self, seats: list[ParticipantWindow]) -> None:
-        """The first gets the keyboard. Any other can take it with a click."""
+        """The first gets the keyboard. The last gets the pointer, and can take it with a click."""
         assert self.console
         self.console.remarks.put_away()
         for seat in self.seats.values():
             seat.give_input(seat in seats)
         if len(seats) > 1:
             seats[0].take_keyboard()
+            move_pointer_to(seats[-1])
 
     def _take_back(self) -> None:
         """Return the keyboard and pointer to the experimenter."""

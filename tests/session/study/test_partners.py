@@ -83,6 +83,19 @@ def test_the_resolver_overhears_both_and_only_the_describer_hesitates(tmp_path):
     assert pair.round.steps[-1].belief
 
 
+def test_talk_that_runs_across_a_pick_or_into_the_next_round_is_kept(tmp_path):
+    pair = started(tmp_path).begin()
+    pair.wait(1)
+    pair.pick()
+    pair.say("the cross", start=pair.now - 0.5)
+    pair.wait(0.6)
+    pair.say("nice next red blue", start=pair.round.started - 0.5)
+    assert [played.tokens_of("speaker") for played in pair.journal.state.rounds] == [
+        ("the", "cross"),
+        ("red", "blue"),
+    ]
+
+
 @pytest.mark.parametrize(("later", "noticed"), [(0.1, True), (0.6, False)])
 def test_the_same_words_at_the_same_moment_are_crosstalk_and_a_repeat_is_not(
     tmp_path, later, noticed

@@ -11,12 +11,14 @@ from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.study.window import StudyWindow
 from tests.support.experimenter import click, press, type_text, until
 from tests.support.pairs import PairExperimenter, write_pair_study
+from tests.support.virtual_microphone import microphone  # noqa: F401
+from tests.support.voices import LJSPEECH, say
 
 QUESTION = [{"id": "easy", "text": "Was it easy?", "choices": ["Yes", "No"]}]
 
 
 @pytest.fixture
-def pair_lab(qapp, tmp_path, monkeypatch):
+def pair_lab(qapp, microphone, tmp_path, monkeypatch):  # noqa: F811
     monkeypatch.setattr("pentogame.session.rounds.base.RESULT_SECONDS", 0.4)
     windows = []
 
@@ -33,7 +35,9 @@ def pair_lab(qapp, tmp_path, monkeypatch):
 
 
 def write(e, person, text):
-    """The keyboard has to come to them by itself."""
+    """The keyboard comes to the describer by itself. The matcher takes it, as a click would."""
+    if person == e.watched.round.seats.picking:
+        e.seat(person).activateWindow()
     until(e.seat(person).pair.chat.entry.hasFocus)
     count = len(e.watched.round.messages)
     type_text(text)
@@ -59,6 +63,7 @@ def test_a_typed_session_from_consent_to_tables(pair_lab, tmp_path):
     write(e, "listener", "this?")
     assert e.console.heard.text() == "P002: this?\nP001: The <b>red</b> one"
     assert e.console.board.picture.belief and not e.console.board.picture.target
+    until(first.chat.entry.hasFocus)
     e.choose("listener", target)
     e.sees(lambda: first.board.picture.question == target)
     click(second.confirm)
@@ -109,6 +114,29 @@ def test_a_closed_session_is_resumed_by_the_same_two(pair_lab):
     e.trial(2)
     assert e.watched.round.trial.resumed and not e.seat("listener").pair.chat.lines.toPlainText()
     write(e, "speaker", "again")
+
+
+def test_each_has_their_own_microphone_recording_and_words(pair_lab, microphone, monkeypatch):  # noqa: F811
+    for name, value in microphone.add_headsets("left", "right").items():
+        monkeypatch.setenv(name, value)
+    clips = {"left": say("the red cross"), "right": say("the blue one", voice=LJSPEECH)}
+    e = pair_lab()
+    page = e.window.setup_page
+    for field, name in ((page.microphone, "left"), (page.partner_microphone, "right")):
+        until(lambda names=field.names, name=name: names.findData(name) >= 0)
+        field.names.setCurrentIndex(field.names.findData(name))
+    e.begin_trials()
+    folder = e.window.host.folder
+    until(lambda: min(path.stat().st_size for path in folder.glob("*.wav")) > 1000)
+    for name, clip in clips.items():
+        microphone.play(clip, wait=False, room=name)
+    until(lambda: {"red", "blue"} <= set(e.watched.round.tokens))
+    assert "red" in e.watched.round.tokens_of("speaker")
+    assert "blue" in e.watched.round.tokens_of("listener")
+    assert e.seat("listener").has_input and not e.seat("speaker").has_input
+    kinds = [(event.type, getattr(event, "by", None)) for event in read_log(folder).events]
+    assert kinds.index(("consent", "listener")) < kinds.index(("audio", "speaker"))
+    assert ("audio", "listener") in kinds
 
 
 def test_one_microphone_for_both_is_refused_before_anyone_is_enrolled(pair_lab, tmp_path):

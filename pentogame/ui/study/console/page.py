@@ -19,7 +19,7 @@ from pentogame.ui.study.console.remarks import RemarkBox
 from pentogame.ui.study.console.stage_card import StageCard
 from pentogame.ui.study.console.status_text import latest_turns, recent_actions, situation
 from pentogame.ui.study.console.wizard_controls import WizardControls, button_grid
-from pentogame.ui.study.input_turns import needing_input
+from pentogame.ui.study.input_turns import chat_turn, needing_input
 from pentogame.ui.study.participant.window import REFRESH_MS
 from pentogame.ui.widgets.board.picture import BoardPicture
 from pentogame.ui.widgets.layout import column, row
@@ -46,11 +46,7 @@ class Console(QWidget):
         mirror = Mirror(exchange)
         self.mirror = mirror
         self._shown: GameState | None = None
-        self._announced: tuple[ev.Stage | None, str | None, tuple[ev.Person, ...]] = (
-            None,
-            None,
-            (),
-        )
+        self._announced: tuple[object, ...] = (None, None, None)
         self._notice: ev.Notice | None = None
         self.header = ConsoleHeader(mirror.send)
         self.board = KeyedBoard()
@@ -108,7 +104,8 @@ class Console(QWidget):
         self.controls.show_undo(mirror.gauges.undo)
         self.header.show_monitor(mirror.gauges.monitor)
         stage = mirror.state.study.stage if is_open else None
-        news = (stage, mirror.failure, needing_input(mirror.state) if is_open else ())
+        turn = (needing_input(mirror.state), chat_turn(mirror.state)) if is_open else None
+        news = (stage, mirror.failure, turn)
         if news != self._announced:
             self._announced = news
             self.changed.emit()

@@ -32,6 +32,10 @@ _PAUSES = {
 def situation(state: GameState) -> tuple[str, str, str]:
     """The trial's situation as a title, advice on what to do next, and a tone."""
     round = state.round
+    if state.paused and state.paused.reason == "microphone" and round and round.seats.two_people:
+        # While the other microphone is open, the system's devices cannot be listed anew.
+        title, advice = _PAUSES["microphone"]
+        return title, f"{advice} If it is not found, close the session and resume it.", "warn"
     if state.paused:
         return *_PAUSES.get(state.paused.reason, ("Paused", "Space goes on.")), "warn"
     if round is None or round.trial is None:

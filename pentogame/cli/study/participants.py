@@ -78,7 +78,10 @@ def withdraw(
         if sys.stdin.readline().strip().casefold() != id.casefold():
             raise InputError(f"That was not {id}, so nothing was removed.")
     plan = withdrawal.withdraw(file, id)
-    print(f"{id}'s data is removed. Only the ID and its list are kept, for a replacement.")
+    if plan.remaining:
+        print(f"{id}'s part is removed. The pair's list is free for a replacement.")
+    else:
+        print(f"{id}'s data is removed. Only the ID and its list are kept, for a replacement.")
     _report_stale_products(plan)
 
 

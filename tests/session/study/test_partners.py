@@ -10,6 +10,7 @@ import pytest
 from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.crosstalk import has_crosstalk
+from pentogame.game.state import state_after
 from pentogame.records.corrections.layers import layer_tokens, with_newest_layer
 from pentogame.records.corrections.next_layer import empty_layer, save_layer
 from pentogame.records.examples import read_examples
@@ -17,12 +18,15 @@ from pentogame.records.export.sheets import sheets_of
 from pentogame.records.log import read_log
 from pentogame.session import commands
 from pentogame.session.replay.soundtrack import Soundtrack
+from pentogame.session.replay.what_if.rehear import Rehearing
+from pentogame.speech.engines import choose_engine
 from pentogame.study.file.reading import read_study
 from pentogame.study.participants.enrolment import enrol, unused_id
 from pentogame.study.schedule import schedule
 from pentogame.words.tokens import PAUSE
 from tests.support.command import pentogame, refusal
 from tests.support.pairs import Pair, write_pair_study
+from tests.support.voices import LJSPEECH, save, say
 
 PARTNER = {"name": "pair", "listener": "partner"}
 
@@ -237,6 +241,24 @@ def test_a_correction_of_the_seconds_recording_changes_only_their_words(played, 
         ("my", "listener"),
         ("otter", "listener"),
     ]
+
+
+def test_each_recording_is_heard_again_as_its_owners_also_across_a_rounds_start(tmp_path):
+    pair = started(tmp_path).begin()
+    pair.pick()
+    pair.wait(4)
+    begins = pair.round.started
+    clips = {
+        "speaker": say(begins - 0.4, "and now it is the red cross", 3),
+        "listener": say(begins + 1, "the blue one", 3, voice=LJSPEECH),
+    }
+    for person, clip in clips.items():
+        save(pair.folder / f"{person}.wav", clip)
+        pair.journal.emit(ev.AudioStarted(file=f"{person}.wav", start=0, by=person))
+    pair.pick()
+    events = Rehearing(read_log(pair.folder)).events(choose_engine("auto", "en").load())
+    again = state_after(events).round
+    assert "red" in again.tokens_of("speaker") and "blue" in again.tokens_of("listener")
 
 
 def test_when_one_withdraws_their_part_goes_and_the_others_stays(played, tmp_path):

@@ -5,10 +5,10 @@ import csv
 import pytest
 
 from pentogame.records.examples import read_examples
-from pentogame.records.export.folder import export_sessions
 from pentogame.records.log import read_log
 from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.study.window import StudyWindow
+from tests.support.command import pentogame
 from tests.support.experimenter import click, press, type_text, until
 from tests.support.pairs import PairExperimenter, write_pair_study
 from tests.support.virtual_microphone import microphone  # noqa: F401
@@ -89,7 +89,7 @@ def test_a_typed_session_from_consent_to_tables(pair_lab, tmp_path):
     until(lambda: read_log(folder).state.end)
 
     out = tmp_path / "tables"
-    export_sessions([read_log(folder)], "csv", out, all_audio=False, corrected=False)
+    assert pentogame("export", folder, "--to", "csv", "--out", out).status == 0
     columns = ("speaker", "matcher", "text", "matcher_text", "outcome")
     assert [tuple(row[name] for name in columns) for row in table(out, "rounds")] == [
         ("P001", "P002", "the b red b one", "this", "found"),

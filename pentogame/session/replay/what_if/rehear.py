@@ -94,7 +94,7 @@ class Rehearing:
             words.extend(event.model_copy(update={"t": now}) for event in events)
 
         for hearing in hearings:
-            while waiting and waiting[0].t <= _beginning(hearing):
+            while waiting and waiting[0].t <= self._moment(hearing):
                 if isinstance(waiting[0], ev.Paused):
                     keep(intake.close())
                 self._advance_state([waiting.popleft()])
@@ -109,9 +109,14 @@ class Rehearing:
         for event in events:
             self._state = advance(self._state, event)
 
+    def _moment(self, hearing: Hearing) -> float:
+        """Two people's talk runs on across rounds, so it goes by its report, as it did live."""
+        alone = self._log.header.second_speaker is None
+        return hearing.start if alone and isinstance(hearing, Speech) else hearing.time
+
     def _begun_before(self, time: float, hearings: Iterator[Hearing]) -> Iterator[Hearing]:
         while hearing := self._upcoming or next(hearings, None):
-            if _beginning(hearing) >= time:
+            if self._moment(hearing) >= time:
                 self._upcoming = hearing
                 return
             self._upcoming = None
@@ -120,7 +125,7 @@ class Rehearing:
     def _hearings(self, recogniser: Recogniser) -> Iterator[Hearing]:
         first, *others = (self._hearings_of(by, recogniser) for by in self._recordings)
         # One recogniser hears one voice at a time.
-        return heapq.merge(first, *map(list, others), key=_beginning)
+        return heapq.merge(first, *map(list, others), key=self._moment)
 
     def _hearings_of(self, by: Speaker, recogniser: Recogniser) -> Iterator[Hearing]:
         deaf = [(spell.start, spell.end) for spell in self._log.state.deaf]
@@ -151,10 +156,6 @@ def _own_voice(log: Log) -> Iterator[tuple[float, float]]:
             start = None
     if start is not None:
         yield start, math.inf
-
-
-def _beginning(hearing: Hearing) -> float:
-    return hearing.start if isinstance(hearing, Speech) else hearing.time
 
 
 def _split_at_rounds(events: list[ev.Event]) -> list[list[ev.Event]]:

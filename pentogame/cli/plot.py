@@ -66,7 +66,7 @@ def plot(
     print_findings(title, repetition.METHOD, [changes])
     print()
     report_selection(selection)
-    for name in ("words", "time"):
+    for name in ("words", "time", "accuracy"):
         if name not in found:
             print(f"There is no plot of {name}, which these sessions do not hold.")
     print(f"Open {out / PAGE}. Beside it are the plots as SVG and PNG, and means.csv.")
@@ -100,12 +100,12 @@ def _observations(log: "Log") -> Iterator[tuple[str, "Observation"]]:
     for measures in measures_of(log):
         played = measures.played
         is_flagged = log.state.study.reasons(played.number)
-        if measures.repetition is None or measures.accuracy is None or is_flagged:
+        if is_flagged or not (measures.is_main_trial and measures.repetition):
             continue
         values = {"time": measures.trial_time, "accuracy": measures.accuracy}
         condition = measures.condition or ""
         if not played.seats.player_describes:
-            condition = f"{condition or source} (listening)"
+            condition = f"{condition} (listening)" if condition else "listening"
         elif measures.words:  # a round without any is far more often unheard than wordless
             values["words"] = len(measures.words)
             values["speech_onset"] = measures.speech_onset

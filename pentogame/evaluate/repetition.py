@@ -107,17 +107,22 @@ def changes_of(found: Mapping[str, Curves]) -> Table:
     rows: list[list[Cell]] = []
     for measure, curves in found.items():
         for condition, points in curves.items():
-            if len(points) < 2:
+            if not points:
                 continue
-            first = points[min(points)].means
-            last = points[max(points)].means
-            if both := sorted(first.keys() & last.keys()):
+            start = min(points)
+            first = points[start].means
+            end = max(n for n in points if 2 * len(first.keys() & points[n].means) >= len(first))
+            if end > start:
+                last = points[end].means
+                both = sorted(first.keys() & last.keys())
                 change = _over_units({unit: last[unit] - first[unit] for unit in both})
                 ends = [fmean(means[unit] for unit in both) for means in (first, last)]
-                span = f"{min(points)} to {max(points)}"
+                span = f"{start} to {end}"
                 rows.append([measure, condition, span, len(both), *ends, *_cells(change)])
     columns = ("Measure", "Condition", "Repetitions", "Units", "First", "Last", "Change")
-    note = "Of the units that have both." if rows else "No piece was the target twice."
+    note = "Of the units that have both. The last is the last that half of them reached."
+    if not rows:
+        note = "Too few pieces were the target twice."
     return Table("From the first repetition to the last", (*columns, "Low", "High"), rows, note)
 
 

@@ -276,6 +276,7 @@ def _round(trial: ChatTrial, start: float) -> CorpusRound:
         if choice.option and _figure(choice.option) in options:
             seconds = seconds_into_trial(choice)
             picked_at = said[-1].t if seconds is None else start + seconds
+            picked_at = max(picked_at, said[0].t)  # some data sets count from the first message
             picks.append(CorpusPick(_figure(choice.option), picked_at))
     right = sum(pick.piece == target for pick in picks)
     return CorpusRound(

@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath
 from pentogame.game import events as ev
 from pentogame.game.round import Round
 from pentogame.records.export.deposit import WITHHELD, StudyWording, last_part
+from pentogame.records.export.measures import Measures, measures_of
 from pentogame.records.export.private import ESTIMATED_MARGIN, MEASURED_MARGIN
 from pentogame.records.export.selection import ExportedSession, Selection
 from pentogame.records.export.speech import is_word
@@ -49,7 +50,7 @@ class _Source:
 class DataSheet:
     def __init__(self) -> None:
         self._sources = defaultdict[str, _Source](_Source)
-        self._transcripts: list[str] = []
+        self._transcripts: dict[str, None] = {}
 
     def add(self, session: ExportedSession, wording: StudyWording) -> None:
         header = session.log.header
@@ -61,7 +62,7 @@ class DataSheet:
         source.designs.update(filter(None, [wording.design]))
         source.families.update(played.scene.family for played in rounds)
         source.blocks = max([source.blocks, *(p.trial.block or 0 for p in rounds if p.trial)])
-        source.rounds.update(map(_condition, rounds))
+        source.rounds.update(map(_condition, measures_of(session.log)))
         source.consent[_consent(session)] += 1
         if header.study:
             for key, topic in (("consent_research", "research"), ("consent_audio", "sound")):
@@ -69,7 +70,12 @@ class DataSheet:
                     source.wordings.add(f'Wording for {topic}: "{text}"')
                 elif wording.design:
                     source.wordings.add(f"Wording for {topic}: the program's default")
-        self._transcripts.append(f"{session.name}: {_transcript(session)}")
+        if header.corpus and not session.layer_rounds:
+            self._transcripts[f"{_title(header)}: as its source has them, unless listed here"] = (
+                None
+            )
+        else:
+            self._transcripts[f"{session.name}: {_transcript(session)}"] = None
 
     def text(self, selection: Selection) -> str:
         lines = [
@@ -86,7 +92,7 @@ class DataSheet:
         return "\n".join([*lines, ""])
 
     def _design(self) -> Iterator[str]:
-        for title, source in self._sources.items():
+        for title, source in sorted(self._sources.items()):
             yield title
             yield _item(f"Sessions: {source.sessions:,}. Speakers: {len(source.speakers):,}")
             yield _item(
@@ -100,7 +106,7 @@ class DataSheet:
                 yield _item(f"{condition}: {_counted(count, 'round')}")
 
     def _consents(self, selection: Selection) -> Iterator[str]:
-        for title, source in self._sources.items():
+        for title, source in sorted(self._sources.items()):
             yield title
             for consent, count in sorted(source.consent.items()):
                 yield _item(f"{consent}: {_counted(count, 'session')}")
@@ -116,10 +122,11 @@ def _title(header: ev.SessionStarted) -> str:
     return f"Corpus {header.corpus}" if header.corpus else "Played games"
 
 
-def _condition(played: Round) -> str:
+def _condition(measures: Measures) -> str:
+    played = measures.played
     trial = played.trial
     if trial is None:
-        return "In all"
+        return f"Condition {measures.condition}" if measures.condition else "In all"
     if trial.practice:
         return "Practice"
     settings = {
@@ -139,6 +146,8 @@ def _condition(played: Round) -> str:
 
 def _consent(session: ExportedSession) -> str:
     study = session.log.state.study
+    if session.log.header.corpus:
+        return "As its source obtained it"
     if not study.consents:
         return "The program holds no record of consent, so there is no sound"
     if study.withdrawn:
@@ -153,6 +162,8 @@ def _consent(session: ExportedSession) -> str:
 def _transcript(session: ExportedSession) -> str:
     log = session.log
     rounds = [played for played in log.state.rounds if played.seats.player_describes]
+    if not rounds:
+        return "no person described"
     inputs = (event for event in log.events if isinstance(event, ev.InputChosen))
     recognisers = _joined({event.recogniser for event in inputs if event.recogniser})
     methods = Counter(_method(session, played, recognisers) for played in rounds)

@@ -48,7 +48,8 @@ def export_sessions(
     for_deposit: bool,
     progress: Callable[[list[Path]], Iterable[Path]] = iter,
 ) -> ExportReport:
-    selection = Selection(corrected)
+    # A file that comes back is compared with the one transcript that its stamp names.
+    selection = Selection(corrected, whole_layers=form in ("textgrid", "eaf"))
     report = ExportReport(selection)
     deposit = Deposit()
     data_sheet = DataSheet()

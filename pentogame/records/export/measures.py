@@ -47,11 +47,13 @@ MEASURE_COLUMNS = {
     "overlap_partner": "number: The same, against the partner's last description of this piece. "
     "Where the computer takes turns, it is the partner",
     "accuracy": "number: 1 if first_try, else 0; in a chat corpus the share of its matchers' "
-    "choices that are right. Empty if the round was interrupted",
+    "choices that are right. Empty if the round was interrupted, and in TAKE, TAKE-CV and "
+    "KiloGram, which record no wrong choice",
     "trial_time": "seconds: As duration. In a listening trial, from the description's onset to the "
     "first pick. In a chat corpus, the mean time of the choices that it gives, without timeouts",
 }
 
+_CORPORA_WITHOUT_ERRORS = ("take", "takecv", "kilogram")
 _RESPONSES = ("ask", "remark", "pick")
 
 
@@ -76,6 +78,11 @@ class Measures:
     overlap_partner: float | None
     accuracy: float | None
     trial_time: float | None
+
+    @property
+    def is_main_trial(self) -> bool:
+        """It is no practice, and was not interrupted."""
+        return self.repetition is not None and not _is_interrupted(self.played)
 
 
 class _History:
@@ -146,7 +153,7 @@ def measures_of(log: Log) -> Iterator[Measures]:
             else _matcher_words(played, chat),
             overlap_self=_overlap(content, earlier),
             overlap_partner=_overlap(content, partners),
-            accuracy=_accuracy(played, chat),
+            accuracy=_accuracy(log, played, chat),
             trial_time=_trial_time(played, chat),
         )
 
@@ -247,7 +254,9 @@ def _matcher_words(played: Round, chat: ev.ChatTrial | None) -> int | None:
     return len(words_in([step for step in played.steps if step.by != played.seats.describing]))
 
 
-def _accuracy(played: Round, chat: ev.ChatTrial | None) -> float | None:
+def _accuracy(log: Log, played: Round, chat: ev.ChatTrial | None) -> float | None:
+    if log.header.corpus in _CORPORA_WITHOUT_ERRORS:
+        return None
     if chat and chat.choices:
         return played.picks.count(played.target) / len(chat.choices)
     return None if _is_interrupted(played) else float(played.first_try)

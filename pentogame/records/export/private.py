@@ -40,17 +40,21 @@ class Cleaned:
     """Each word that a mark replaced but that still stands elsewhere, with those rounds."""
 
 
+def marked_rounds(layer: Layer) -> dict[int, tuple[LayerToken, ...]]:
+    return {
+        number: heard
+        for number, heard in layer.rounds.items()
+        if any(each.token.text == PRIVATE for each in heard)
+    }
+
+
 def without_private(raw: Log, shown: Log, layer: Layer) -> Cleaned:
     """Clean `shown`, which is `raw` with or without its newest layer.
 
     The live recogniser may have misplaced or misheard a private word, so nothing that it made of a
     marked round is kept.
     """
-    marked = {
-        number: heard
-        for number, heard in layer.rounds.items()
-        if any(each.token.text == PRIVATE for each in heard)
-    }
+    marked = marked_rounds(layer)
     if not marked:
         return Cleaned(shown)
     spans = [span for heard in marked.values() for span in _private_spans(heard)]

@@ -154,7 +154,7 @@ def _played_trials(session: ExportedSession) -> Iterator[ev.ChatTrial]:
     actions = [action for action in actions_of(log) if not action.undone]
     responses = _responses(log, actions)
     first_picks = {each.round: each for each in reversed(actions) if each.action == "pick"}
-    finished = (m for m in measures_of(log) if m.repetition and m.accuracy is not None)
+    finished = (each for each in measures_of(log) if each.is_main_trial)
     for number, measures in enumerate(finished, 1):
         played = measures.played
         names = _option_names(played.scene)

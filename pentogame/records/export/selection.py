@@ -15,7 +15,7 @@ from pentogame.records.corrections.layers import (
 from pentogame.records.corrections.word_errors import WordErrors
 from pentogame.records.examples import CopyCheck, speaker_of
 from pentogame.records.export.parts import AudioPart, recordings_of
-from pentogame.records.export.private import without_private
+from pentogame.records.export.private import marked_rounds, without_private
 from pentogame.records.export.sheets import RAW
 from pentogame.records.export.speech import timing_of
 from pentogame.records.ledger import withdrawn_speakers
@@ -64,6 +64,8 @@ class Selection:
     """Reads the sessions that may be used, and keeps count of the others."""
 
     corrected: bool
+    whole_layers: bool = False
+    """A session with a private mark has its layer's words in every round, not only the marked."""
     speakers: set[str] = field(default_factory=set)
     credits: set[str] = field(default_factory=set)
     without_consent: int = 0
@@ -94,7 +96,8 @@ class Selection:
             return ExportedSession(log, recordings)
         self.with_layers += 1
         layer = read_layer(log, layers[-1])
-        shown = with_tokens(log, layer.rounds) if self.corrected else log
+        corrected = self.corrected or (self.whole_layers and bool(marked_rounds(layer)))
+        shown = with_tokens(log, layer.rounds) if corrected else log
         cleaned = without_private(log, shown, layer)
         self.with_marks += bool(cleaned.rounds)
         if cleaned.unmarked:
@@ -105,10 +108,10 @@ class Selection:
         return ExportedSession(
             cleaned.log,
             recordings,
-            words=layers[-1] if self.corrected else RAW,
-            errors=word_errors(log, layers[-1]) if self.corrected else None,
+            words=layers[-1] if corrected else RAW,
+            errors=word_errors(log, layers[-1]) if corrected else None,
             layer=layer,
-            layer_rounds=frozenset(layer.rounds) if self.corrected else cleaned.rounds,
+            layer_rounds=frozenset(layer.rounds) if corrected else cleaned.rounds,
             silenced=tuple((span.start, span.end) for span in cleaned.spans),
         )
 

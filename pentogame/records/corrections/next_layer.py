@@ -29,7 +29,7 @@ from pentogame.records.export.parts import ms, recording_at, recordings_of
 from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
 from pentogame.records.log import Log
 from pentogame.storage import file_lock, replace_file
-from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE, pauses_between
+from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE, Speaker, pauses_between
 
 _ROUNDING_MS = 10
 
@@ -120,6 +120,8 @@ def next_layer(
                     f"and a round holds at most {MAX_ROUND_TOKENS:,}"
                 )
             rounds[raw.number] = with_pauses(said, layer_tokens(raw), unheard)
+            if raw.seats.two_people:
+                rounds[raw.number] = _describers_pauses(rounds[raw.number], raw.seats.describing)
     origins = {
         number: Origin(machine=origin.machine, checked_whole=True) if number in words else origin
         for number, origin in (before.origins or {}).items()
@@ -220,6 +222,17 @@ def with_pauses(
     if words:
         heard += logged_pauses.get((quiet_from, None), [])  # the pauses after the last word
     return tuple(heard)
+
+
+def _describers_pauses(heard: Iterable[LayerToken], describer: Speaker) -> tuple[LayerToken, ...]:
+    """Of two people only the describer hesitates, and not after a word of the other's."""
+    kept: list[LayerToken] = []
+    for each in heard:
+        if each.token.text != PAUSE:
+            kept.append(each)
+        elif kept and kept[-1].by == describer:
+            kept.append(each.model_copy(update={"by": describer}))
+    return tuple(kept)
 
 
 def _pauses_by_gap(logged: Iterable[LayerToken]) -> dict[_Gap, list[LayerToken]]:

@@ -79,10 +79,9 @@ def _list_cautions(study: Study, listed: TrialList) -> Iterator[str]:
     unused = [key for key in _DRAWING_KEYS if key in study.trials.model_fields_set]
     if unused:
         yield f"the trial list decides the trials, so [trials] has no use for {', '.join(unused)}"
+    ours = (*COLUMNS, DESCRIBER_COLUMN) if study.has_partners else COLUMNS
     for heading in listed.trials[0].item:
-        if study.has_partners and heading.strip().casefold() == DESCRIBER_COLUMN:
-            continue
-        if close := nearest(heading, COLUMNS):
+        if (close := nearest(heading, ours)) and close != heading.strip().casefold():
             yield f"the column {heading!r} only goes to the export. Did you mean {close!r}?"
     by_letters: dict[str, str] = {}
     for name in dict.fromkeys(trial.block for trial in listed.trials):

@@ -63,6 +63,22 @@ def test_a_kill_between_the_two_consents_keeps_the_first(tmp_path):
     assert pair.stage == "after-consent" and study.agreed and not study.may_share_audio
 
 
+def test_each_answers_a_blocks_questions_and_the_study_waits_for_both(tmp_path):
+    blocks = [{"name": "practice", "questions": [{"id": "hard", "text": "Hard?"}]}]
+    pair = started(tmp_path, blocks=blocks, trials={"practice": 1, "main": 2}).begin()
+    pair.pick()
+    pair.wait(1.6)
+    pair.leave()
+    for person in ("listener", "listener", "speaker"):
+        assert pair.stage == "block-questions"
+        pair.by(person, commands.AnswerQuestion(question="hard", answer=person))
+        pair.by(person, commands.Leave(stage="block-questions"))
+    study = pair.journal.state.study
+    assert pair.stage == "after-block-questions" and not study.finished
+    for person in ("speaker", "listener"):
+        assert study.of(person).block_answers == {(0, "hard"): person}
+
+
 def test_only_the_matcher_picks_and_a_retry_goes_on(tmp_path):
     pair = started(tmp_path, {"roles": "by-trial", "retry": True}).begin()
     for describer in ("speaker", "listener"):
@@ -241,6 +257,17 @@ def test_a_correction_of_the_seconds_recording_changes_only_their_words(played, 
         ("my", "listener"),
         ("otter", "listener"),
     ]
+
+
+def test_a_silence_that_a_correction_opens_is_the_describers_pause(played, tmp_path):
+    out = tmp_path / "grids"
+    assert pentogame("export", played, "--to", "textgrid", "--out", out).status == 0
+    grid = out / "P01.TextGrid"
+    grid.write_text(grid.read_text("utf-8").replace('"zebra"', '""'), "utf-8")
+    assert pentogame("correct", played, grid).status == 0
+    first, second = with_newest_layer(read_log(played)).state.rounds[:2]
+    assert first.player_tokens == ("a",) and PAUSE in first.tokens
+    assert PAUSE not in second.tokens, "there the first person picks"
 
 
 def test_each_recording_is_heard_again_as_its_owners_also_across_a_rounds_start(tmp_path):

@@ -1,0 +1,1 @@
+"""An encrypted connection between two computers. It knows nothing of what it carries."""

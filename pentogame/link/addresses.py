@@ -78,5 +78,7 @@ def spaced(code: str) -> str:
 def read_code(text: str) -> str:
     code = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", text))
     if not re.fullmatch(f"[0-9]{{{CODE_DIGITS}}}", code):
-        raise InputError(f"The code has {CODE_DIGITS} digits. The host shows it beside its address.")
+        raise InputError(
+            f"The code has {CODE_DIGITS} digits. The host shows it beside its address."
+        )
     return code

@@ -29,6 +29,10 @@ class LinkError(Exception):
     """The connection is over. The message says why, in words for the user."""
 
 
+class ConnectionLost(LinkError):
+    """Through no fault of the other end."""
+
+
 class Seal:
     """One direction's key and count."""
 
@@ -64,7 +68,7 @@ class Allowance:
         self._left = min(self._left + (now - self._counted) * self._per_second, self._most) - 1
         self._counted = now
         if self._left < 0:
-            raise LinkError("The other computer sent too many messages.")
+            raise LinkError("It sent too many messages.")
 
 
 class Channel:
@@ -98,7 +102,7 @@ class Channel:
                 allowance.spend()
             message += part[1:]
             if len(message) > most_bytes:
-                raise LinkError("The other computer sent too long a message.")
+                raise LinkError("It sent too long a message.")
             if part[:1] != _MORE:
                 return bytes(message)
 
@@ -127,7 +131,7 @@ def receive_frame(connection: Connection, seconds: float) -> bytes:
     try:
         return connection.recv(seconds, decode=False)
     except (WebSocketException, OSError) as error:
-        raise LinkError("The connection was lost.") from error
+        raise ConnectionLost("The connection was lost.") from error
 
 
 def cut(connection: Connection) -> None:

@@ -91,6 +91,8 @@ class ClockFit:
         drift = 0.0
         if len(points) >= _SPANS_FOR_DRIFT:
             spread = sum(weight * (time - moment) ** 2 for weight, time, _ in points)
-            rise = sum(weight * (time - moment) * (ahead - offset) for weight, time, ahead in points)
+            rise = sum(
+                weight * (time - moment) * (ahead - offset) for weight, time, ahead in points
+            )
             drift = min(max(rise / spread, -_MOST_DRIFT), _MOST_DRIFT)
         return Line(moment, offset, drift, max(quickest, 0.0))

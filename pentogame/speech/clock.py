@@ -25,6 +25,13 @@ class SessionClock:
         with self._lock:
             return time.perf_counter() - self._origin
 
+    def at_counter(self, reading: float) -> float:
+        """The time on this clock of a reading of `time.perf_counter`."""
+        return reading - self._origin
+
+    def counter_at(self, moment: float) -> float:
+        return moment + self._origin
+
     def advance_to(self, moment: float) -> None:
         """Jump forward to `moment`, unless it has passed."""
         with self._lock:

@@ -18,7 +18,9 @@ Device = dict[str, Any]
 
 _WINDOWS_NAME_LENGTH = 31
 _PLACE_AMONG_TWINS = re.compile(r" \(\d+ of \d+\)$")
-_BLOCK_SECONDS = 0.032
+BLOCK_SECONDS = 0.032
+SHORT_BLOCK_SECONDS = 0.016
+"""For a voice that someone hears as it is spoken. It costs more processor time."""
 _CLOSING_SECONDS = 3.0
 _NOUNS = {"input": "microphone", "output": "loudspeaker"}
 _PERMISSION = {"input": " allow microphone access in the system's settings,", "output": ""}
@@ -142,12 +144,15 @@ class DeviceStream:
         formats: Callable[[Device], Iterable[tuple[float, int]]],
         callback: Callable[..., None],
         buffer_seconds: float,
+        block_seconds: float = BLOCK_SECONDS,
     ) -> None:
         """`formats` gives the rates and channels to try on the device."""
         with _lock:
             device = _find(direction, name)
             self.name = str(device["name"])
-            self._stream = _start(direction, device, formats(device), callback, buffer_seconds)
+            self._stream = _start(
+                direction, device, formats(device), callback, buffer_seconds, block_seconds
+            )
             self.rate = float(self._stream.samplerate)
             self.latency = float(self._stream.latency)
             _open_streams.add(self)
@@ -250,6 +255,7 @@ def _start(
     formats: Iterable[tuple[float, int]],
     callback: Callable[..., None],
     buffer_seconds: float,
+    block_seconds: float,
 ) -> Any:
     sounddevice = _sounddevice()
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
@@ -261,7 +267,7 @@ def _start(
                 samplerate=rate,
                 channels=channels,
                 dtype="float32",
-                blocksize=round(rate * _BLOCK_SECONDS),
+                blocksize=round(rate * block_seconds),
                 latency=buffer_seconds,
                 callback=callback,
             )

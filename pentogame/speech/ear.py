@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pentogame.speech.clock import SessionClock
@@ -14,7 +15,7 @@ from pentogame.speech.own_voice import OwnVoiceFilter
 from pentogame.speech.placing import AudioBlock
 from pentogame.speech.recogniser import Recogniser
 from pentogame.speech.recognition import Recognition
-from pentogame.speech.recorder import Recorder
+from pentogame.speech.recorder import Recorder, SoundKeeper
 from pentogame.speech.samples import RATE, Samples, meter_level, peak, zeros
 from pentogame.speech.sources import SoundSource
 from pentogame.speech.status import EarStatus, Kind
@@ -40,6 +41,7 @@ class Ear:
         clock: SessionClock,
         report: Callable[[Hearing | EarStatus], None],
         speaker: Speaker = "speaker",
+        recorder: SoundKeeper | None = None,
     ) -> None:
         self.source = source
         self.recogniser = recogniser
@@ -51,12 +53,14 @@ class Ear:
 
         It runs on the capture thread, so it must not wait.
         """
+        self.hearers: tuple[Callable[[Samples], None], ...] = ()
+        """Like `tap`, for the other seats."""
         self._deaf_until = -math.inf
         self._own_voice = OwnVoiceFilter()
         self._clipping_until = -math.inf
         self._clock = clock
         self._report = report
-        self._recorder = Recorder(clock, lambda message: self._tell("recording-failed", message))
+        self._recorder = recorder or Recorder(clock, partial(self._tell, "recording-failed"))
         self._recognition = Recognition(recogniser, self._deliver)
         self._closing = threading.Event()
         self._capture: threading.Thread | None = None
@@ -158,6 +162,8 @@ class Ear:
             marked = replace(block, withheld=withheld)
             self._recognise(self._own_voice.take(marked, self._clock.now()))
             self._recorder.write(block)
+            for hearer in self.hearers:
+                hearer(block.samples)
             if tap := self.tap:
                 try:
                     tap(block.samples)

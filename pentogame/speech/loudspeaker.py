@@ -14,12 +14,21 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from pentogame.errors import InputError
-from pentogame.speech.devices import Device, DeviceStream, list_devices
+from pentogame.speech.devices import (
+    BLOCK_SECONDS,
+    SHORT_BLOCK_SECONDS,
+    Device,
+    DeviceStream,
+    list_devices,
+)
 from pentogame.speech.samples import RATE, Converter, Samples
 from pentogame.speech.sound_files import check_sound_file, read_blocks
+
+BlocksAt = Callable[[float], Generator[Samples, None, None]]
+"""Gives a sound in blocks, at the rate that it is asked for."""
 
 _POLL_SECONDS = 0.01
 _STALLED_SECONDS = 4.0  # a Bluetooth headset takes a while to wake
@@ -43,7 +52,13 @@ def list_outputs() -> list[str]:
 class _Output:
     """An open output, which plays what it is given and silence otherwise."""
 
-    def __init__(self, name: str | None, buffer_seconds: float, held: bool = False) -> None:
+    def __init__(
+        self,
+        name: str | None,
+        buffer_seconds: float,
+        held: bool = False,
+        block_seconds: float = BLOCK_SECONDS,
+    ) -> None:
         self._waiting: deque[Samples] = deque()
         self._samples_given = 0
         self._samples_taken = 0
@@ -56,7 +71,9 @@ class _Output:
         """When the first sample leaves the device, as soon as the device has taken it."""
         self._rate = 0.0
         self._block_times: deque[float] = deque(maxlen=_TIMED_BLOCKS)
-        self.stream = DeviceStream("output", name, _formats, self._fill, buffer_seconds)
+        self.stream = DeviceStream(
+            "output", name, _formats, self._fill, buffer_seconds, block_seconds
+        )
         self._rate = self.stream.rate
 
     @property
@@ -129,9 +146,33 @@ def _formats(device: Device) -> list[tuple[float, int]]:
     return [(own_rate, min(most, 2)), (own_rate, most)]
 
 
-class Playback:
+class Playback(Protocol):
     """One sound on its way through an output. Its times are by `time.perf_counter`."""
 
+    @property
+    def playing(self) -> bool:
+        """True until the last sample has left the device, the device has gone, or `stop`."""
+
+    @property
+    def position(self) -> float: ...
+
+    @property
+    def onset(self) -> float | None:
+        """When the first sample leaves the device, by the stream's timing. It can lie ahead."""
+
+    @property
+    def broke_off(self) -> bool:
+        """It has ended with sound still to play, as when the device is unplugged."""
+
+    def start_at(self, moment: float) -> None:
+        """Let a cued sound begin then, or as soon after as the device's buffer allows."""
+
+    def stop(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class _DevicePlayback:
     def __init__(self, output: _Output, blocks: Generator[Samples, None, None]) -> None:
         self._output = output
         self._thread = threading.Thread(
@@ -141,7 +182,6 @@ class Playback:
 
     @property
     def playing(self) -> bool:
-        """True until the last sample has left the device, the device has gone, or `stop`."""
         return self._thread.is_alive() and not self._output.muted
 
     @property
@@ -150,16 +190,13 @@ class Playback:
 
     @property
     def onset(self) -> float | None:
-        """When the first sample leaves the device, by the stream's timing. It can lie ahead."""
         return self._output.onset
 
     @property
     def broke_off(self) -> bool:
-        """It has ended with sound still to play, as when the device is unplugged."""
         return not self._thread.is_alive() and self._output.backlog > 0
 
     def start_at(self, moment: float) -> None:
-        """Let a cued sound begin then, or as soon after as the device's buffer allows."""
         self._output.not_before = moment
 
     def stop(self) -> None:
@@ -190,9 +227,7 @@ class Loudspeaker:
         """Like `play`, but the output runs in silence until the playback is told when to start."""
         self.close()
         check_sound_file(path)
-        output = _Output(self._name, _FILE_BUFFER_SECONDS, held=True)
-        self._playback = Playback(output, read_blocks(path, 0.1, rate=output.stream.rate))
-        return self._playback
+        return self.stream(lambda rate: read_blocks(path, 0.1, rate=rate), held=True)
 
     def play_samples(self, sound: Samples, warn: Callable[[Samples], None] | None = None) -> None:
         """Like `play`, for sound in memory. `warn` is given it just before it is played."""
@@ -200,15 +235,16 @@ class Loudspeaker:
         def blocks_at(rate: float) -> Generator[Samples, None, None]:
             if warn:
                 warn(sound)
-            return _in_one_block(Converter(RATE, rate).convert(sound[:, None], last=True))
+            return in_one_block(Converter(RATE, rate).convert(sound[:, None], last=True))
 
         self.stream(blocks_at)
 
-    def stream(self, blocks_at: Callable[[float], Generator[Samples, None, None]]) -> None:
+    def stream(self, blocks_at: BlocksAt, held: bool = False) -> Playback:
         """Like `play`, for sound that is made as it goes, at the rate that the output asks for."""
         self.close()  # some devices take only one stream
-        output = _Output(self._name, _FILE_BUFFER_SECONDS)
-        self._playback = Playback(output, blocks_at(output.stream.rate))
+        output = _Output(self._name, _FILE_BUFFER_SECONDS, held)
+        self._playback = _DevicePlayback(output, blocks_at(output.stream.rate))
+        return self._playback
 
     @property
     def playing(self) -> bool:
@@ -229,7 +265,7 @@ class Loudspeaker:
             self._playback.close()
 
 
-def _in_one_block(sound: Samples) -> Generator[Samples, None, None]:
+def in_one_block(sound: Samples) -> Generator[Samples, None, None]:
     yield sound
 
 
@@ -254,11 +290,11 @@ def _play(blocks: Generator[Samples, None, None], output: _Output) -> None:
 class Monitor:
     """Plays the microphone as it comes. Raises InputError if the output cannot be opened."""
 
-    def __init__(self, output: str) -> None:
+    def __init__(self, output: str | None) -> None:
         self._name = output
-        self._fed: queue.Queue[Samples] = queue.Queue(maxsize=4)
+        self._fed: queue.Queue[Samples] = queue.Queue(maxsize=8)
         self._closing = threading.Event()
-        first = _Output(output, _MONITOR_BUFFER_SECONDS)
+        first = self._open()
         self._thread = threading.Thread(target=self._run, args=[first], name="monitor", daemon=True)
         self._thread.start()
 
@@ -271,13 +307,16 @@ class Monitor:
         self._closing.set()
         self._thread.join()
 
+    def _open(self) -> _Output:
+        return _Output(self._name, _MONITOR_BUFFER_SECONDS, block_seconds=SHORT_BLOCK_SECONDS)
+
     def _run(self, first: _Output) -> None:
         self._relay(first)
         while not self._closing.wait(5 * _POLL_SECONDS):
             if self._fed.empty():
                 continue
             try:
-                self._relay(_Output(self._name, _MONITOR_BUFFER_SECONDS))
+                self._relay(self._open())
             except InputError:
                 self._closing.wait(_MONITOR_REOPEN_SECONDS)
             while not self._fed.empty():

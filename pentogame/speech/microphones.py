@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from pentogame.speech.devices import Device, DeviceStream, list_devices
+from pentogame.speech.devices import BLOCK_SECONDS, Device, DeviceStream, list_devices
 from pentogame.speech.samples import RATE, Samples, meter_level
 
 _BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter; adds no delay
@@ -37,11 +37,16 @@ def real_name(name: str) -> str:
 class MicrophoneStream(DeviceStream):
     """An open microphone. `deliver` gets each block and whether samples were lost before it."""
 
-    def __init__(self, name: str | None, deliver: Callable[[Samples, bool], None]) -> None:
+    def __init__(
+        self,
+        name: str | None,
+        deliver: Callable[[Samples, bool], None],
+        block_seconds: float = BLOCK_SECONDS,
+    ) -> None:
         def callback(frames: Samples, count: int, timing: Any, status: Any) -> None:
             deliver(frames.copy(), bool(status.input_overflow))
 
-        super().__init__("input", name, _formats, callback, _BUFFER_SECONDS)
+        super().__init__("input", name, _formats, callback, _BUFFER_SECONDS, block_seconds)
 
 
 class LevelMeter:

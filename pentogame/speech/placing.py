@@ -1,12 +1,20 @@
 """Gives every sample its place on the session's clock, by counting."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
+
+import numpy as np
 
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.samples import RATE, Samples
 
 _TOLERATED_SECONDS = 0.15  # what a healthy device's buffering adds
 _PATIENCE_SECONDS = 0.25
+_STEERING_MEMORY_SECONDS = 2.0
+_CLOSE_ENOUGH_SAMPLES = 16
+_ERROR_PER_STEP = 80  # an error of this many samples is mended by one sample in each block
+_SAMPLES_PER_STEP = 50  # at the least, so the pace changes by 2 % at most
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,5 +78,49 @@ class SamplePlacer:
             blocks.append(AudioBlock(self._position, samples))
             self._position += len(samples)
         self._waiting = []
-        self._clock.advance_to(self._position / RATE)
+        self._keep_clock_up()
         return blocks
+
+    def _keep_clock_up(self) -> None:
+        self._clock.advance_to(self._position / RATE)
+
+
+class SteeredPlacer(SamplePlacer):
+    """Keeps the audio to the clock, where several sound cards must share one.
+
+    It repeats or leaves out single samples where the wave is flattest: about two a second for a
+    card that is 100 ppm off.
+    """
+
+    def __init__(self, clock: SessionClock) -> None:
+        super().__init__(clock)
+        self._added = 0
+        self._end = 0
+        self._lateness: deque[tuple[float, float]] = deque()
+        """When blocks arrived, and how many samples late they would be with none added."""
+
+    def place(self, samples: Samples, arrived: float, after_loss: bool = False) -> list[AudioBlock]:
+        blocks = super().place(self._steered(samples), arrived, after_loss)
+        if blocks:
+            if blocks[0].first != self._end:
+                self._lateness.clear()
+            self._end = blocks[-1].end
+            self._lateness.append((arrived, arrived * RATE - self._end + self._added))
+            while self._lateness[0][0] < arrived - _STEERING_MEMORY_SECONDS:
+                self._lateness.popleft()
+        return blocks
+
+    def _steered(self, samples: Samples) -> Samples:
+        # A block can be held up but never early, so the promptest one tells the truth.
+        error = min((late for _, late in self._lateness), default=self._added) - self._added
+        steps = min(math.ceil(abs(error) / _ERROR_PER_STEP), len(samples) // _SAMPLES_PER_STEP)
+        if abs(error) < _CLOSE_ENOUGH_SAMPLES or not steps:
+            return samples
+        flattest = np.argsort(np.abs(np.diff(samples)))[:steps]
+        self._added += steps if error > 0 else -steps
+        if error > 0:
+            return np.insert(samples, flattest, samples[flattest])
+        return np.delete(samples, flattest)
+
+    def _keep_clock_up(self) -> None:
+        """The clock leads."""

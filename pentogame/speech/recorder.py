@@ -5,6 +5,7 @@ import wave
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -56,6 +57,18 @@ class _Take:
         self._wave.writeframes(pcm)  # this also brings the header up to date
         self._file.flush()
         self.position += len(pcm) // 2
+
+
+class SoundKeeper(Protocol):
+    """What an ear asks of its recorder."""
+
+    private: bool
+
+    def record_to(self, path: Path | None) -> float: ...
+
+    def write(self, block: AudioBlock) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Recorder:

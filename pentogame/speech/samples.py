@@ -134,6 +134,10 @@ def to_pcm(samples: Samples) -> bytes:
     return np.clip(np.rint(samples * 32768), -32768, 32767).astype(np.int16).tobytes()
 
 
+def from_pcm(pcm: bytes) -> Samples:
+    return np.frombuffer(pcm, "<i2", len(pcm) // 2).astype(np.float32) / np.float32(32768)
+
+
 def meter_level(samples: Samples) -> float:
     """Loudness for a meter: 0 at -60 dB or below, 1 at full scale."""
     power = float(samples @ samples) / max(len(samples), 1)

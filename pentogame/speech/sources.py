@@ -9,9 +9,9 @@ from typing import Literal, Protocol
 
 from pentogame.errors import InputError
 from pentogame.speech.clock import SessionClock
-from pentogame.speech.devices import MixedUpError
+from pentogame.speech.devices import BLOCK_SECONDS, SHORT_BLOCK_SECONDS, MixedUpError
 from pentogame.speech.microphones import MicrophoneStream, real_name
-from pentogame.speech.placing import AudioBlock, SamplePlacer
+from pentogame.speech.placing import AudioBlock, SamplePlacer, SteeredPlacer
 from pentogame.speech.samples import RATE, Converter, Samples, zeros
 from pentogame.speech.sound_files import check_sound_file, read_blocks
 from pentogame.speech.status import DIGITAL_SILENCE, Kind
@@ -49,8 +49,12 @@ class SoundSource(Protocol):
 class MicrophoneSource:
     kind: Literal["mic", "file"] = "mic"
 
-    def __init__(self, name: str | None) -> None:
-        """With no name, the system's default microphone is used."""
+    def __init__(self, name: str | None, shared: bool = False) -> None:
+        """With no name, the system's default microphone is used.
+
+        A `shared` one is heard by others as it is spoken, and keeps to a clock that they share.
+        """
+        self._shared = shared
         self.name = name or ""
         self.lost = False
         self._lost_name = ""
@@ -61,7 +65,7 @@ class MicrophoneSource:
     def open(self, clock: SessionClock, tell: Tell) -> None:
         self._clock = clock
         self._tell = tell
-        self._placer = SamplePlacer(clock)
+        self._placer = SteeredPlacer(clock) if self._shared else SamplePlacer(clock)
         self._open_stream()
 
     def read(self) -> list[AudioBlock]:
@@ -87,7 +91,8 @@ class MicrophoneSource:
         return blocks + self._placer.break_off()
 
     def _open_stream(self) -> None:
-        self._stream = MicrophoneStream(self._wanted, self._queue)
+        block_seconds = SHORT_BLOCK_SECONDS if self._shared else BLOCK_SECONDS
+        self._stream = MicrophoneStream(self._wanted, self._queue, block_seconds)
         self.name = real_name(self._stream.name)
         self._converter = Converter(self._stream.rate)
         self._deadline = time.monotonic() + _WAKING_SECONDS

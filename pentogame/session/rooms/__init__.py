@@ -1,0 +1,1 @@
+"""A study whose seats are at several computers."""

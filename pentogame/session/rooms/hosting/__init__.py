@@ -1,0 +1,1 @@
+"""The side of the computer that runs the session and keeps its data."""

@@ -1,0 +1,1 @@
+"""The side of a computer that takes one seat."""

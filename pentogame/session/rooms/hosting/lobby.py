@@ -35,7 +35,7 @@ class Lobby:
         """The latest thing that went wrong, for the experimenter."""
         self.applicants: list[Applicant] = []
         self._register = SeatRegister(file.data)
-        names = [name for name in SEAT_NAMES if name != "partner" or file.study.has_partner]
+        names = [name for name in SEAT_NAMES if name != "partner" or file.study.has_partners]
         self.seats = {name: Seat(name, self._register) for name in names}
         try:
             self.door = self._open_door(listen)

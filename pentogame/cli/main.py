@@ -14,6 +14,7 @@ from pentogame.cli.doctor import doctor
 from pentogame.cli.evaluate.command import evaluate
 from pentogame.cli.export import export
 from pentogame.cli.importing import import_corpus
+from pentogame.cli.join import join
 from pentogame.cli.paths import expand_paths_of
 from pentogame.cli.play import play
 from pentogame.cli.plot import plot
@@ -44,6 +45,7 @@ app.command()(export)
 app.command()(plot)
 app.command()(correct)
 app.command()(wizard)
+app.command()(join)
 app.command()(doctor)
 models.app.command()(rebuild)
 app.add_typer(study.app, name="study")

@@ -14,13 +14,24 @@ def wizard(
         str | None,
         typer.Option(metavar="ID", help="A new ID, or an unfinished one to resume."),
     ] = None,
+    host: Annotated[
+        bool, typer.Option("--host", help="Let other computers take seats, with `pentogame join`.")
+    ] = False,
+    listen: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS[:PORT]", help="With --host, listen only at this address."),
+    ] = None,
 ) -> None:
     """Run a Wizard-of-Oz study, with a window for the participant and a console for you."""
+    from pentogame.link.addresses import read_address, spaced
     from pentogame.study.file.reading import read_study
     from pentogame.study.file.synced_folders import sync_caution
     from pentogame.study.participants.enrolment import check_id
     from pentogame.ui.display import display_problem
 
+    if listen is not None and not host:
+        raise InputError("--listen: it needs --host")
+    address = None if listen is None else read_address(listen)
     file = read_study(study)
     if participant is not None:
         try:
@@ -34,4 +45,11 @@ def wizard(
 
     from pentogame.ui.study.window import run_study
 
-    raise typer.Exit(run_study(study, participant))
+    lobby = None
+    if host:
+        from pentogame.session.rooms.hosting.lobby import Lobby
+
+        lobby = Lobby(file, address)
+        print(f"Address: {' or '.join(map(str, lobby.addresses))}")
+        print(f"Code: {spaced(lobby.door.guard.code)}", flush=True)
+    raise typer.Exit(run_study(study, participant, lobby))

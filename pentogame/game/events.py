@@ -231,6 +231,8 @@ class WizardActed(RoundEvent):
     type: Literal["wizard"] = "wizard"
     action: Action
     piece: str | None = None
+    at: float | None = None
+    """When a wizard at another computer acted. `t` is when that arrived."""
 
 
 class Undone(RoundEvent):
@@ -390,6 +392,19 @@ class Notice(BaseEvent):
     start: float | None = None
     end: float | None = None
     """With `start`, the stretch of the clock that it concerns, such as lost audio."""
+
+
+class ClockMeasured(BaseEvent):
+    """How a guest's clock stands. Its sound and its actions are already on the session's."""
+
+    type: Literal["clock"] = "clock"
+    seat: str
+    offset: float
+    """Seconds by which the session's clock is ahead of the guest's own counter."""
+    drift_ppm: float
+    """How many microseconds that grows in a second. It is 0 until it can be told."""
+    round_trip: float
+    """The quickest, in seconds. The offset is wrong by half of it at most."""
 
 
 class Paused(BaseEvent):
@@ -672,6 +687,7 @@ Event = Annotated[
     | InputChosen
     | AudioStarted
     | Notice
+    | ClockMeasured
     | Paused
     | Resumed
     | Forgot

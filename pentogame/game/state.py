@@ -140,6 +140,15 @@ class GameState:
         return (*self.earlier, self.round) if self.round else ()
 
     @property
+    def waits_for_connection(self) -> bool:
+        return self.paused is not None and self.paused.reason == "connection"
+
+    @property
+    def is_off_record(self) -> bool:
+        """Whoever has lost their connection may not know yet, so that pause is recorded."""
+        return self.paused is not None and not self.waits_for_connection
+
+    @property
     def deaf(self) -> list[DeafSpell]:
         """Every spell once. One that outlasts its round has its end in a later one."""
         spells = (spell for played in self.rounds for spell in played.deaf)
@@ -173,7 +182,7 @@ def advance(state: GameState, event: ev.Event) -> GameState:
             if state.paused and current and not current.outcome:
                 current = replace(current, paused_for=current.paused_for + t - state.paused.t)
             return replace(state, time=t, paused=None, round=current)
-        case ev.Forgot() | ev.ChatTrial():
+        case ev.ClockMeasured() | ev.Forgot() | ev.ChatTrial():
             return replace(state, time=t)
         case ev.SessionEnded():
             return replace(state, time=t, end=event)

@@ -64,7 +64,7 @@ def own_addresses(bound: Address) -> list[Address]:
     outward = [each for each in found if not each.is_loopback]
     # Two computers joined by one cable have only link-local addresses.
     outward.sort(key=lambda each: (each.is_link_local, each))
-    return [Address(str(each), bound.port) for each in outward or ["127.0.0.1"]]
+    return [Address(host, bound.port) for host in list(map(str, outward)) or ["127.0.0.1"]]
 
 
 def new_code() -> str:

@@ -83,6 +83,7 @@ class Act(RoundCommand):
     type: Literal["act"] = "act"
     action: Action
     piece: str | None = None
+    at: float | None = None
 
 
 class Pause(Frozen):

@@ -3,6 +3,7 @@
 import logging
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pentogame.errors import InputError
 from pentogame.game import events as ev
 from pentogame.game.state import GameState, advance
 from pentogame.records.log import Log, event_line
-from pentogame.session.commands import Command
+from pentogame.session.commands import Command, RoundCommand
 from pentogame.session.journal import Journal
 from pentogame.session.protocol import (
     SPEAKER_OF,
@@ -36,7 +37,9 @@ if TYPE_CHECKING:
     from pentogame.session.base import Session
     from pentogame.session.microphone import Microphone
     from pentogame.session.prompter import Prompter
+    from pentogame.session.rooms.hosting.seat import Seat
     from pentogame.speech.recogniser import Recogniser
+    from pentogame.speech.recorder import SoundKeeper
     from pentogame.speech.sources import SoundSource
 
 _TICK_SECONDS = 0.03
@@ -52,6 +55,7 @@ class _Sent:
 
     command: Command
     role: Role
+    from_guest: bool
 
 
 class Setup(Protocol):
@@ -75,6 +79,10 @@ class Host:
         self.folder: Path | None = None
         self.closing = ExitStack()
         """What is entered here is closed when the session ends, the latest first."""
+        self.steps: list[Callable[[], None]] = []
+        """What is entered here is done on the session's thread, before each of its ticks."""
+        self.guests: list[Seat] = []
+        """The seats at other computers. They are told of each change at once."""
         self._setup = setup
         self._on_change = on_change
         self._thread = threading.Thread(target=self._run, name="session", daemon=True)
@@ -82,6 +90,8 @@ class Host:
         self._microphones: dict[Speaker, Microphone] = {}
         self._unpublished: list[tuple[ev.Event, GameState]] = []
         self._prompter: Prompter | None = None
+        self._held: deque[_Sent] = deque()
+        """What guests did in a trial just as it was paused for a lost connection."""
         # Windows' threads read the rest.
         self._lines: dict[Role, list[str]] = {role: [] for role in setup.roles}
         self._gauges = Gauges()
@@ -116,14 +126,18 @@ class Host:
         return self._journal
 
     def listen(
-        self, source: "SoundSource", recogniser: "Recogniser | None", speaker: Speaker = "speaker"
+        self,
+        source: "SoundSource",
+        recogniser: "Recogniser | None",
+        speaker: Speaker = "speaker",
+        recorder: "SoundKeeper | None" = None,
     ) -> "Microphone":
         """For `Setup.open`. With no recogniser, sound is only recorded. Raises InputError."""
         from pentogame.session.microphone import Microphone
         from pentogame.speech.ear import Ear
 
         assert self.folder
-        ear = Ear(source, recogniser, self.clock, self._inbox.put, speaker)
+        ear = Ear(source, recogniser, self.clock, self._inbox.put, speaker, recorder)
         ear.start()
         microphone = Microphone(ear, self._journal, self.folder)
         self.closing.callback(microphone.close)
@@ -151,16 +165,22 @@ class Host:
         self._publish_events()
         # A file's name can hold bytes that are no text, and so no JSON.
         self._failure = failure and failure.encode(errors="replace").decode()
+        for guest in self.guests:
+            guest.leave()
         self._on_change()
 
     def _serve(self, session: "Session") -> None:
         """Runs until closed, since the end screen can still have words forgotten."""
         while True:
+            for step in self.steps:
+                step()
+            while self._held and not self._journal.state.waits_for_connection:
+                self._deliver(self._held.popleft(), session)
             if any(microphone.lost for microphone in self._microphones.values()):
                 session.pause_for_microphone()
             session.tick()
             for microphone in self._microphones.values():
-                microphone.ear.private = self._journal.state.paused is not None
+                microphone.ear.private = self._journal.state.is_off_record
             self._publish(session)
             with suppress(queue.Empty):
                 message = self._inbox.get(timeout=self._tick_seconds())
@@ -176,7 +196,11 @@ class Host:
 
     def _deliver(self, message: _Sent | Hearing | EarStatus, session: "Session") -> None:
         if isinstance(message, _Sent):
-            session.command(message.command, message.role)
+            must_wait = message.from_guest and self._journal.state.waits_for_connection
+            if must_wait and isinstance(message.command, RoundCommand):
+                self._held.append(message)
+            else:
+                session.command(message.command, message.role)
             return
         microphone = self._microphones[message.by]
         if microphone.closed:
@@ -202,6 +226,8 @@ class Host:
         self._publish_events()
         self._is_open = True
         if changed:
+            for guest in self.guests:
+                guest.tell()
             self._on_change()
 
     def _publish_events(self) -> None:
@@ -212,10 +238,14 @@ class Host:
 
     def _exchange(self, role: Role, request_json: str) -> str:
         request = Request.model_validate_json(request_json)
+        return self.answer(role, request, from_guest=False).model_dump_json(exclude_none=True)
+
+    def answer(self, role: Role, request: Request, from_guest: bool = True) -> Reply:
+        """An exchange, before it is put into JSON."""
         done = self._acknowledged.get(request.window, 0)
         for command in request.commands[done - request.acknowledged :]:
             if may_send(role, command):
-                self._inbox.put(_Sent(command, role))
+                self._inbox.put(_Sent(command, role, from_guest))
             done += 1
         self._acknowledged[request.window] = done
         # Read before the events, so that a window never has these without the events before them.
@@ -223,7 +253,7 @@ class Host:
         failure = self._failure
         version, learnt = self._learnt
         told_all = role not in SPEAKER_OF
-        reply = Reply(
+        return Reply(
             seen=request.seen,
             events=tuple(self._lines[role][request.seen : request.seen + _EVENTS_PER_REPLY]),
             acknowledged=done,
@@ -234,4 +264,3 @@ class Host:
             is_open=is_open,
             failure=failure if told_all else None,
         )
-        return reply.model_dump_json(exclude_none=True)

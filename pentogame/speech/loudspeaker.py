@@ -11,7 +11,7 @@ import statistics
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Protocol
@@ -263,6 +263,38 @@ class Loudspeaker:
         """Stop, and wait until the device is free."""
         if self._playback:
             self._playback.close()
+
+
+class Loudspeakers(Loudspeaker):
+    """Plays each sound for several people. Raises InputError only if none of them can hear it."""
+
+    def __init__(self, each: Sequence[Loudspeaker]) -> None:
+        super().__init__(None)
+        self._each = each
+
+    def stream(self, blocks_at: BlocksAt, held: bool = False) -> Playback:
+        playbacks = []
+        errors = []
+        for loudspeaker in self._each:
+            try:
+                playbacks.append(loudspeaker.stream(blocks_at, held))
+            except InputError as error:
+                errors.append(error)
+        if not playbacks:
+            raise errors[0]
+        return playbacks[0]
+
+    @property
+    def playing(self) -> bool:
+        return any(loudspeaker.playing for loudspeaker in self._each)
+
+    def stop(self) -> None:
+        for loudspeaker in self._each:
+            loudspeaker.stop()
+
+    def close(self) -> None:
+        for loudspeaker in self._each:
+            loudspeaker.close()
 
 
 def in_one_block(sound: Samples) -> Generator[Samples, None, None]:

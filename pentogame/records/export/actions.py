@@ -37,7 +37,12 @@ def actions_of(log: Log) -> list[LoggedAction]:
             case ev.WizardActed():
                 actions.append(
                     LoggedAction(
-                        event.round, event.t, event.action, event.piece, "wizard", at_console=True
+                        event.round,
+                        event.at or event.t,
+                        event.action,
+                        event.piece,
+                        "wizard",
+                        at_console=True,
                     )
                 )
             case ev.Asked():

@@ -20,8 +20,9 @@ _TEXT_OF_STAGE: dict[ev.Stage | None, str] = {
 
 
 class Brief(ev.Frozen):
-    texts: dict[str, str] = {}
-    labels: dict[str, str] = {}
+    stage: ev.Stage | None = None
+    texts: dict[str, str] = Field(default={})
+    labels: dict[str, str] = Field(default={})
     practice: int = 0
     questions: tuple[Question, ...] = ()
     entry: int = Field(default=0, le=1000)
@@ -59,6 +60,7 @@ def participants_brief(study: Study, swaps_roles: bool, entered: ev.StageEntered
     if stage == "block-questions":
         questions = study.block_entry(entry).questions
     return Brief(
+        stage=stage,
         texts={name: text for name, text in wording.items() if name in due},
         labels=dict(labels(study)),
         practice=study.practice_count,

@@ -115,7 +115,7 @@ class Beat(Frozen):
     """The session needs this seat's microphone."""
     take: Token | None = None
     """The recording that is under way. With none, no sound is kept or sent."""
-    stored: dict[Token, Position] = {}
+    stored: dict[Token, Position] = Field(default={})
     """How far the host has each take of which the guest holds sound."""
 
 

@@ -58,7 +58,7 @@ class RoundRunner:
         """Whether the wizard's action counted. In any kind of round, the wizard can skip."""
         if command.action != "skip" or not self._is_open(command.round):
             return False
-        self._journal.emit(ev.WizardActed(round=self._number, action="skip"))
+        self._log_action(command)
         self.end("skipped")
         return True
 
@@ -88,6 +88,12 @@ class RoundRunner:
     def _seconds_used(self) -> float:
         """Of the time limit."""
         return self._journal.round.elapsed(self._journal.now())
+
+    def _log_action(self, command: commands.Act, piece: str | None = None) -> None:
+        at = None if command.at is None else self._within_round(command.at)
+        self._journal.emit(
+            ev.WizardActed(round=self._number, action=command.action, piece=piece, at=at)
+        )
 
     def _within_round(self, moment: float | None) -> float:
         """A window's own time for something, as far as it can be true."""

@@ -22,7 +22,7 @@ class WizardRound(RoundRunner):
             piece = command.piece
         if piece not in current.scene.ids:
             return False
-        self._journal.emit(ev.WizardActed(round=self._number, action=command.action, piece=piece))
+        self._log_action(command, piece)
         self.tick()
         return True
 

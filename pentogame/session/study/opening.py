@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,11 +15,18 @@ from pentogame.session.host import Host
 from pentogame.session.journal import Journal
 from pentogame.session.learner import Learner
 from pentogame.session.microphone import Microphone
+from pentogame.session.protocol import SPEAKER_OF
+from pentogame.session.rooms.hosting.attendance import Attendance
+from pentogame.session.rooms.hosting.briefing import Briefing
+from pentogame.session.rooms.hosting.seat import Seat
+from pentogame.session.rooms.voices import Voices
 from pentogame.session.study.prompter import StudyPrompter
 from pentogame.session.study.run import StudySession
 from pentogame.session.study.setup import StudySetup
+from pentogame.speech.clock import SessionClock
 from pentogame.speech.engines import choose_engine
-from pentogame.speech.loudspeaker import Loudspeaker
+from pentogame.speech.loudspeaker import Loudspeaker, Loudspeakers
+from pentogame.speech.recorder import SoundKeeper
 from pentogame.speech.sources import MicrophoneSource, SoundSource
 from pentogame.speech.system_voice import find_voice
 from pentogame.storage import Busy, HeldLock, file_lock, replace_file
@@ -38,16 +46,21 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     file = read_study(setup.study)
     study = file.study
     models = _load_models(study)
-    sources = _sources(setup, study)
+    host.guests += setup.guests.values()
+    sources = _sources(setup, study, host.clock)
     participant = enrol(file, setup.participant, setup.replaces, setup.partner)
     plan = schedule(study, participant.list, participant.id)
     host.closing.callback(lock_session(participant.folder).release)
+    for seat in _guests(setup).values():
+        host.clock.advance_to(seat.recorded_until(participant.folder))
     journal = _open_journal(host, file, participant, plan, models)
     microphones = {
-        person: _listen(host, journal, study, source, person) for person, source in sources.items()
+        person: _listen(host, journal, study, person, *sources[person])
+        for person in SPEAKER_OF.values()
+        if person in sources
     }
     microphone = microphones.get("speaker")
-    loudspeaker = Loudspeaker(setup.prompt_output)
+    loudspeaker = _loudspeaker(setup, host.clock)
     voice = find_voice(study.language)
     prompter = StudyPrompter(
         journal, study, loudspeaker, voice, microphone.ear if microphone else None
@@ -56,7 +69,16 @@ def open_study(setup: StudySetup, host: Host) -> StudySession:
     learner = Learner(
         {family: stored.model for family, stored in models.items()}, load_vocabularies(study, plan)
     )
-    return StudySession(journal, learner, study, plan, prompter, participant.folder, microphones)
+    session = StudySession(journal, learner, study, plan, prompter, participant.folder, microphones)
+    if setup.hear:
+        voices = Voices(setup, microphones, journal)
+        host.steps.append(voices.step)
+        host.closing.callback(voices.close)
+    if setup.guests:
+        host.steps.append(Attendance(setup.guests, journal, session).step)
+    for name, seat in setup.guests.items():
+        seat.enter(partial(host.answer, name), host.clock, Briefing(name, study, plan))
+    return session
 
 
 def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "Vocabulary"]:
@@ -69,21 +91,41 @@ def load_vocabularies(study: Study, plan: Sequence[PlannedTrial]) -> dict[str, "
     return {family: load_vocabulary(family, study.language, study.model) for family in described}
 
 
-def _sources(setup: StudySetup, study: Study) -> dict[ev.Person, SoundSource]:
-    """Where each person's sound comes from. Nothing is opened yet."""
+def _guests(setup: StudySetup) -> dict[ev.Person, Seat]:
+    return {SPEAKER_OF[name]: seat for name, seat in setup.guests.items() if name in SPEAKER_OF}
+
+
+def _sources(
+    setup: StudySetup, study: Study, clock: SessionClock
+) -> dict[ev.Person, tuple[SoundSource, SoundKeeper | None]]:
+    """Where each person's sound comes from, and a guest's recorder. Nothing is opened yet."""
     if not study.participant_speaks:
         return {}
-    devices: dict[ev.Person, str | None] = {"speaker": setup.microphone}
-    if study.has_partners:
-        devices["listener"] = setup.partner_microphone
+    chosen = {"speaker": setup.microphone, "listener": setup.partner_microphone}
+    devices = {person: chosen[person] for person in setup.outputs}
     if len(devices) > 1 and (None in devices.values() or len(set(devices.values())) == 1):
         # The system's default is one of those with a name, and nothing says which.
         raise InputError("Each of the two needs a microphone of their own. Choose both by name.")
-    return {person: MicrophoneSource(device) for person, device in devices.items()}
+    if len(devices) > 1 and setup.hear and len(set(setup.outputs.values()) - {None}) < 2:
+        raise InputError("To hear each other, each needs headphones of their own. Choose both.")
+    shared = study.has_partners or bool(setup.guests)
+    here = {person: (MicrophoneSource(device, shared), None) for person, device in devices.items()}
+    return {**here, **{person: seat.microphone(clock) for person, seat in _guests(setup).items()}}
+
+
+def _loudspeaker(setup: StudySetup, clock: SessionClock) -> Loudspeaker:
+    here = [Loudspeaker(output) for output in dict.fromkeys(setup.outputs.values())]
+    each = here + [seat.loudspeaker(clock) for seat in _guests(setup).values()]
+    return each[0] if len(each) == 1 else Loudspeakers(each)
 
 
 def _listen(
-    host: Host, journal: Journal, study: Study, source: SoundSource, person: ev.Person
+    host: Host,
+    journal: Journal,
+    study: Study,
+    person: ev.Person,
+    source: SoundSource,
+    recorder: SoundKeeper | None,
 ) -> Microphone:
     """Raises InputError with no microphone, or with no recogniser where one is needed."""
     why_no_words = None
@@ -94,7 +136,7 @@ def _listen(
             raise InputError(f"This study needs speech recognition. {error}") from error
         recogniser = None
         why_no_words = f"Sound and actions are recorded, but no words. {error}"
-    microphone = host.listen(source, recogniser, person)
+    microphone = host.listen(source, recogniser, person, recorder)
     if why_no_words:
         journal.notice("no-recogniser", why_no_words)
     return microphone

@@ -68,11 +68,13 @@ class StudySession(Session):
         self._prompter: StudyPrompter = prompter
         self._folder = folder
         self._free_bytes: int | None = None
+        self._absent: Sequence[str] = ()
         self._undo_stack: list[Literal["action", "flag", "note"]] = []
         self._leave_trial()
         if self.stage is None and len(self._people) > 1:
             journal.emit(ev.SuggestionsSwitched(on=True))  # here they can sway no pick
         if self.stage == "trials":
+            self.wait_for(())
             self._pause_trials("restart")
         elif self.stage in ("consent", "after-consent") and self._consent_is_settled():
             self._leave_stage("after-consent")
@@ -141,6 +143,9 @@ class StudySession(Session):
                 self._undo_stack.append("note")
             case commands.Pause(on=True):
                 self._pause_trials("wizard")
+            case commands.Pause() if self._absent:
+                message = f"The {self._absent[0]}’s computer is not back yet."
+                self._journal.notice("connection-lost", message)
             case commands.Pause() if any(each.lost for each in self._microphones.values()):
                 self._journal.notice("microphone-lost", "The microphone is not back yet.")
             case commands.Pause() if state.paused:
@@ -172,6 +177,14 @@ class StudySession(Session):
 
     def pause_for_microphone(self) -> None:
         self._break_off("microphone")
+
+    def wait_for(self, absent: Sequence[str]) -> None:
+        """The trial is paused while any of these seats is not connected, and then goes on."""
+        self._absent = absent
+        if absent:
+            self._pause_trials("connection")
+        elif self._journal.state.waits_for_connection:
+            self._resume()
 
     def stop(self) -> None:
         """Before the debrief the log gets no end, and so the session can be resumed."""

@@ -21,7 +21,13 @@ from pentogame.ui.play.end_screen import EndScreen
 from pentogame.ui.play.play_screen import PlayScreen
 from pentogame.ui.start.start_screen import StartScreen
 from pentogame.ui.start.study_screen import StudyScreen
-from pentogame.ui.start.window_switcher import QUIT, WindowSwitcher, load_replay, load_study
+from pentogame.ui.start.window_switcher import (
+    QUIT,
+    WindowSwitcher,
+    load_join,
+    load_replay,
+    load_study,
+)
 from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
 
@@ -51,6 +57,9 @@ class GameWindow(QStackedWidget):
         self.start_screen.started.connect(self.start_game)
         self.start_screen.study_wanted.connect(lambda: self.setCurrentWidget(self.study_screen))
         self.start_screen.replay_wanted.connect(lambda: self._replay(None))
+        self.start_screen.join_wanted.connect(
+            lambda: self.switcher.switch(load_join, self._show_failure)
+        )
         self.study_screen.card.started.connect(self._run_study)
         self.study_screen.back.connect(self._back_to_start)
         self.switcher.returning.connect(self._back_to_start)

@@ -28,6 +28,12 @@ def load_study(path: Path) -> MakeWindow:
     return partial(StudyWindow, path)
 
 
+def load_join() -> MakeWindow:
+    from pentogame.ui.rooms.join_window import JoinWindow
+
+    return JoinWindow
+
+
 class WindowSwitcher(QObject):
     """Shows another window in place of `home`, the game's window.
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from pentogame.session.study.setup import StudySetup
 from pentogame.study.file.reading import StudyFile
@@ -20,10 +21,11 @@ from pentogame.study.participants.enrolment import (
 )
 from pentogame.study.participants.roster import Participant
 from pentogame.ui.keyboard import with_system_key_names
+from pentogame.ui.rooms.seats_panel import SeatsPanel
 from pentogame.ui.study.displays import displays, participants_display, partners_display
 from pentogame.ui.study.participant.window import CHORD
 from pentogame.ui.study.summary_page import ReportCard
-from pentogame.ui.widgets.controls import Dropdown
+from pentogame.ui.widgets.controls import Dropdown, Switch
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.logo import Logo
 from pentogame.ui.widgets.microphone_field import MicrophoneField
@@ -31,6 +33,10 @@ from pentogame.ui.widgets.parts import Banner, Button, Card, ElidedLabel, Label,
 from pentogame.ui.widgets.scroller import Scroller
 from pentogame.ui.widgets.theme import MARGIN
 from pentogame.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from pentogame.session.rooms.hosting.seat import Seat
+    from pentogame.session.rooms.messages import SeatName
 
 ONE_DISPLAY = (
     "There is only one display, so the participant gets an ordinary window. That is for trying "
@@ -41,14 +47,17 @@ TWO_DISPLAYS = (
     f"{CHORD} brings it back. With a third display you can watch."
 )
 _DEFAULT = {"": "The system’s default"}
+_SAME_OUTPUT = {"": "The same"}
 
 
 class SetupPage(QWidget):
     started = Signal(StudySetup)
     outputs_listed = Signal(list)
 
-    def __init__(self, file: StudyFile, worker: Worker) -> None:
+    def __init__(self, file: StudyFile, worker: Worker, seats: SeatsPanel | None = None) -> None:
+        """`seats` is given where other computers can join."""
         super().__init__()
+        self.seats = seats
         self._file = file
         self._worker = worker
         self._everyone: list[Participant] = []
@@ -67,6 +76,9 @@ class SetupPage(QWidget):
         self.partner_microphone = MicrophoneField(None, worker, "Partner’s microphone")
         self.about_sound = Label(wrap=True)
         self.output = Dropdown("Prompt output")
+        self.partner_output = Dropdown("Partner’s headphones")
+        self.hear = Switch("Carry their voices through the program", on=seats is not None)
+        self.hear.setToolTip("It needs headphones. Turn it off for people who share a room.")
         self.start = Button("Start", self._start, "primary")
         self.progress = ReportCard("Progress")
         self.banner = Banner()
@@ -87,22 +99,32 @@ class SetupPage(QWidget):
         self.replaces.activated.connect(self._explain_id)
         self.microphone.checked.connect(self._sound_checked)
         self.output.offer(_DEFAULT, "")
+        self.partner_output.offer(_SAME_OUTPUT, "")
         set_tone(self.about_display, "warn")
         set_tone(self.about_sound, "bad")
         self.about_folder = Label(wrap=True)
         self.about_folder.hide()
         set_tone(self.about_folder, "warn")
         self._lay_out()
+        if seats:
+            seats.changed.connect(self._follow_seats)
         worker.run(partial(sync_caution, file.path, file.data), self._explain_folder)
 
     def _lay_out(self) -> None:
         study = self._file.study
         who = row(field("Session", self.who), field("Participant ID", self.id))
-        screens = row(field("Participant’s display", self.display))
+        self._display_field = _whole(field("Participant’s display", self.display))
+        self._partner_display_field = _whole(field("Partner’s display", self.partner_display))
+        self._output_name = Label("Prompts play on", "heading")
+        self._output_name.setMinimumHeight(26)
+        self._partner_output_field = _whole(field("Partner’s headphones", self.partner_output))
+        screens = row(self._display_field)
+        outputs = row(_whole(column(self._output_name, self.output, gap=2)))
         microphones = column(self.microphone, gap=6)
         if study.has_partners:
             who.addLayout(field("Partner’s ID", self.partner_id))
-            screens.addLayout(field("Partner’s display", self.partner_display))
+            screens.addWidget(self._partner_display_field)
+            outputs.addWidget(self._partner_output_field)
             microphones.addWidget(self.partner_microphone)
         form = column(
             who,
@@ -112,11 +134,13 @@ class SetupPage(QWidget):
             self.about_display,
             microphones,
             self.about_sound,
-            field("Prompts play on", self.output),
+            outputs,
+            self.hear,
             STRETCH,
             gap=6,
         )
-        body = row(Card(column(Scroller(form), self.start, gap=6, grow=0)), self.progress)
+        side = column(self.seats, self.progress, grow=1) if self.seats else self.progress
+        body = row(Card(column(Scroller(form), self.start, gap=6, grow=0)), side)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         title = ElidedLabel(self._file.study.name, "title")
@@ -125,6 +149,7 @@ class SetupPage(QWidget):
         layout = column(header, self.about_folder, self.banner, body, grow=3)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
+        self.hear.setVisible(study.participant_speaks and (study.has_partners or bool(self.seats)))
         if study.has_partners and not study.participant_speaks:
             self.microphone.hide()
             self.partner_microphone.hide()
@@ -155,13 +180,37 @@ class SetupPage(QWidget):
         wish = self.partner_display.key
         self.partner_display.offer(others, partners_display(wish, chosen, self.window()) or "")
         self.partner_display.setEnabled(len(others) > 1)
-        shared = self._file.study.has_partners and len(titles) == 2
+        here = self._people_here()
+        shared = len(here) == len(titles) == 2
         self.about_display.setText(with_system_key_names(TWO_DISPLAYS) if shared else ONE_DISPLAY)
-        self.about_display.setVisible(chosen is None or shared)
+        lacks_one = chosen is None and bool(here) and "wizard" not in self._guests()
+        self.about_display.setVisible(lacks_one or shared)
 
     def release_microphones(self) -> None:
         self.microphone.release()
         self.partner_microphone.release()
+
+    def _guests(self) -> dict["SeatName", "Seat"]:
+        return self.seats.lobby.guests if self.seats else {}
+
+    def _people_here(self) -> list[str]:
+        people = ("participant", "partner") if self._file.study.has_partners else ("participant",)
+        return [name for name in people if name not in self._guests()]
+
+    def _follow_seats(self) -> None:
+        """A guest chooses their own devices."""
+        study = self._file.study
+        here = self._people_here()
+        self._display_field.setVisible(bool(here))
+        self.microphone.setVisible("participant" in here and study.participant_speaks)
+        if study.has_partners:
+            self._partner_display_field.setVisible(len(here) > 1)
+            self._partner_output_field.setVisible(len(here) > 1)
+            self.partner_microphone.setVisible("partner" in here and study.participant_speaks)
+        self._output_name.setText("Prompts and voices play on" if here else "You listen on")
+        self.offer_displays()
+        self._sound_checked()
+        self._explain_id()
 
     def _offer_ids(self, everyone: Sequence[Participant], unused: str, second: str) -> None:
         self._everyone = list(everyone)
@@ -211,23 +260,29 @@ class SetupPage(QWidget):
         self.partner_id.setEnabled(status == "new")
         boxes = (self.id, self.partner_id) if self._file.study.has_partners else (self.id,)
         filled = all(box.text().strip() for box in boxes)
-        self.start.setEnabled(status in ("new", "unfinished") and filled)
+        absent = [name for name, seat in self._guests().items() if not seat.connected]
+        if absent:
+            self.start.setText(f"Waiting for the {absent[0]}’s computer")
+        self.start.setEnabled(status in ("new", "unfinished") and filled and not absent)
 
     def _explain_folder(self, caution: str | None) -> None:
         self.about_folder.setText(caution or "")
         self.about_folder.setVisible(bool(caution))
 
     def _sound_checked(self) -> None:
-        problem = self.microphone.problem or self.partner_microphone.problem
+        fields = {"participant": self.microphone, "partner": self.partner_microphone}
+        problem = next(filter(None, (fields[name].problem for name in self._people_here())), None)
         self.about_sound.setText(problem or "")
         self.about_sound.setVisible(bool(problem))
-        self._worker.run(_list_outputs, self._offer_outputs, lambda _: self._offer_outputs([]))
+        self._worker.run(list_outputs, self._offer_outputs, lambda _: self._offer_outputs([]))
 
     def _offer_outputs(self, names: list[str]) -> None:
         self.outputs = names
         self.outputs_listed.emit(names)
         usual = _DEFAULT if names else {"": "No loudspeaker found: prompts show as text"}
         self.output.offer(usual | {name: name for name in names}, self.output.key)
+        others = _SAME_OUTPUT | {name: name for name in names}
+        self.partner_output.offer(others, self.partner_output.key)
 
     def _start(self) -> None:
         if self.start.isEnabled():
@@ -236,12 +291,26 @@ class SetupPage(QWidget):
             self.banner.hide()
             id = self.id.text().strip()
             setup = StudySetup(self._file.path, id, replaces or None, *sound)
+            here = self._people_here()
+            hear = self.hear.isChecked() and self._file.study.participant_speaks
+            setup = replace(setup, guests=self._guests(), hear=hear)
+            if not here and not setup.prompt_output:  # the console's monitor goes by name
+                setup = replace(setup, prompt_output=next(iter(self.outputs), None))
             if self._file.study.has_partners:
-                partner = self.partner_id.text().strip()
                 setup = replace(
-                    setup, partner=partner, partner_microphone=self.partner_microphone.name
+                    setup,
+                    partner=self.partner_id.text().strip(),
+                    partner_microphone=self.partner_microphone.name,
+                    partner_output=(self.partner_output.key or None) if len(here) > 1 else None,
                 )
             self.started.emit(setup)
+
+
+def _whole(layout: QLayout) -> QWidget:
+    """So that a control can be hidden together with its name."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
 
 
 def _ids_of(file: StudyFile, wished: str | None) -> tuple[list[Participant], str, str]:
@@ -251,7 +320,7 @@ def _ids_of(file: StudyFile, wished: str | None) -> tuple[list[Participant], str
     return participants(file), unused, second
 
 
-def _list_outputs() -> list[str]:
-    from pentogame.speech.loudspeaker import list_outputs
+def list_outputs() -> list[str]:
+    from pentogame.speech import loudspeaker  # NumPy is slow to import
 
-    return list_outputs()
+    return loudspeaker.list_outputs()

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QCoreApplication, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QKeySequence, QShortcut
@@ -20,6 +21,7 @@ from pentogame.study.participants.quality import quality_of
 from pentogame.study.texts import labels
 from pentogame.ui.application import run_window
 from pentogame.ui.keyboard import support_non_latin_layouts
+from pentogame.ui.rooms.seats_panel import SeatsButton, SeatsPanel
 from pentogame.ui.study.blank_figures import blank_figures_caution
 from pentogame.ui.study.console.page import Console
 from pentogame.ui.study.displays import (
@@ -38,6 +40,9 @@ from pentogame.ui.widgets.board.figures import register_figures
 from pentogame.ui.widgets.layout import fit_to_display
 from pentogame.ui.worker import Worker
 
+if TYPE_CHECKING:
+    from pentogame.session.rooms.hosting.lobby import Lobby
+
 _READING_STAGES = set(RECORDED_STAGES) - {"sound-check", "trials", "before-block-questions"}
 
 
@@ -46,11 +51,15 @@ class StudyWindow(QStackedWidget):
 
     closed = Signal()
 
-    def __init__(self, study: Path, participant: str | None = None) -> None:
+    def __init__(
+        self, study: Path, participant: str | None = None, lobby: "Lobby | None" = None
+    ) -> None:
+        """With a `lobby`, other computers can take seats. The window closes it in the end."""
         file = _read(study)
         super().__init__()
         support_non_latin_layouts()
         self._file = file
+        self.lobby = lobby
         self._worker = Worker(self)
         self.host: Host | None = None
         self._setup: StudySetup | None = None
@@ -59,7 +68,7 @@ class StudyWindow(QStackedWidget):
         """The windows of those who take part at this computer."""
         self._shares_display = False
         """A participant's window lies under the console."""
-        self.setup_page = SetupPage(file, self._worker)
+        self.setup_page = SetupPage(file, self._worker, SeatsPanel(lobby) if lobby else None)
         self.summary_page = SummaryPage(partial(self._back_to_setup, None))
         self.addWidget(self.setup_page)
         self.addWidget(self.summary_page)
@@ -89,7 +98,10 @@ class StudyWindow(QStackedWidget):
         for seat in self.seats.values():
             seat.send_answers()
         self.hide()
+        is_unfinished = self.host is not None
         self._close_session()
+        if self.lobby:
+            self._worker.run(partial(self.lobby.close, keep_seats=is_unfinished))
         self.setup_page.release_microphones()
         self._worker.finish()
         for seat in self.seats.values():
@@ -109,8 +121,12 @@ class StudyWindow(QStackedWidget):
         study = self._file.study
         earlier = self.seats
         self._setup = setup
-        self.host = Host(setup)
-        self.console = Console(study.prompts, self.host.connect("wizard"))
+        # What a guest does must show here at once, and not with the next turn of a timer.
+        hurry = partial(self._worker.post, self._refresh_seats)
+        self.host = Host(setup, hurry) if setup.guests else Host(setup)
+        self.console = Console(study.prompts, self.host.connect("wizard"), apart=not setup.outputs)
+        if self.lobby:
+            self.console.header.add_control(SeatsButton(self.lobby))
         self.console.header.offer_outputs(self.setup_page.outputs)
         self.setup_page.outputs_listed.connect(self.console.header.offer_outputs)
         self.console.changed.connect(self._follow_stage)
@@ -122,7 +138,7 @@ class StudyWindow(QStackedWidget):
         self.seats = {
             person: ParticipantWindow(study, labels(study), self.host.connect(role))
             for role, person in SPEAKER_OF.items()
-            if role in setup.roles
+            if person in setup.outputs
         }
         for seat in self.seats.values():
             seat.chord_pressed.connect(self._chord_pressed)
@@ -133,6 +149,15 @@ class StudyWindow(QStackedWidget):
             seat.deleteLater()
         self._take_back()
 
+    def _refresh_seats(self) -> None:
+        if self.host:
+            for seat in self.seats.values():
+                seat.refresh()
+
+    @property
+    def _wizard_is_elsewhere(self) -> bool:
+        return self._setup is not None and "wizard" in self._setup.guests
+
     def _follow_stage(self) -> None:
         assert self.console
         mirror = self.console.mirror
@@ -140,6 +165,9 @@ class StudyWindow(QStackedWidget):
         if mirror.failure:
             self._break_off()
             self.setup_page.banner.announce(mirror.failure, "bad")
+        elif self._wizard_is_elsewhere and self.seats and stage not in (None, "summary"):
+            self._give_input(self._seats_needing_input() or list(self.seats.values())[:1])
+            self.hide()
         elif stage in PARTICIPANTS_STAGES:
             self._hand_over()
         elif stage == "summary":
@@ -259,6 +287,8 @@ class StudyWindow(QStackedWidget):
         if len(self.seats) > 1:
             titles.append(partners_display(self.setup_page.partner_display.key, titles[0], self))
         screens = [displays().get(title or "") for title in titles]
+        if self._wizard_is_elsewhere and len(self.seats) == 1:
+            screens = [screens[0] or self.screen()]
         taken = [screen for screen in screens if screen]
         if taken and self.seats:
             move_off(self, taken)
@@ -290,9 +320,9 @@ def _read(path: Path) -> StudyFile:
     return file
 
 
-def run_study(study: Path, participant: str | None) -> int:
+def run_study(study: Path, participant: str | None, lobby: "Lobby | None" = None) -> int:
     def make_window() -> StudyWindow:
-        window = StudyWindow(study, participant)
+        window = StudyWindow(study, participant, lobby)
         window.closed.connect(QCoreApplication.exit)  # Qt does not notice a hidden window closing
         return window
 

@@ -79,6 +79,8 @@ QLabel[role="heading"] { font-weight: 600; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="small"] { font-size: 12px; color: $muted; }
 QLabel[tone="bad"] { color: $bad; }
+QLabel[tone="good"] { color: $good; }
+QLabel[tone="accent"] { color: $accent; }
 QLabel[tone="warn"] { color: $warn; }
 Card { background: $card; border: 1px solid $line; border-radius: 12px; }
 Card[tone="accent"] { background: $accent_wash; border-color: $accent; }

@@ -38,6 +38,7 @@ class GuestSource:
         self._end = 0
         self._trouble: str | None = None
         self._was_silent = False
+        self._was_late = False
         self._heard = time.monotonic()
 
     def open(self, clock: SessionClock, tell: Tell) -> None:
@@ -60,10 +61,16 @@ class GuestSource:
     def feed(self, first: int, pcm: bytes) -> None:
         start = max(first, self._end)  # after a cut, the guest sends some again
         block = AudioBlock(start, from_pcm(pcm)[start - first :])
-        if self._tell and len(block.samples):
-            self._end = block.end
-            if self._clock.now() - block.first / RATE < _STALE_SECONDS:
-                self._arrivals.put(block)
+        tell = self._tell
+        if tell is None or not len(block.samples):
+            return
+        self._end = block.end
+        is_late = self._clock.now() - block.first / RATE > _STALE_SECONDS
+        if not is_late:
+            self._arrivals.put(block)
+        elif not self._was_late:
+            tell("recogniser-behind", "Sound came late. It is recorded, but has no words.")
+        self._was_late = is_late
 
     def follow(self, status: messages.Status) -> None:
         """Report the troubles of the guest's microphone as those of any other."""

@@ -51,8 +51,9 @@ class Lobby:
         """The seats that are held, whether or not their guests are connected just now."""
         return {name: seat for name, seat in self.seats.items() if seat.ticket}
 
-    def free(self, name: SeatName) -> None:
-        self.seats[name].dismiss("The experimenter has freed this seat.")
+    def change_code(self) -> None:
+        self.door.change_code()
+        self.news = ""
 
     def close(self, keep_seats: bool = False) -> None:
         """A guest that is away, or still holds sound, keeps its seat in any case."""

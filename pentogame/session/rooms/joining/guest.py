@@ -74,8 +74,8 @@ class Guest:
         for thread in self._threads:
             thread.start()
 
-    def close(self) -> None:
-        """Within a session, or with sound still to deliver, the seat is kept for coming back."""
+    def close(self, give_up: bool = False) -> None:
+        """Within a session, or with sound still to deliver, the seat is kept unless given up."""
         if capture := self._capture:
             capture.take = None
         self._closing.set()
@@ -83,12 +83,13 @@ class Guest:
         while self._channel and self._spool.seconds and time.monotonic() < deadline:
             self._report()
             time.sleep(_STATUS_SECONDS)
+        if give_up or (self.phase == "seated" and not self.relay and not self._spool.seconds):
+            self._post(messages.Farewell())
+            self._locker.forget()
         if channel := self._channel:
-            if self.phase == "seated" and not self.relay and not self._spool.seconds:
-                channel.post(packed(messages.Farewell()))
-                self._locker.forget()
             channel.close()
-            self._threads[0].join()
+        if self._threads[0].is_alive():
+            self._threads[0].join(_LAST_SOUND_SECONDS)  # a call that nobody answers takes longer
         self._locker.close()
 
     def _stay_connected(self) -> None:
@@ -187,8 +188,10 @@ class Guest:
         self._send_sound()
 
     def _begin_run(self, run: str | None) -> None:
-        for device in filter(None, (self._capture, self._headset)):
-            device.close()
+        if self._capture:
+            self._capture.close()
+        if self._headset:
+            self._headset.close()
         relay = Relay(run, self._post) if run else None
         self._capture = None
         self._headset = Headset(self._invitation.output, relay.clock) if relay else None

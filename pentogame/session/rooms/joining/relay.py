@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from pentogame.game.events import Stage
 from pentogame.link.clocks import ClockFit
 from pentogame.session.commands import Command
 from pentogame.session.protocol import Reply, Request
@@ -36,10 +37,10 @@ class Relay:
     def __init__(self, run: str, post: Callable[[messages.Ask], object]) -> None:
         self.run = run
         self.clock = HostsClock()
-        self.brief: Brief | None = None
         self.pictures: dict[str, dict[str, bytes]] = {}
         """Drawings by family and name."""
         self.caught_up = False
+        self._briefs: dict[Stage | None, Brief] = {}
         self._post = post
         self._name = secrets.token_hex(16)
         self._lock = threading.Lock()
@@ -63,6 +64,11 @@ class Relay:
             }
             return self._latest.model_copy(update=change).model_dump_json(exclude_none=True)
 
+    def brief_for(self, stage: Stage | None) -> Brief:
+        """A window can be a stage behind the events. Any brief has what all stages share."""
+        with self._lock:
+            return self._briefs.get(stage) or next(iter(self._briefs.values()), Brief())
+
     def connect(self) -> None:
         """Ask for the events, unless that has been done on this connection."""
         with self._lock:
@@ -78,14 +84,15 @@ class Relay:
         """Returns whether the window has something new to show."""
         reply = told.reply
         with self._lock:
-            is_news = bool(reply.events) or reply.is_open != self._latest.is_open
-            self.brief = told.brief or self.brief
+            was_caught_up = self.caught_up
+            if told.brief:
+                self._briefs[told.brief.stage] = told.brief
             self._lines += reply.events[len(self._lines) - reply.seen :]
             del self._commands[: reply.acknowledged - self._latest.acknowledged]
             self._latest = reply
             self.caught_up = reply.is_open and (self.caught_up or not reply.events)
             self._ask_if_due()
-        return is_news
+        return bool(reply.events) or self.caught_up != was_caught_up
 
     def _timed(self, command: Command) -> Command:
         """The log then says when it was done, and not only when it arrived."""

@@ -43,7 +43,7 @@ class GaugeBar(Card):
             self._second_level = gauges.second.level
             whose = f"{state.session.speaker}, {state.session.second_speaker}"
             gauges = _worse_of(gauges, gauges.second)
-        on_record = gauges.recording and not state.paused
+        on_record = gauges.recording and not state.is_off_record
         self.recording.setText(f"{whose} · {'recording' if on_record else 'not recording'}")
         if gauges.clipping:
             self._clipped_until = gauges.now + _CLIPPING_SHOWS_SECONDS

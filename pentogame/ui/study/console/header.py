@@ -33,7 +33,11 @@ class ConsoleHeader(QWidget):
             "Close session", "Close it, to resume later?", self.close_wanted.emit
         )
         ways_out = self.end_early, self.close_session
-        self.setLayout(row(Logo(30), self.title, self.detail, self.monitor, *ways_out, grow=2))
+        self._row = row(Logo(30), self.title, self.detail, self.monitor, *ways_out, grow=2)
+        self.setLayout(self._row)
+
+    def add_control(self, control: QWidget) -> None:
+        self._row.insertWidget(self._row.indexOf(self.end_early), control)
 
     def offer_outputs(self, names: Sequence[str]) -> None:
         self.monitor.offer({"": "Monitor off"} | {name: f"Listen on {name}" for name in names}, "")

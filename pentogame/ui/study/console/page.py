@@ -31,7 +31,14 @@ from pentogame.words.tokens import spoken
 _RECENT_LINES = 12
 _HEARD_WORDS = 30
 _LEAST_BOARD = 280
-_NOTICE_TONES = {"microphone-back": "good", "microphone-lost": "bad", "disk-full": "bad"}
+_FORM_STAGES = ("consent", "block-questions", "questionnaire")
+_NOTICE_TONES = {
+    "connection-back": "good",
+    "connection-lost": "bad",
+    "microphone-back": "good",
+    "microphone-lost": "bad",
+    "disk-full": "bad",
+}
 
 
 class Console(QWidget):
@@ -41,8 +48,10 @@ class Console(QWidget):
     """Emitted when the stage changes, the keyboard must change hands, or the session fails."""
     hand_over_again = Signal()
 
-    def __init__(self, prompts: Sequence[Prompt], exchange: Exchange) -> None:
+    def __init__(self, prompts: Sequence[Prompt], exchange: Exchange, apart: bool = False) -> None:
+        """A console that is `apart` shares its keyboard with no participant."""
         super().__init__()
+        self._apart = apart
         mirror = Mirror(exchange)
         self.mirror = mirror
         self._shown: GameState | None = None
@@ -52,7 +61,7 @@ class Console(QWidget):
         self.board = KeyedBoard()
         self.gauges = GaugeBar()
         self.banner = Banner()
-        self.stage = StageCard(self._go_on, self._skip_questions)
+        self.stage = StageCard(self._go_on, self._skip_questions, apart)
         self.remarks = RemarkBox(mirror.send)
         self.controls = WizardControls(mirror, prompts, self.remarks)
         self.status = Label(role="title", wrap=True)
@@ -137,9 +146,9 @@ class Console(QWidget):
 
     def _go_on(self) -> None:
         stage = self.mirror.state.study.stage
-        if stage in ev.PARTICIPANTS_STAGES:
+        if stage in ev.PARTICIPANTS_STAGES and not self._apart:
             self.hand_over_again.emit()
-        elif stage:
+        elif stage and stage not in _FORM_STAGES:
             self._leave(stage)
 
     def _skip_questions(self) -> None:
@@ -169,7 +178,7 @@ class Console(QWidget):
             else:
                 held = round.pending[-1].piece if round.pending else None
                 self.board.mark(piece_keys(round.scene), held)
-            title, advice, tone = situation(state)
+            title, advice, tone = situation(state, self._apart)
             self.status.setText(title)
             self.advice.setText(with_system_key_names(advice))
             set_tone(self._situation, tone)

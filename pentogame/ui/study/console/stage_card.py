@@ -130,12 +130,50 @@ _FOR_TWO = {
         "Hand over again",
     ),
 }
+_APART = {
+    "before-consent": StageText(
+        "Ready for consent",
+        "The consent form is shown next. No sound leaves another computer, and nothing is "
+        "recorded, until all who take part have agreed.",
+        "Show the consent form",
+    ),
+    "consent": StageText("Waiting for consent", "The form is on their screen.", ""),
+    "after-consent": StageText(
+        "The consent form is answered", "With consent, the recording begins as you go on.", "Go on"
+    ),
+    "before-block-questions": StageText(
+        "This block’s questions are next", "Any recording goes on.", "Show the questions"
+    ),
+    "block-questions": StageText(
+        "Waiting for the block’s answers", "Each answer is saved as it is given.", ""
+    ),
+    "after-block-questions": StageText("The block’s questions are answered", "", "Go on"),
+    "before-questionnaire": StageText(
+        "The trials are over",
+        "Any questionnaire comes next, then the debrief. The recording is over.",
+        "Go on",
+    ),
+    "questionnaire": StageText(
+        "Waiting for the questionnaire", "Each answer is saved as it is given.", ""
+    ),
+    "debrief": StageText(
+        "The debrief is on their screen", "Finish once it has been read.", "Finish the session"
+    ),
+}
+_TWO_APART = {
+    "instructions": StageText(
+        "Instructions", "Both are reading them. Go on when they are ready.", "Start the trials"
+    )
+}
 _WAITING = StageText("Opening the session…", "The recogniser takes a few seconds to load.", "")
 
 
 class StageCard(Card):
-    def __init__(self, go_on: Callable[[], object], skip_questions: Callable[[], object]) -> None:
+    def __init__(
+        self, go_on: Callable[[], object], skip_questions: Callable[[], object], apart: bool = False
+    ) -> None:
         super().__init__()
+        self._apart = apart
         self.title = Label(role="display", wrap=True)
         self.text = Label(wrap=True)
         self.text.setStyleSheet("font-size: 17px")
@@ -150,11 +188,14 @@ class StageCard(Card):
     def show_state(self, state: GameState) -> None:
         stage = state.study.stage
         two = bool(state.session and state.session.second_speaker)
-        wording = (_STAGE_TEXTS | _FOR_TWO if two else _STAGE_TEXTS).get(stage or "", _WAITING)
+        texts = _STAGE_TEXTS | _FOR_TWO if two else _STAGE_TEXTS
+        if self._apart:
+            texts = texts | _APART | (_TWO_APART if two else {})
+        wording = texts.get(stage or "", _WAITING)
         self.title.setText(wording.title.format(partner=state.study.partner))
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
         text = wording.text.format(partner=state.study.partner)
-        if swaps:
+        if swaps and not self._apart:
             text += _SWAPPING
         self.text.setText(with_system_key_names(text))
         self.go_on.setText(f"{wording.button} · Enter")

@@ -25,11 +25,12 @@ _PAUSES = {
         "The description cannot be played",
         f"See to the loudspeaker or the file. Then {_AGAIN}",
     ),
+    "connection": ("A computer is not connected", "The trial goes on by itself once it is back."),
     "disk": ("The disk is almost full", f"Free some space. Then {_AGAIN}"),
 }
 
 
-def situation(state: GameState) -> tuple[str, str, str]:
+def situation(state: GameState, apart: bool = False) -> tuple[str, str, str]:
     """The trial's situation as a title, advice on what to do next, and a tone."""
     round = state.round
     if state.paused and state.paused.reason == "microphone" and round and round.seats.two_people:
@@ -44,11 +45,11 @@ def situation(state: GameState) -> tuple[str, str, str]:
         tone = "good" if round.outcome == "found" else ""
         return _ENDED.get(round.outcome, "Skipped"), "The next trial follows by itself.", tone
     if round.seats.two_people:
-        return _between_two(state)
+        return _between_two(state, "Space" if apart else CHORD)
     if round.trial.participant_has_input:
         who = "The participant" if round.seats.player_describes else "The computer"
         how = f"The participant has the keyboard and pointer. {CHORD} pauses and takes them back."
-        return f"{who} describes", how, ""
+        return f"{who} describes", "Space pauses." if apart else how, ""
     scripted = bool(round.picks) and round.picks[-1] == round.scripted_pick
     if round.trial.listener == "resolver":
         detail = "Its wrong pick was scripted." if scripted else "You can skip, pause and flag."
@@ -65,14 +66,14 @@ def situation(state: GameState) -> tuple[str, str, str]:
     return "You listen", "Click the piece, or press its key.", "accent"
 
 
-def _between_two(state: GameState) -> tuple[str, str, str]:
+def _between_two(state: GameState, pause_key: str) -> tuple[str, str, str]:
     round = state.round
     assert round and state.session
     describer = state.session.id_of(round.seats.describing)
     matcher = state.session.id_of(round.seats.picking)
     layout = f"This is {describer}’s layout. " if round.matcher_scene else ""
     mark = f"{matcher} has marked the dashed piece. " if round.tentative else ""
-    advice = f"{layout}{mark}The resolver only overhears. {CHORD} pauses."
+    advice = f"{layout}{mark}The resolver only overhears. {pause_key} pauses."
     return f"{describer} describes, {matcher} picks", advice, "bad" if round.picks else ""
 
 

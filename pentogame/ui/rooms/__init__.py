@@ -1,0 +1,1 @@
+"""Hosting a study for other computers, and joining one."""

@@ -19,11 +19,13 @@ from tests.support.voices import RATE, require
 class VirtualMicrophone:
     """A process reaches it, as its default microphone, by having `environment` set."""
 
-    def __init__(self, rate=RATE, channels=1):
+    def __init__(self, rate=RATE, channels=1, headphones=False):
+        """With `headphones`, what is played goes to a sink of that name and is not heard."""
         require(shutil.which("pulseaudio") and shutil.which("pacat"), "pulseaudio and its utils")
         # Not pytest's folder: the path of a socket must be short.
         self._folder = Path(tempfile.mkdtemp(prefix="mic"))
         self._format = f"rate={rate} channels={channels}"
+        self._outputs = ["headphones", "room"] if headphones else ["room"]
         self._server = None
         self._players = []
         self.environment = {"PULSE_SERVER": f"unix:{self._folder}/socket"}
@@ -33,7 +35,10 @@ class VirtualMicrophone:
         socket = self._folder / "socket"
         socket.unlink(missing_ok=True)
         modules = [
-            f"module-null-sink sink_name=room {self._format} norewinds=1",
+            *(
+                f"module-null-sink sink_name={name} {self._format} norewinds=1"
+                for name in self._outputs
+            ),
             "module-remap-source source_name=mic master=room.monitor",
             f"module-native-protocol-unix socket={socket} auth-anonymous=1",
         ]
@@ -93,9 +98,12 @@ class VirtualMicrophone:
         shutil.rmtree(self._folder)
 
     def _make_default(self):
-        command = ["pactl", "set-default-source", "mic"]
-        done = subprocess.run(command, env=self._private_environment(), capture_output=True)
-        return done.returncode == 0
+        commands = (["set-default-sink", self._outputs[0]], ["set-default-source", "mic"])
+        environment = self._private_environment()
+        return not any(
+            subprocess.run(["pactl", *command], env=environment, capture_output=True).returncode
+            for command in commands
+        )
 
     def _private_environment(self):
         homes = dict.fromkeys(["HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"], str(self._folder))

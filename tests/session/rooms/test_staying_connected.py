@@ -1,0 +1,129 @@
+"""Sound and actions reach the host once and whole, whatever happens to the connection."""
+
+import time
+
+import pytest
+
+from pentogame.game import events as ev
+from pentogame.link import channel
+from pentogame.link.addresses import Address
+from pentogame.session import commands
+from pentogame.session.rooms import messages
+from pentogame.session.rooms.hosting.lobby import Lobby
+from tests.support.hosted import Visitor, holes
+from tests.support.pairs import write_pair_study
+from tests.support.studies import write_study
+from tests.support.virtual_microphone import wait_until
+
+
+def logged(hosted, kind):
+    return [event for event in hosted.log.events if isinstance(event, kind)]
+
+
+def spooled(home):
+    return list(home.rglob("*.pcm"))
+
+
+def playing(hosted, *seats, hear=False):
+    guests = [hosted.admit(seat) for seat in seats]
+    hosted.start(hear)
+    hosted.consent()
+    hosted.go_to_trials()
+    return guests
+
+
+def test_no_sound_is_kept_or_sent_before_consent(hosting, tmp_path, own_data_folder):
+    hosted = hosting(write_pair_study(tmp_path))
+    first, second = hosted.admit("participant"), hosted.admit("partner")
+    hosted.start(hear=True)
+    hosted.leave()
+    first.mirror.send(commands.Consent(research=True, share_audio=True))
+    wait_until(lambda: hosted.log.state.study.consent, "one consent")
+    time.sleep(0.3)
+    assert not spooled(own_data_folder) and not list(tmp_path.rglob("*.wav"))
+    assert not second.sent(messages.Voice)
+    assert not any(beat.take for guest in (first, second) for beat, _ in guest.sent(messages.Beat))
+
+    second.mirror.send(commands.Consent(research=True, share_audio=True))
+    wait_until(lambda: hosted.stage == "after-consent", "both")
+    hosted.leave()
+    for guest, other in ((first, "listener"), (second, "speaker")):
+        voices = wait_until(lambda guest=guest: guest.sent(messages.Voice), "the other's voice")
+        assert {voice.by for voice, _ in voices} == {other}
+
+
+@pytest.mark.parametrize("silently", [False, True])
+def test_a_cut_pauses_the_trial_and_loses_nothing(
+    hosting, tmp_path, own_data_folder, monkeypatch, silently
+):
+    hosted = hosting(write_pair_study(tmp_path))
+    _, matcher = playing(hosted, "participant", "partner")
+    piece = matcher.state.round.scene.ids[0]
+    wait_until(lambda: matcher.sent(messages.Beat)[-1][0].stored, "the first sound")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(channel, "SILENCE_SECONDS", 0.6)
+        time.sleep(0.15)
+        hosted.wire.cut(silently)
+        cut = hosted.wizard.now()
+        matcher.mirror.send(commands.Select(round=1, piece=piece))
+        wait_until(lambda: hosted.wizard.state.waits_for_connection, "the pause")
+        wait_until(lambda: matcher.phase == "away", "the guest to notice")
+    hosted.wire.mend()
+    [selected] = wait_until(lambda: logged(hosted, ev.Selected), "the click")
+    assert selected.at == pytest.approx(cut, abs=0.25) and selected.t > selected.at
+    assert not hosted.wizard.state.paused and hosted.wizard.state.round.number == 1
+    assert not matcher.sent(messages.Voice)
+    assert {each.reason for each in matcher.mirror.history if isinstance(each, ev.Paused)} <= {""}
+
+    closed = hosted.wizard.now()
+    hosted.wizard.close()
+    wait_until(lambda: not spooled(own_data_folder), "the guests to delete their sound")
+    assert len(logged(hosted, ev.Selected)) == 1
+    for audio in hosted.log.state.audio:
+        silent, end = holes(hosted.log.folder, audio)
+        assert [start for start, _ in silent] in ([], [audio.start]) and end >= closed
+
+
+def test_sound_arrives_after_its_session_and_host_have_gone(hosting, tmp_path, own_data_folder):
+    hosted = hosting(write_study(tmp_path))
+    [guest] = playing(hosted, "participant")
+    wait_until(lambda: spooled(own_data_folder), "the first sound")
+    hosted.wizard.send(commands.Pause(on=True))
+    time.sleep(0.2)
+    hosted.wizard.send(commands.Pause(on=False))
+    wait_until(lambda: logged(hosted, ev.Resumed), "the end of the pause")
+    hosted.wire.cut()
+    time.sleep(0.4)
+    closed = hosted.wizard.now()
+    hosted.wizard.close()
+    hosted.lobby.close()
+    time.sleep(0.1)
+    guest.close()
+    assert spooled(own_data_folder)
+
+    hosted.lobby = Lobby(hosted.file, Address("127.0.0.1", 0))
+    hosted.guests["participant"] = Visitor("participant", hosted.lobby.door.address)
+    wait_until(lambda: not spooled(own_data_folder), "the rest of the sound")
+    [audio] = hosted.log.state.audio
+    silent, end = holes(hosted.log.folder, audio)
+    private = [logged(hosted, ev.Paused)[0].t, logged(hosted, ev.Resumed)[0].t]
+    assert silent[-1][1] == pytest.approx(private[1], abs=0.1) and silent[-1][0] < private[0] + 0.1
+    assert end == pytest.approx(closed, abs=0.3)
+
+    hosted.start()
+    assert hosted.log.state.audio[-1].start > end
+    assert hosted.wizard.state.paused.reason == "restart"
+
+
+def test_a_wizard_elsewhere_hears_the_participant_and_picks(hosting, tmp_path):
+    hosted = hosting(write_study(tmp_path))
+    participant, wizard = playing(hosted, "participant", "wizard", hear=True)
+    target = participant.state.round.target
+    assert wizard.state.round.target != target
+    wizard.mirror.send(commands.Act(round=1, action="select", piece=target))
+    wizard.mirror.send(commands.Act(round=1, action="confirm"))
+    wait_until(lambda: participant.state.rounds[0].outcome == "found", "the result")
+    assert all(acted.at <= acted.t for acted in logged(hosted, ev.WizardActed))
+    wait_until(lambda: wizard.sent(messages.Voice), "the participant's voice")
+    assert not participant.sent(messages.Voice)

@@ -19,6 +19,8 @@ from pentogame.records.round_file import read_round_file
 from pentogame.resolve.stored import load_model
 from pentogame.scene.figures import read_figures
 from pentogame.session.play.profiles import profile_path, read_profile
+from pentogame.session.rooms.hosting.register import Seats
+from pentogame.session.rooms.joining.locker import KeptSeat
 from pentogame.storage import read_record
 from pentogame.study.participants.progress import TALLY_FORMAT, TrialCounts, trial_counts_of
 from pentogame.study.participants.roster import read_roster
@@ -52,6 +54,13 @@ def test_a_log_opens_with_every_key_of_every_line(folder):
 def test_the_logs_hold_every_kind_of_event():
     found = {type(event) for folder in LOGS for event in read_log(folder).events}
     assert found == set(get_args(get_args(Event)[0]))
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("seats-1.json", Seats), ("kept-seat-1.json", KeptSeat)]
+)
+def test_a_seat_opens_with_every_key(name, kind):
+    assert holds(read_record(SAMPLES / name, kind, 1).model_dump(mode="json"), stored(name))
 
 
 def test_a_profile_opens_with_every_key():

@@ -33,7 +33,11 @@ class Microphone:
         self._monitor_output: str | None = None
         self._file_ended: float | None = None
         self._cause_of_gap = ""
-        self._dropouts = sum(spell.cause == "lost" for spell in journal.state.deaf)
+        # The log does not say whose the earlier ones were, and the console shows the sum.
+        earlier = journal.state.deaf if ear.speaker == "speaker" else ()
+        self._dropouts = sum(spell.cause == "lost" for spell in earlier)
+        header = journal.state.session
+        self._whose = f"{header.id_of(ear.speaker)}: " if header and header.second_speaker else ""
         source = ear.source
         recogniser = ear.recogniser.label if ear.recogniser else None
         journal.emit(
@@ -117,7 +121,7 @@ class Microphone:
                 self.recording_failed = True
             case "file-ended":
                 self._file_ended = status.time
-        self._journal.notice(status.kind, status.message)
+        self._journal.notice(status.kind, self._whose + status.message)
 
     def _note_gap(self, gap: Gap) -> None:
         if gap.voice:
@@ -128,7 +132,7 @@ class Microphone:
             # This notice replaces the one that gave the cause, a moment after it.
             message = f"{self._cause_of_gap} {gap.time - gap.start:.1f} s of sound were not heard."
             self._cause_of_gap = ""
-            self._journal.notice("gap", message.lstrip(), gap.start, gap.time)
+            self._journal.notice("gap", self._whose + message.lstrip(), gap.start, gap.time)
 
     def _unused_name(self) -> str:
         """A crash can leave a file that the log does not name yet."""

@@ -159,10 +159,10 @@ def test_unlike_versions_say_so_at_both_ends(host, monkeypatch):
 
 @pytest.mark.parametrize("share", ["", "zz", "41" + "00" * 32, "41" + "ff" * 32, "42" + "11" * 32])
 def test_a_malformed_greeting_is_dropped_and_the_door_stays_open(host, share):
-    with socket.create_connection(host.door.address) as line:
-        with connect("ws://pentogame/", sock=line) as connection:
-            connection.send(Hello(share=share).model_dump_json())
-            assert list(connection) == []
+    line = socket.create_connection(host.door.address)
+    with connect("ws://pentogame/", sock=line) as connection:
+        connection.send(Hello(share=share).model_dump_json())
+        assert list(connection) == []
     assert host.let_in == 0
     dial(host.door.address, host.code).close()
 

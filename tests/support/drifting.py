@@ -1,4 +1,4 @@
-"""A guest's clock and sound card, in simulated time. The fitting and the placing are the real ones."""
+"""A guest's clock and sound card, in simulated time. The fitting and placing are real."""
 
 import heapq
 from random import Random

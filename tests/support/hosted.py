@@ -48,7 +48,7 @@ class CountingSource:
 
 
 def holes(folder, audio):
-    """The silent spans of a `CountingSource`'s recording. Every other sample must be in its place."""
+    """The silent spans of a `CountingSource`'s recording. All else must be in its place."""
     samples, _ = soundfile.read(folder / audio.file, dtype="int16")
     first = round(audio.start * RATE)
     assert ((samples == counted(first, len(samples))) | (samples == 0)).all()

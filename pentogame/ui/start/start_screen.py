@@ -108,7 +108,9 @@ class StartScreen(QWidget):
             self.mode.setToolTip("The challenge needs the shipped models.")
         self.rules = Label(role="muted", wrap=True)
         self.study = Entrance("Run a study", "Wizard of Oz", "Ctrl+T", self.study_wanted.emit)
-        self.join = Entrance("Join", "A hosted study", "Ctrl+J", self.join_wanted.emit)
+        self.join = Entrance(
+            "Join a study", "That another computer hosts", "Ctrl+J", self.join_wanted.emit
+        )
         self.replay = Entrance("Replay", "Watch a session again", "Ctrl+R", self.replay_wanted.emit)
         self.pictures = Entrance("Pictures", _OWN_PICTURES, "Ctrl+O", self._ask_for_pictures)
         if setup.model:
@@ -145,7 +147,11 @@ class StartScreen(QWidget):
         if model := self._given.model:
             tagline = Label(f"Playing with the model “{model.name[:40]}”", "muted")
         top = row(Logo(52), column(Label("pentogame", "display"), tagline, gap=0), gap=14, grow=1)
-        entrances = row(self.pictures, self.study, self.replay, self.join, gap=GAP - 2)
+        entrances = column(
+            row(self.pictures, self.study, gap=GAP - 2),
+            row(self.replay, self.join, gap=GAP - 2),
+            gap=GAP - 2,
+        )
         body = row(column(top, self.boards, entrances, gap=GAP + 4, grow=1), choices, gap=GAP + 4)
         body.setStretch(0, 8)
         body.setStretch(1, 7)

@@ -82,6 +82,8 @@ def planted(parent, share=True):
         ev.Asked(t=5.1, round=1, piece="p1", text="Your Gwendolyn's cross?"),
         ev.PromptStarted(t=5.1, text="Your Gwendolyn's cross?", voice="espeak"),
         ev.Answered(t=5.5, round=1, answer="yes", heard="yes answersecret"),
+        ev.Paused(t=5.6),
+        ev.Resumed(t=5.8),
         ev.Picked(t=6, round=1, piece="p1"),
         ev.RoundEnded(t=6, round=1, outcome="found"),
         ev.Flagged(t=6, round=1, reason="flagsecret"),
@@ -92,8 +94,6 @@ def planted(parent, share=True):
         ev.Restarted(t=7, started="2031-03-05T10:00:00+01:00", program="0"),
         ev.RoundStarted(t=8, round=2, scene=SCENE, target="p1", describer="computer"),
         *said(2, Token("The", 8.1, 8.2), Token("Gwendolyn", 8.2, 8.4), by="computer"),
-        ev.Paused(t=8.5),
-        ev.Resumed(t=9),
         ev.RoundEnded(t=10, round=2, outcome="found"),
         ev.RoundStarted(
             t=11,
@@ -145,7 +145,7 @@ def test_an_ordinary_export_loses_the_private_words_and_nothing_else(tmp_path, f
 
 def test_a_deposit_keeps_the_trials_sound_the_choices_and_the_studys_prompts(tmp_path):
     out = exported(planted(tmp_path / "s"), tmp_path / "out", "csv", "--deposit")
-    assert audible(out / "session-001.wav") == [[2, 2.9], [3.6, 5], [7, 7.5], [8, 9], [10, 10.5]]
+    assert audible(out / "session-001.wav") == [[2, 2.9], [3.6, 4.6], [4.8, 5]]
     assert table(out, "questionnaire").answer.tolist() == ["Yes"]
     assert table(out, "prompts").text.tolist()[1:] == ["[withheld]", "Which one?"]
     assert table(out, "rounds").flagged[0]

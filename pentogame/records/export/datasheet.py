@@ -23,7 +23,8 @@ _REMOVED = (
     "Sessions, speakers and counterbalancing lists are numbered at random. No key was kept.",
     "Dates, seeds, notes, free answers, and the names of devices and folders are left out. Reasons "
     f"for flags and sentences that the wizard typed read {WITHHELD}.",
-    "Recordings keep their length, and are silent outside the trials and in pauses of the game.",
+    "Recordings keep their length, and are silent outside the trials in which a person describes "
+    "aloud, and in pauses of the game.",
     f"Words that were marked as private read {PRIVATE}. They are silenced in every recording of "
     f"their session, with {MEASURED_MARGIN:g} s on both sides, or where their times are estimated, "
     f"with their whole utterance and {ESTIMATED_MARGIN:g} s. Nothing unmarked was searched for.",

@@ -154,11 +154,14 @@ def _anonymous_event(
 def _outside_trials(log: Log) -> Iterator[tuple[float, float]]:
     """Yield the times before, between and after the rounds, and those of the game's pauses.
 
-    A sentence that is under way at a round's result is kept to its end.
+    A sentence that is under way at a round's result is kept to its end. Where the computer
+    describes or people type, nobody can mark what is said as private, so no sound is kept.
     """
     last_events = {each.round: each.t for each in log.events if isinstance(each, ev.RoundEvent)}
     quiet_from = -math.inf
     for played in log.state.rounds:
+        if played.is_chat or not played.seats.player_describes:
+            continue
         yield quiet_from, played.started
         ended = last_events[played.number] if played.ended is None else played.ended
         words = (step.token for step in played.steps if step.token.text != PAUSE)

@@ -31,7 +31,7 @@ def play(board, language, words):
     wait_for(lambda: window.mirror.state.round)
     game = window.mirror
     game.send(Type(round=1, text=words, final=True))
-    wait_for(lambda: game.state.round.picks or game.state.round.question)
+    wait_for(lambda: game.state.round.picks or game.state.round.asking)
     window.close()
 
 

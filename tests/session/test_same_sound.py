@@ -25,17 +25,21 @@ def beliefs(played):
     return [step.belief for step in played.steps[len(played.player_tokens) - 1 :]]
 
 
+def final_words(played):
+    return [step.token.text for step in played.steps if step.final]
+
+
 def test_the_same_sound_gives_all_three_the_same_words_and_beliefs(tmp_path, monkeypatch):
     monkeypatch.setattr("pentogame.speech.recognition.HOPELESS_LAG_SECONDS", 600)
     # With seed 13 the first target is green, and near the bottom.
-    first = say(0.3, "the wobbly dragon", 0.5, "the green zigzag near the bottom")
+    first = say(0.3, "the big dragon", 0.5, "the green zigzag near the bottom")
     second = say("the dragon, no, the red piece")
     sound = save(tmp_path / "talk.wav", np.concatenate([first, silence(4), second, silence(0.25)]))
     game = Connected(GameSetup(seed=13, rounds=2, input=sound, out=tmp_path / "games"))
     game.start()
     try:
         wait_until(lambda: game.state.notice, "the file's end", 120)
-        wait_until(lambda: game.state.round.steps and game.state.round.steps[-1].final, "words", 60)
+        wait_until(lambda: "red" in final_words(game.state.round), "the last words", 60)
     finally:
         game.close()
     log = read_log(game.folder)

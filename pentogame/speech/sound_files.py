@@ -33,6 +33,12 @@ def check_stimulus(path: Path) -> str:
     return sound_sha256(path)
 
 
+def sound_seconds(path: Path) -> float:
+    """The length of a file that `check_sound_file` has passed."""
+    with path.open("rb") as file:
+        return float(soundfile.info(file).duration)
+
+
 def sound_sha256(path: Path) -> str:
     try:
         with path.open("rb") as file:

@@ -18,6 +18,7 @@ import pytest
 import soundfile
 import soxr
 
+from pentogame.speech.second_pass.models import RELEASED_FILES
 from pentogame.speech.system_voice import find_voice
 from pentogame.storage import replace_file
 
@@ -30,6 +31,7 @@ CACHE = Path(
     os.environ.get("PENTOGAME_TEST_CACHE") or platformdirs.user_cache_path("pentogame-tests", False)
 )
 KOREAN_MODEL = CACHE / "vosk-model-ko"
+WHISPER_MODEL = CACHE / "whisper-tiny"
 
 
 def require(present, what):
@@ -52,6 +54,14 @@ def fetch_voice(name):
         if not file.exists():
             inside = file.relative_to(CACHE / "piper").as_posix()
             hf_hub_download("rhasspy/piper-voices", inside, local_dir=CACHE / "piper")
+
+
+def fetch_whisper():
+    from huggingface_hub import hf_hub_download
+
+    for file in RELEASED_FILES:
+        if not (WHISPER_MODEL / file).exists():
+            hf_hub_download("openai/whisper-tiny", file, local_dir=WHISPER_MODEL)
 
 
 def say(*parts, voice=JOHN):

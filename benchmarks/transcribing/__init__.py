@@ -1,0 +1,1 @@
+"""Measures `transcribe`. See __main__.py."""

@@ -22,6 +22,7 @@ from pentogame.cli.replay import replay
 from pentogame.cli.resolve import resolve
 from pentogame.cli.study import command as study
 from pentogame.cli.train import rebuild, train
+from pentogame.cli.transcribe.command import transcribe
 from pentogame.cli.wizard import wizard
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
@@ -43,6 +44,7 @@ app.command()(check)
 app.command()(replay)
 app.command()(export)
 app.command()(plot)
+app.command()(transcribe)
 app.command()(correct)
 app.command()(wizard)
 app.command()(join)

@@ -35,7 +35,8 @@ def logs_in(paths: Sequence[Path], corrected: bool) -> Iterator[Log]:
         yield log
     share = f"{with_corrections:,} of {counted(len(folders), 'session')}"
     if with_corrections and corrected:
-        print(f"{where}: using corrected words in {share}; raw {errors}", file=sys.stderr)
+        rate = f"raw {errors}" if errors != WordErrors() else "no round is checked by a person"
+        print(f"{where}: using corrected words in {share}; {rate}", file=sys.stderr)
     elif with_corrections:
         hint = f"--words corrected takes the corrections in {share}"
         print(f"{where}: using raw words; {hint}", file=sys.stderr)
@@ -53,8 +54,8 @@ def examples_in(paths: Sequence[Path], corrected: bool = False) -> Examples:
     if not found.examples and found.unrecognised:
         raise InputError(
             f"{where}: the trials hold sound but no words, because the study ran without a speech "
-            "model. A study file's `speech_model` names one for its language. Or transcribe "
-            f"them: `{COMMAND} export`, `{COMMAND} correct`, then --words corrected."
+            "model. A study file's `speech_model` names one for its language. Or run "
+            f"`{COMMAND} transcribe`, and then add --words corrected."
         )
     if not found.examples:
         empty = f" ({found.empty_rounds:,} are empty)" if found.empty_rounds else ""

@@ -7,7 +7,7 @@ import numpy as np
 from pentogame.dialogue.reader import Reader
 from pentogame.game.round import Round
 from pentogame.resolve.examples import Example
-from pentogame.words.tokens import FILLERS, PAUSE, spoken, without_outer_pauses
+from pentogame.words.tokens import FILLERS, MARKS, PAUSE, spoken, without_outer_pauses
 
 _SURELY_NO_DESCRIPTION = 0.1
 _SURELY_A_REPLY = 0.5
@@ -21,6 +21,7 @@ def lesson_of(played: Round, reader: Reader) -> Example | None:
     wrong_picks = [turn for turn in played.turns if turn.piece in played.ruled_out]
     steps = played.steps[wrong_picks[-1].start if wrong_picks else 0 :]
     tokens = [step.token.text for step in steps if step.use == "describes"]
+    tokens = [token for token in tokens if token not in MARKS]
     return without_chat(Example(played.scene, tuple(tokens), played.target), reader)
 
 

@@ -16,7 +16,7 @@ from pentogame.game.round import Round, Step, Turn, advance_round
 from pentogame.resolve.base import Array, Resolver
 from pentogame.scene.pieces import Scene
 from pentogame.words.language import Language, Phrase
-from pentogame.words.tokens import FILLERS, PAUSE, spoken
+from pentogame.words.tokens import FILLERS, MARKS, PAUSE, spoken
 
 # Talk is set aside if its log odds of being no description pass this bound, which rises with how
 # much the words tell the resolver. That saves a nickname, which the reader has never seen.
@@ -316,6 +316,7 @@ def _descriptions(current: Round, length: int | None = None) -> list[Phrase]:
 
 def _describing_tokens(steps: Sequence[Step]) -> Phrase:
     tokens = [step.token.text for step in steps if step.use == "describes"]
+    tokens = [token for token in tokens if token not in MARKS]
     first_word = next((index for index, token in enumerate(tokens) if token != PAUSE), len(tokens))
     return tuple(tokens[first_word:])
 

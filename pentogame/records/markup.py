@@ -34,20 +34,20 @@ def spoken_words(text: str) -> list[str]:
     return words
 
 
-def typed_tokens(text: str) -> list[tuple[str, list[str]]]:
-    """Read a typed transcript: each token's text, with the words that were said for it.
+def typed_tokens(text: str) -> list[str]:
+    """Read a typed transcript as words and marks.
 
     Words in square brackets become one `PRIVATE` mark. `<voice>` stays. Other tags are dropped, as
     are the usual names of noises, such as `[cough]`.
     """
-    tokens: list[tuple[str, list[str]]] = []
+    tokens = []
     for index, part in enumerate(_BRACKETED.split(text)):
         if index % 2 == 0:
-            tokens += [(word, [word]) for word in spoken_words(part)]
+            tokens += spoken_words(part)
         elif part.startswith("[") and not _NOISE.fullmatch(part):
-            tokens.append((PRIVATE, spoken_words(part)))
+            tokens.append(PRIVATE)
         elif part.lower() == VOICE:
-            tokens.append((VOICE, []))
+            tokens.append(VOICE)
     return tokens
 
 

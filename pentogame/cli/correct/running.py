@@ -9,8 +9,9 @@ from pentogame.cli.terminal import counted, progress
 from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 from pentogame.records.corrections.file import CORRECTED_FILE_PATTERNS, CorrectedFile
-from pentogame.records.corrections.layers import Layer, session_key, word_errors
+from pentogame.records.corrections.layers import Layer, newest_layer, session_key, word_errors
 from pentogame.records.corrections.next_layer import (
+    keep_private_marks,
     next_layer,
     reverted_rounds,
     save_layer,
@@ -22,6 +23,9 @@ from pentogame.records.export.sheets import SESSION, WORDS
 from pentogame.records.files import find_files
 from pentogame.records.folders import find_sessions
 from pentogame.records.log import Log, read_log
+from pentogame.session.replay.speakers_sound import with_measured_times
+from pentogame.speech.second_pass import extra
+from pentogame.speech.second_pass.aligner import Aligner
 
 
 def import_corrections(sessions: Path, given: Sequence[Path], tier: str | None) -> None:
@@ -38,7 +42,8 @@ def import_corrections(sessions: Path, given: Sequence[Path], tier: str | None) 
         errors = word_errors(log, name)
         total += errors
         described = sum(played.seats.player_describes for played in log.state.rounds)
-        covered = f"{len(layer.rounds):,} of {counted(described, 'round')}"
+        checked = sum(layer.method(number) == "checked" for number in layer.rounds)
+        covered = f"{checked:,} of {counted(described, 'round')}"
         print(f"{folder}: new layer {name}, covering {covered}; {errors}")
     if len(layers) > 1:
         print(f"All {len(layers):,} sessions: {total}")
@@ -99,10 +104,20 @@ def _new_layer(
             continue
         if other := files.get(sheet.stamp.part):
             raise InputError(f"{file.path}: {other.path} corrects the same words. Name only one.")
+        if kept := keep_private_marks(log, reading, sheet, file.stamp):
+            warn(f"{file.path}: it lacks {counted(kept, 'private mark')} made since, which stay")
         files[sheet.stamp.part] = file
         readings[sheet.stamp.part] = reading
     layer = next_layer(log, readings, [file.source for file in files.values()])
-    if layer and (reverted := reverted_rounds(log, layer)):
+    if layer is None:
+        return None
+    reverted = reverted_rounds(log, layer)
+    if log.state.audio and extra.is_installed(extra.ALIGNER):
+        layer = with_measured_times(log, Aligner(), layer)
+        newest = newest_layer(log)
+        if newest and (layer.rounds, layer.origins) == (newest.rounds, newest.origins):
+            return None
+    if reverted:
         warn(
             f"{log.folder}: the earlier corrections of {counted(len(reverted), 'round')}, from "
             f"round {reverted[0]} on, are not in the new layer. To build on them, export with "

@@ -154,19 +154,33 @@ def private_spans(layer: Layer) -> list[Span]:
     ]
 
 
+def begins_at(heard: LayerToken) -> float:
+    """An untimed word goes by its arrival."""
+    return heard.t if heard.token.start is None else heard.token.start
+
+
 def layer_tokens(played: Round) -> tuple[LayerToken, ...]:
     """Return a round's words and pauses, as a layer would hold them."""
     return tuple(LayerToken(token=step.token, t=step.heard_at, by=step.by) for step in played.steps)
 
 
 def word_errors(log: Log, name: str) -> WordErrors:
-    """Count the raw log's word errors against a layer, in the rounds that a person has checked."""
+    """Count the raw log's word errors against a layer, in the rounds that a person has checked.
+
+    Private words are left out.
+    """
     layer = read_layer(log, name)
+    private = private_spans(layer)
     total = WordErrors()
     for played in log.state.rounds:
         if layer.method(played.number) == "checked":
             corrected_words = spoken(heard.token.text for heard in layer.rounds[played.number])
-            total += count_errors(spoken(played.tokens), corrected_words)
+            raw = (
+                heard.token.text
+                for heard in layer_tokens(played)
+                if not any(span.holds(heard) for span in private)
+            )
+            total += count_errors(spoken(raw), corrected_words)
     return total
 
 

@@ -1,12 +1,14 @@
 """Makes a session's next layer from corrected files, with the pauses between its words."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 from pentogame.errors import InputError
 from pentogame.game import events as ev
+from pentogame.game.round import Round
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import (
     LAYERS_FOLDER,
@@ -15,10 +17,13 @@ from pentogame.records.corrections.layers import (
     LayerSource,
     LayerToken,
     Origin,
+    Span,
     layer_number,
     layer_tokens,
     layers_of,
     newest_layer,
+    private_spans,
+    read_layer,
     session_key,
     with_layer,
     with_newest_layer,
@@ -29,7 +34,7 @@ from pentogame.records.export.parts import ms, recording_at, recordings_of
 from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
 from pentogame.records.log import Log
 from pentogame.storage import file_lock, replace_file
-from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE, Speaker, pauses_between
+from pentogame.words.tokens import MAX_ROUND_TOKENS, PAUSE, PRIVATE, Speaker, pauses_between
 
 _ROUNDING_MS = 10
 
@@ -119,9 +124,7 @@ def next_layer(
                     f"{sources[0].name}, round {raw.number}: {len(said):,} words, "
                     f"and a round holds at most {MAX_ROUND_TOKENS:,}"
                 )
-            rounds[raw.number] = with_pauses(said, layer_tokens(raw), unheard)
-            if raw.seats.two_people:
-                rounds[raw.number] = _describers_pauses(rounds[raw.number], raw.seats.describing)
+            rounds[raw.number] = round_with_pauses(said, raw, unheard)
     origins = {
         number: Origin(machine=origin.machine, checked_whole=True) if number in words else origin
         for number, origin in (before.origins or {}).items()
@@ -137,6 +140,37 @@ def empty_layer(log: Log) -> Layer:
     return Layer(session=session_key(log), made=made, sources=(), rounds={})
 
 
+def keep_private_marks(log: Log, reading: CorrectedWords, sheet: Sheet, stamp: Stamp | None) -> int:
+    """Put back the marks that were made after the file was exported. Returns how many.
+
+    The file still has those words, and whoever edited it has not chosen to make them public.
+    """
+    newest = newest_layer(log)
+    if newest is None:
+        return 0
+    exported = stamp and stamp.words in layers_of(log.folder) and read_layer(log, stamp.words)
+    seen = private_spans(exported) if exported else []
+    recordings = recordings_of(log)
+    restored = 0
+    for number in reading.rounds:
+        for mark in newest.rounds.get(number, ()):
+            token = mark.token
+            if token.text != PRIVATE or token.start is None or token.end is None:
+                continue
+            span = Span(start=token.start, end=token.end, by=mark.by)
+            under = [word for word in reading.words if word.heard and span.holds(word.heard)]
+            recording = recording_at(recordings, ms(span.start + span.end) / 2, mark.by)
+            still_marked = [word.text for word in under] == [PRIVATE]
+            if span in seen or still_marked or recording != sheet.recording:
+                continue
+            reading.words = [word for word in reading.words if word not in under]
+            reading.words.append(
+                PlacedInterval(ms(span.start), ms(span.end), PRIVATE, number, mark)
+            )
+            restored += 1
+    return restored
+
+
 def reverted_rounds(log: Log, layer: Layer) -> list[int]:
     """Return the rounds that the newest saved layer corrects and `layer` sets back to raw."""
     pairs = zip(log.state.rounds, with_newest_layer(log).state.rounds, strict=True)
@@ -147,16 +181,31 @@ def reverted_rounds(log: Log, layer: Layer) -> list[int]:
     ]
 
 
-def save_layer(folder: Path, layer: Layer, kind: LayerKind = "corrected") -> str:
-    """Save the layer under the next number, which a lock keeps other programs from taking."""
+def save_layer(folder: Path, layer: Layer) -> str:
+    with locked_layers(folder):
+        name = next_layer_name(folder, "corrected")
+        write_layer(folder, name, layer)
+    return name
+
+
+@contextmanager
+def locked_layers(folder: Path) -> Iterator[None]:
+    """Keep other programs from saving a layer of this session meanwhile."""
     layers = folder / LAYERS_FOLDER
     try:
         with file_lock(layers / ".lock", timeout=20):
-            name = f"{kind}-{max(map(layer_number, layers_of(folder)), default=0) + 1}"
-            replace_file(layers / f"{name}.json", layer.model_dump_json(exclude_none=True).encode())
+            yield
     except OSError as error:
         raise InputError(f"{layers}: cannot write there: {error.strerror}") from error
-    return name
+
+
+def next_layer_name(folder: Path, kind: LayerKind) -> str:
+    return f"{kind}-{max(map(layer_number, layers_of(folder)), default=0) + 1}"
+
+
+def write_layer(folder: Path, name: str, layer: Layer) -> None:
+    content = layer.model_dump_json(exclude_none=True).encode()
+    replace_file(folder / LAYERS_FOLDER / f"{name}.json", content)
 
 
 def _words_by_round(
@@ -198,6 +247,13 @@ def unheard_stretches(log: Log) -> list[Stretch]:
                 stretches.append((since, event.t))
                 since = None
     return stretches
+
+
+def round_with_pauses(
+    words: Sequence[LayerToken], raw: Round, unheard: Sequence[Stretch]
+) -> tuple[LayerToken, ...]:
+    heard = with_pauses(words, layer_tokens(raw), unheard)
+    return _describers_pauses(heard, raw.seats.describing) if raw.seats.two_people else heard
 
 
 def with_pauses(
@@ -260,5 +316,5 @@ def _pauses_in(start: float, end: float, unheard: Sequence[Stretch]) -> list[Lay
     pauses = []
     for first, last in (*holes, (end, end)):
         pauses += pauses_between(start, first)
-        start = max(start, last)
+        start = max(start, min(last, end))
     return [LayerToken(token=pause, t=pause.end or end) for pause in pauses]

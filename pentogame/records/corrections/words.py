@@ -158,7 +158,7 @@ def _words(
 ) -> Iterator[PlacedInterval]:
     """Yield an interval's words. With its old boundaries it keeps the logged times, if any."""
     unchanged = old is not None and old.text == interval.text
-    texts = [interval.text] if unchanged else [text for text, _ in typed_tokens(interval.text)]
+    texts = [interval.text] if unchanged else typed_tokens(interval.text)
     start = (ms(interval.start) + offset) / 1000
     end = (ms(interval.end) + offset) / 1000
     logged = old.heard if old else None

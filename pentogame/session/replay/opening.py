@@ -62,6 +62,14 @@ def open_session(folder: Path) -> OpenedSession:
     return OpenedSession(seekable_log, sound, marks_of(seekable_log), figures, layers, problems)
 
 
+def with_saved_layers(raw: OpenedSession) -> OpenedSession:
+    """The session as it is after its newest layer was written or taken away."""
+    log = raw.seekable_log.log
+    names = layers_of(log.folder)
+    layers = {name: raw.layers[name] for name in names if name in raw.layers}
+    return replace(raw, layers=layers | {name: word_errors(log, name) for name in names[-1:]})
+
+
 @_spared_from_collection()
 def open_layer(raw: OpenedSession, name: str) -> OpenedSession:
     """The same session with the words of a corrected transcript."""

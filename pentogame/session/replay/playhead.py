@@ -57,6 +57,8 @@ class Playhead:
         self.state = seekable_log.state_after(self.moment.count)
         self._last_tick = 0.0
         self._sound_from = 0.0
+        self._part: tuple[float, Soundtrack] | None = None
+        """While a part plays: when it ends, and whose sound it is."""
         self._loudspeaker = Loudspeaker(None)
         self._opener = ThreadPoolExecutor(1, "replay sound")  # a device can be slow to open
         self._opening: Future[None] | None = None
@@ -67,8 +69,24 @@ class Playhead:
         self.playing = True
         self._restart_sound()
 
+    def play_part(self, start: float, end: float, sound: Soundtrack) -> None:
+        """Play only this time, and stop at its end."""
+        self._move(self.seekable_log.at(min(max(start, 0.0), self.duration)))
+        self._part = min(end, self.duration), sound
+        self.playing = True
+        self._restart_sound()
+
+    def take_words(self, seekable_log: SeekableLog) -> None:
+        """Go on at the same time in another transcript of the session."""
+        self.seekable_log = seekable_log
+        self.duration = max(seekable_log.duration, self.sound.end)
+        self.round_stops = [seekable_log.settled(count) for count in seekable_log.round_starts]
+        self.moment = seekable_log.at(min(self.moment.time, self.duration))
+        self.state = seekable_log.state_after(self.moment.count)
+
     def pause(self) -> None:
         self.playing = False
+        self._part = None
         self._restart_sound()
 
     def set_speed(self, speed: float) -> None:
@@ -79,6 +97,7 @@ class Playhead:
         self.go_to(self.seekable_log.at(min(max(time, 0.0), self.duration)))
 
     def go_to(self, moment: Moment) -> None:
+        self._part = None
         self._move(moment)
         self._restart_sound()
 
@@ -115,8 +134,9 @@ class Playhead:
             time = self._sound_from + self._loudspeaker.position * self.speed
         else:
             time = self.moment.time + passed * self.speed
-        if time >= self.duration:
-            self._move(self.seekable_log.at(self.duration))
+        end = self._part[0] if self._part else self.duration
+        if time >= end:
+            self._move(self.seekable_log.at(end))
             self.pause()
         elif time > self.moment.time:
             self._move(self.seekable_log.at(time))
@@ -139,11 +159,14 @@ class Playhead:
             self._opening = None
             self._opener.submit(self._loudspeaker.stop)
         if self.playing and self.sound:
-            self._opening = self._opener.submit(self._start_sound, self.moment.time, self.speed)
+            read = (self._part[1] if self._part else self.sound).read
+            self._opening = self._opener.submit(
+                self._start_sound, read, self.moment.time, self.speed
+            )
 
-    def _start_sound(self, start: float, speed: float) -> None:
+    def _start_sound(self, read: _ReadSamples, start: float, speed: float) -> None:
         try:
-            self._loudspeaker.stream(partial(blocks_from, self.sound.read, start, speed))
+            self._loudspeaker.stream(partial(blocks_from, read, start, speed))
             self.silent_because = ""
         except InputError as error:
             self.silent_because = str(error)

@@ -10,6 +10,7 @@ from pentogame.errors import InputError
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
 from pentogame.speech.samples import RATE, Samples
+from pentogame.words.tokens import Speaker
 
 _HEADER_BYTES = 65_536
 _MOST_SAMPLES_PER_COLUMN = 2000
@@ -28,10 +29,13 @@ class _AudioFile:
 class Soundtrack:
     """Reads samples directly, since libraries trust the too short length that a crash leaves."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, by: Speaker | None = None) -> None:
+        """With `by`, only that speaker's recordings."""
         self._files: list[_AudioFile] = []
         self.problems: list[str] = []
         for audio in log.state.audio:
+            if by not in (None, audio.by):
+                continue
             try:
                 file = _open(log.folder / Path(audio.file).name, audio.start)
                 if file:
@@ -45,6 +49,13 @@ class Soundtrack:
     @property
     def end(self) -> float:
         return max((file.first + file.length for file in self._files), default=0) / RATE
+
+    def covers(self, start: float, end: float) -> bool:
+        """Whether any of that time was recorded."""
+        return any(
+            file.first < end * RATE and start * RATE < file.first + file.length
+            for file in self._files
+        )
 
     def read(self, first: int, length: int) -> Samples:
         """The samples from `first` on, silent where nothing was recorded or a file is gone.

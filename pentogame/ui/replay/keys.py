@@ -13,7 +13,7 @@ Action = Literal[
     "Play or pause", "Previous word", "Next word", "Previous round", "Next round",
     "Back 5 seconds", "On 5 seconds", "Start", "End", "Next wrong pick or flag",
     "Previous wrong pick or flag", "Slower", "Faster", "Zoom in", "Zoom out", "Whole session",
-    "Explain the last word",
+    "Explain the last word", "Correct the words",
 ]  # fmt: skip
 
 KEYS: dict[Action, tuple[str, ...]] = {
@@ -34,9 +34,10 @@ KEYS: dict[Action, tuple[str, ...]] = {
     "Zoom out": ("-",),
     "Whole session": ("0",),
     "Explain the last word": ("E", "Return"),
+    "Correct the words": ("C",),
 }
 _OTHER_KEYS = {
-    "Rounds, What if, Word, Keys": "Ctrl+1 to 4",
+    "The tabs": "Ctrl+1 to 5",
     "Filter the rounds": "Ctrl+F",
     "In a table: sort, reverse": "S, Shift+S",
     "Save the view": "Ctrl+S",

@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from pentogame.errors import InputError
-from pentogame.session.replay.opening import RAW_LAYER, OpenedSession, open_layer
+from pentogame.session.replay.opening import RAW_LAYER, OpenedSession, open_layer, with_saved_layers
 from pentogame.storage import file_name_part, replace_file
 from pentogame.ui.replay.stage import Stage
 from pentogame.ui.replay.wording import date_text, kind_text, people_text
@@ -33,7 +33,9 @@ class SessionPage(QWidget):
         super().__init__()
         self._worker = worker
         self._raw: OpenedSession | None = None
+        self._latest_request = object()
         self.stage = Stage()
+        self.stage.side.correcting.layers_wanted.connect(self._show_newest_layer)
         self.banner = Banner()
         self.title = ElidedLabel(role="title")
         self.facts = ElidedLabel(role="muted")
@@ -66,14 +68,10 @@ class SessionPage(QWidget):
         self.facts.setToolTip(plain_tooltip(f"{self.facts.text()}\n{header.credit or ''}".strip()))
         self.note.setText(" ".join((header.note or "").split()))
         self.note.setVisible(bool(self.note.text()))
-        self.layer.offer(
-            {RAW_LAYER: "Words as logged"} | {name: name for name in opened.layers}, RAW_LAYER
-        )
-        self.layer.setVisible(bool(opened.layers))
+        self._offer_layers(opened, RAW_LAYER)
         self.banner.hide()
         if opened.problems:
             self.banner.announce(f"It replays without this: {'; '.join(opened.problems[:3])}")
-        self._show_word_errors()
         self.stage.show_session(opened)
 
     def save(self, part: str, path: Path) -> None:
@@ -114,11 +112,37 @@ class SessionPage(QWidget):
         if path := _ask_for_picture(self, name):
             self.save(part, path)
 
+    def _offer_layers(self, raw: OpenedSession, chosen: str) -> None:
+        titles = {name: name for name in raw.layers}
+        self.layer.offer({RAW_LAYER: "Words as logged"} | titles, chosen)
+        self.layer.setVisible(bool(raw.layers))
+        self._show_word_errors()
+
+    def _show_newest_layer(self) -> None:
+        """Of several requests that wait, only the last is carried out."""
+        raw = self._raw
+        request = self._latest_request = object()
+
+        def job() -> tuple[OpenedSession, str, OpenedSession] | None:
+            if raw is None or request is not self._latest_request:
+                return None
+            saved = with_saved_layers(raw)
+            name = next(reversed(saved.layers), RAW_LAYER)
+            return saved, name, open_layer(saved, name)
+
+        def show(result: tuple[OpenedSession, str, OpenedSession] | None) -> None:
+            if result and self._raw and result[0].seekable_log is self._raw.seekable_log:
+                self._raw, name, opened = result
+                self._offer_layers(self._raw, name)
+                self.stage.show_transcript(opened)
+
+        self._worker.run(job, show, self.banner.announce)
+
     def _show_word_errors(self) -> None:
         """Show the word error rate of the chosen layer, or of the newest if none is chosen."""
         layers = self._raw.layers if self._raw else {}
         errors = layers.get(self.layer.key) or next(reversed(layers.values()), None)
-        self.errors.setVisible(errors is not None)
+        self.errors.setVisible(bool(errors and (errors.words or errors.errors)))
         if errors:
             rate = "undefined" if errors.rate is None else f"{errors.rate:.1%}"
             self.errors.setText(f"Word error rate {rate}")
@@ -132,7 +156,7 @@ class SessionPage(QWidget):
         def show(opened: OpenedSession) -> None:
             if raw is self._raw and name == self.layer.key:
                 self._show_word_errors()
-                self.stage.show_session(opened, same_place=True)
+                self.stage.show_transcript(opened)
 
         self._worker.run(partial(open_layer, raw, name), show, self.banner.announce)
 

@@ -1,4 +1,4 @@
-"""The panel beside the board, with tabs for the rounds, what if, a word's meaning and the keys."""
+"""The panel beside the board, with tabs: rounds, what if, a word's meaning, keys, correcting."""
 
 from functools import partial
 
@@ -11,6 +11,7 @@ from pentogame.game.events import SessionStarted
 from pentogame.game.round import Round
 from pentogame.session.replay.seekable_log import SeekableLog
 from pentogame.ui.keyboard import with_system_key_names
+from pentogame.ui.replay.correcting import CorrectingPanel
 from pentogame.ui.replay.keys import key_list
 from pentogame.ui.replay.table import SortableTable, TableRow
 from pentogame.ui.replay.what_if import WhatIfPanel
@@ -24,7 +25,7 @@ from pentogame.words.tokens import spoken
 
 _COLUMNS = {"No.": 48, "Words": 0, "Outcome": 88, "Wrong": 68, "Time": 68, "Remarks": 110}
 
-_TABS = ("Rounds", "What if", "Word", "Keys")
+_TABS = ("Rounds", "What if", "Word", "Keys", "Correct")
 _PATIENCE_SECONDS = 2.0
 
 
@@ -46,9 +47,11 @@ class SidePanel(Card):
         self.rounds = SortableTable("Rounds", _COLUMNS)
         self.what_if = WhatIfPanel(self._workers[0])
         self.meaning = WordMeaningPanel(self._workers[1])
+        self.correcting = CorrectingPanel()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.rounds)
-        for name, page in zip(_TABS[1:], (self.what_if, self.meaning, key_list()), strict=True):
+        pages = self.what_if, self.meaning, key_list(), self.correcting
+        for name, page in zip(_TABS[1:], pages, strict=True):
             self._pages.addWidget(Scroller(column(page), name))
         for number, (name, button) in enumerate(self.tabs.buttons.items(), 1):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -66,12 +69,15 @@ class SidePanel(Card):
 
     def shut_down(self) -> None:
         self.what_if.cancel()
+        self.correcting.shut_down()
         for worker in self._workers:
             worker.finish(_PATIENCE_SECONDS)
 
     def _show_chosen_page(self) -> None:
         self._pages.setCurrentIndex(_TABS.index(self.tabs.key))
         self.rounds.filter.setVisible(self.tabs.key == "Rounds")
+        if self.tabs.key == "Correct":
+            self.correcting.begin()
 
     def _focus_filter(self) -> None:
         self.show_tab("Rounds")

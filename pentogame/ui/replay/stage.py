@@ -13,6 +13,7 @@ from pentogame.game.state import GameState
 from pentogame.session.replay.opening import OpenedSession
 from pentogame.session.replay.playhead import SPEEDS, Playhead
 from pentogame.session.replay.seekable_log import SeekableLog
+from pentogame.session.replay.soundtrack import Soundtrack
 from pentogame.session.replay.tracks import Word
 from pentogame.ui.replay.heard import HeardCard
 from pentogame.ui.replay.keys import Action, action_for
@@ -66,25 +67,33 @@ class Stage(QWidget):
         self.heard.words.chosen.connect(self.explain)
         self.side.rounds.chosen.connect(self._go_to_round)
         self.side.tabs.changed.connect(self._refresh)
+        self.side.correcting.play_wanted.connect(self._play_part)
 
-    def show_session(self, opened: OpenedSession, *, same_place: bool = False) -> None:
-        before = self.playhead if self._loaded else None
-        if before:
-            before.close()
+    def show_session(self, opened: OpenedSession) -> None:
+        if self._loaded:
+            self.playhead.close()
         if opened.figures:
             register_figures(opened.figures)
-        log = opened.seekable_log.log
         self.playhead = Playhead(opened.seekable_log, opened.sound)
         self._loaded = True
-        if before and same_place:
-            self.playhead.seek(before.moment.time)
-        else:
-            self.side.rounds.filter.clear()
+        self.side.rounds.filter.clear()
+        self.side.correcting.open_session(opened.seekable_log.log)
+        self.timeline.show_session(opened, self.playhead.duration)
+        self._show_words(opened)
+
+    def show_transcript(self, opened: OpenedSession) -> None:
+        """Show the same session with other words. The sound plays on."""
+        if self._loaded:
+            self.playhead.take_words(opened.seekable_log)
+            self.timeline.show_session(opened, self.playhead.duration, same_view=True)
+            self._show_words(opened)
+
+    def _show_words(self, opened: OpenedSession) -> None:
+        log = opened.seekable_log.log
         self.side.rounds.show_rows(round_rows(opened.seekable_log))
         self.side.what_if.open_session(log)
         self.side.meaning.open_session(log)
         self.transport.show_session(self.playhead)
-        self.timeline.show_session(opened, self.playhead.duration)
         self._shown = None
         self._refresh()
 
@@ -138,6 +147,7 @@ class Stage(QWidget):
             "Zoom out": lambda: self.timeline.zoom(0.5),
             "Whole session": lambda: self.timeline.zoom(1e-9),
             "Explain the last word": self._explain_last_word,
+            "Correct the words": lambda: self.side.show_tab("Correct"),
         }
 
     def _act(self, command: Callable[[], object]) -> None:
@@ -145,6 +155,10 @@ class Stage(QWidget):
         if self._loaded:
             command()
             self._refresh()
+
+    def _play_part(self, start: float, end: float, sound: Soundtrack | None) -> None:
+        self.timeline.show_part(start, end)
+        self._act(lambda: self.playhead.play_part(start, end, sound or self.playhead.sound))
 
     def _step_word(self, forward: bool) -> None:
         self.playhead.pause()

@@ -129,7 +129,7 @@ class Rehearing:
 
     def _hearings_of(self, by: Speaker, recogniser: Recogniser) -> Iterator[Hearing]:
         deaf = [(spell.start, spell.end) for spell in self._log.state.deaf]
-        deaf += _own_voice(self._log)
+        deaf += own_voice_spans(self._log)
         for file, start, end in self._recordings[by]:
             if end == start:
                 continue
@@ -145,7 +145,7 @@ class Rehearing:
         return heard > 0 and heard >= end - start - _SLACK_SECONDS
 
 
-def _own_voice(log: Log) -> Iterator[tuple[float, float]]:
+def own_voice_spans(log: Log) -> Iterator[tuple[float, float]]:
     """When the game spoke. The recording holds its echo, which the live ear took out."""
     start = None
     for event in log.events:

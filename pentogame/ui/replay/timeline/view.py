@@ -48,10 +48,17 @@ class TimelineView(QWidget):
     def span(self) -> Span:
         return Span(self._start, self._length, self.width())
 
-    def show_session(self, opened: OpenedSession, duration: float) -> None:
+    def show_session(
+        self, opened: OpenedSession, duration: float, *, same_view: bool = False
+    ) -> None:
         self.lanes = Lanes(opened)
         self._duration = max(duration + 0.5, _LEAST_SECONDS)
-        self._set_span(0.0, _USUAL_SECONDS)
+        self._set_span(*((self._start, self._length) if same_view else (0.0, _USUAL_SECONDS)))
+
+    def show_part(self, start: float, end: float) -> None:
+        """Put this time in the middle of the view."""
+        length = max(self._length, (end - start) / (1 - _LEAD))
+        self._set_span((start + end - length) / 2, length)
 
     def show_time(self, time: float) -> None:
         """Move the playhead, and scroll when it leaves the view, unless it is being dragged."""

@@ -1,0 +1,1 @@
+"""`pentogame transcribe`."""

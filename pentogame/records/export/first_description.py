@@ -106,9 +106,15 @@ def _first_response(events: list[ev.Event], first_word: float) -> float:
     """
     undos = [e.t for e in events if isinstance(e, ev.Undone) and e.t <= first_word]
     undone_until = max(undos, default=-math.inf)
-    responses = [e.t for e in events if isinstance(e, _RESPONSES) and e.t > undone_until]
+    responses = [_acted_at(e) for e in events if isinstance(e, _RESPONSES) and e.t > undone_until]
     interruptions = [e.t for e in events if isinstance(e, _INTERRUPTIONS) and e.t > first_word]
     return min(responses + interruptions, default=math.inf)
+
+
+def _acted_at(event: ev.Event) -> float:
+    """What someone does at another computer is logged later than it is done."""
+    acted = event.at if isinstance(event, ev.WizardActed | ev.Picked) else None
+    return event.t if acted is None else acted
 
 
 def _start(word: Step) -> float:

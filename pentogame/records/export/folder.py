@@ -65,7 +65,8 @@ def export_sessions(
             else:
                 session = _named_after_folder(session, report)
             report.names.add(session.name.casefold())
-            report.unasked += session.log.header.kind == "play"
+            is_game = session.log.header.kind == "play"
+            report.unasked += is_game and not session.log.state.study.consents
             if form != "refbank":
                 session = _with_audio(session, report, all_audio)
                 _copy_audio(session, draft)

@@ -145,15 +145,20 @@ def _hidden_words(raw: Log, marked: dict[int, tuple[LayerToken, ...]]) -> set[st
         now = [each.token for each in marked[number]]
         gone = Counter(token.text for token in tokens) - Counter(token.text for token in now)
         for token in tokens:
-            covered = any(_overlap(token, each) for each in now if each.text == PRIVATE)
-            is_measured = token.start is not None and not token.estimated
-            if (
-                token.text in gone
-                and token.text not in (PAUSE, *MARKS)
-                and (covered or not is_measured)
-            ):
+            if token.text in gone and token.text not in (PAUSE, *MARKS) and _may_hide(now, token):
                 hidden.update(_parts(token.text))
     return hidden
+
+
+def _may_hide(now: Sequence[Token], earlier: Token) -> bool:
+    """Whether a mark among a round's tokens may stand for an earlier word that is now missing."""
+    if earlier.start is None or earlier.end is None:
+        return True
+    middle = (earlier.start + earlier.end) / 2
+    marks = (token for token in now if token.text == PRIVATE)
+    if any((mark.start or 0.0) <= middle <= (mark.end or middle) for mark in marks):
+        return True
+    return earlier.estimated and all(token.text != earlier.text for token in now)
 
 
 def _logged_tokens(log: Log) -> Iterator[tuple[int, Token]]:

@@ -8,7 +8,7 @@ from parselmouth.praat import call
 
 from pentogame.game import events as ev
 from pentogame.records.corrections.layers import LayerToken, Origin
-from pentogame.records.corrections.next_layer import empty_layer, save_layer
+from pentogame.records.corrections.revising import LayerWriter
 from pentogame.records.log import read_log, write_log
 from pentogame.words.tokens import Token, pauses_between
 from tests.support.command import pentogame
@@ -76,8 +76,8 @@ def add_layer(folder, rounds, machine=None):
         for number, tokens in rounds.items()
     }
     origins = dict.fromkeys(rounds, Origin(machine=machine)) if machine else None
-    layer = empty_layer(read_log(folder)).model_copy(update={"rounds": heard, "origins": origins})
-    save_layer(folder, layer, "transcribed" if machine else "corrected")
+    writer = LayerWriter(read_log(folder), "transcribed" if machine else "corrected")
+    writer.update(lambda layer: layer.model_copy(update={"rounds": heard, "origins": origins}))
 
 
 class Praat:

@@ -154,11 +154,10 @@ def _may_hide(now: Sequence[Token], earlier: Token) -> bool:
     """Whether a mark among a round's tokens may stand for an earlier word that is now missing."""
     if earlier.start is None or earlier.end is None:
         return True
-    middle = (earlier.start + earlier.end) / 2
-    marks = (token for token in now if token.text == PRIVATE)
-    if any((mark.start or 0.0) <= middle <= (mark.end or middle) for mark in marks):
-        return True
-    return earlier.estimated and all(token.text != earlier.text for token in now)
+    if earlier.estimated:
+        is_replaced = replace(earlier, text=PRIVATE) in now
+        return is_replaced or all(token.text != earlier.text for token in now)
+    return any(_overlap(earlier, token) for token in now if token.text == PRIVATE)
 
 
 def _logged_tokens(log: Log) -> Iterator[tuple[int, Token]]:

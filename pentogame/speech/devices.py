@@ -19,7 +19,7 @@ Device = dict[str, Any]
 _WINDOWS_NAME_LENGTH = 31
 _PLACE_AMONG_TWINS = re.compile(r" \(\d+ of \d+\)$")
 BLOCK_SECONDS = 0.032
-SHORT_BLOCK_SECONDS = 0.016
+SHORT_BLOCK_SECONDS = 0.01
 """For a voice that someone hears as it is spoken. It costs more processor time."""
 _CLOSING_SECONDS = 3.0
 _NOUNS = {"input": "microphone", "output": "loudspeaker"}

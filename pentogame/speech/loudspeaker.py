@@ -24,7 +24,7 @@ from pentogame.speech.devices import (
     DeviceStream,
     list_devices,
 )
-from pentogame.speech.samples import RATE, Converter, Samples
+from pentogame.speech.samples import RATE, Converter, Samples, peak
 from pentogame.speech.sound_files import check_sound_file, read_blocks
 
 BlocksAt = Callable[[float], Generator[Samples, None, None]]
@@ -36,8 +36,10 @@ _READ_AHEAD_SECONDS = 0.5
 _FILE_BUFFER_SECONDS = 0.12  # rides out another thread holding the interpreter
 _TIMED_BLOCKS = 9
 
-_MONITOR_BUFFER_SECONDS = 0.06
+_MONITOR_BUFFER_SECONDS = 0.04
 _MONITOR_BACKLOG_SECONDS = 0.13
+_MONITOR_MEMORY_BLOCKS = 200
+_MONITOR_SPARE_SECONDS = 0.004
 _MONITOR_IDLE_SECONDS = 0.5
 _MONITOR_REOPEN_SECONDS = 1.0
 
@@ -319,12 +321,33 @@ def _play(blocks: Generator[Samples, None, None], output: _Output) -> None:
             pass
 
 
+class Trimmer:
+    """Shortens a live voice's pauses, until no more of it waits than its unsteadiness calls for."""
+
+    def __init__(self) -> None:
+        self._backlogs: deque[float] = deque(maxlen=_MONITOR_MEMORY_BLOCKS)
+        """As each of the latest blocks came, and as if nothing had ever been trimmed."""
+        self._peaks: deque[float] = deque(maxlen=_MONITOR_MEMORY_BLOCKS)
+        self._trimmed = 0.0
+
+    def trim(self, samples: Samples, backlog: float) -> Samples:
+        """`backlog` is how many seconds are waiting to be played."""
+        self._backlogs.append(backlog + self._trimmed)
+        self._peaks.append(peak(samples))
+        needless = min(self._backlogs) - self._trimmed - _MONITOR_SPARE_SECONDS
+        if needless <= 0 or self._peaks[-1] > 2 * min(self._peaks):
+            return samples
+        count = min(round(needless * RATE), len(samples))
+        self._trimmed += count / RATE
+        return samples[count:]
+
+
 class Monitor:
     """Plays the microphone as it comes. Raises InputError if the output cannot be opened."""
 
     def __init__(self, output: str | None) -> None:
         self._name = output
-        self._fed: queue.Queue[Samples] = queue.Queue(maxsize=8)
+        self._fed: queue.Queue[Samples] = queue.Queue(maxsize=16)
         self._closing = threading.Event()
         first = self._open()
         self._thread = threading.Thread(target=self._run, args=[first], name="monitor", daemon=True)
@@ -358,10 +381,12 @@ class Monitor:
         """Play the queued samples until the output or the microphone has gone."""
         converter = Converter(RATE, output.stream.rate, quick=True)
         idle_at = time.monotonic() + _MONITOR_IDLE_SECONDS
+        trimmer = Trimmer()
         with closing(output.stream):
             while not self._closing.is_set() and output.alive and time.monotonic() < idle_at:
                 with suppress(queue.Empty):
                     samples = self._fed.get(timeout=5 * _POLL_SECONDS)
                     idle_at = time.monotonic() + _MONITOR_IDLE_SECONDS
                     if output.backlog < _MONITOR_BACKLOG_SECONDS:
+                        samples = trimmer.trim(samples, output.backlog)
                         output.give(converter.convert(samples[:, None]))

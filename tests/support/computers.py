@@ -9,12 +9,14 @@ import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
+from contextlib import ExitStack
 
 from pentogame.link.addresses import read_address
-from tests.support.virtual_microphone import wait_until
+from tests.support.paths import ROOT
+from tests.support.virtual_microphone import VirtualMicrophone, wait_until
+from tests.support.wire import Wire
 
-ROOT = Path(__file__).resolve().parents[2]
+PEOPLE = ("participant", "partner")
 
 
 class Computer:
@@ -22,7 +24,6 @@ class Computer:
 
     def __init__(self, home, *arguments, microphone):
         own = {"PENTOGAME_HOME": str(home), "QT_QPA_PLATFORM": "offscreen"}
-        self.home = home
         self.process = subprocess.Popen(
             [sys.executable, "-m", "tests.support.computers", *map(str, arguments)],
             cwd=ROOT,
@@ -56,8 +57,62 @@ class Computer:
         return status
 
     def kill(self):
-        self.process.kill()
-        self.process.communicate()
+        if not self.process.stdout.closed:
+            self.process.kill()
+            self.process.communicate()
+
+
+class Rooms(ExitStack):
+    """A host and two partners, at three computers with a sound server each."""
+
+    def __init__(self, study, delay=0.0, jitter=0.0, guests=PEOPLE, one_room=False):
+        """A partner who is not among the `guests` sits at the host."""
+        super().__init__()
+        self._study = study
+        self._delays = (delay, jitter)
+        self._guests = guests
+        self._one_room = one_room
+        self.folder = study.parent / "sessions" / "P001"
+        self.computers = {}
+
+    def begin_trials(self):
+        self.microphones = {name: VirtualMicrophone(headphones=True) for name in ("host", *PEOPLE)}
+        for microphone in self.microphones.values():
+            self.callback(microphone.close)
+            microphone.start()
+        if self._one_room:
+            self.microphones["partner"] = self.microphones["participant"]
+        address, code = self.start_host()
+        self.wire = Wire(address, *self._delays)
+        self.callback(self.wire.close)
+        for seat in self._guests:
+            self.start(seat, "join", self.wire.address, "--code", code, "--seat", seat)
+        for seat in self._guests:
+            self.host.until("admit", seat)
+        self.host.until("start", *self._guests)
+        self.host.until("go_on", "before-consent")
+        for seat in PEOPLE:
+            self[seat].until("consent")
+        for stage in ("after-consent", "sound-check", "instructions"):
+            self.host.until("go_on", stage)
+        for seat in PEOPLE:
+            self[seat].until("trial")
+
+    def __getitem__(self, seat):
+        return self.computers.get(seat, self.host)
+
+    @property
+    def host(self):
+        return self.computers["host"]
+
+    def start_host(self, *arguments):
+        self.start("host", "wizard", self._study, "--host", "--listen", "127.0.0.1:0", *arguments)
+        return self.host.invitation()
+
+    def start(self, name, *arguments):
+        home = self._study.parent / name
+        self.computers[name] = Computer(home, *arguments, microphone=self.microphones[name])
+        self.callback(self.computers[name].kill)
 
 
 class Hands:
@@ -92,12 +147,24 @@ class Hands:
         console = self._window.console
         if console:
             console.refresh()
+        if self.is_at(stage) and self._window.isHidden():
+            self._view.chord_pressed.emit()
+            return True
         return self.is_at(stage) and _click(console.stage.go_on)
 
-    def press(self, button):
-        """One of the console's actions, by its text."""
-        actions = self._window.console.controls.actions
-        return _click(next(each for each in actions if button in each.text()))
+    def end_pause(self):
+        console = self._window.console
+        console.refresh()
+        if console.mirror.is_open and self._state.paused:
+            console.controls.press("Space")
+        return console.mirror.is_open and not self._state.paused
+
+    def now(self):
+        return self._window.host.clock.now()
+
+    def marks(self):
+        """Each mark that this window has been told of."""
+        return [each.piece for each in self._view.mirror.history if each.type == "selection"]
 
     def has_finished(self):
         return self._window.currentWidget() is self._window.summary_page and not self._window.host
@@ -132,14 +199,6 @@ class Hands:
         QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=place)
         return clicked
 
-    def write(self, text):
-        from PySide6.QtCore import Qt
-        from PySide6.QtTest import QTest
-
-        entry = self._view.pair.chat.entry
-        QTest.keyClicks(entry, text)
-        QTest.keyClick(entry, Qt.Key.Key_Return)
-
     def heard(self):
         return self._window.console.heard.text()
 
@@ -168,12 +227,6 @@ class Hands:
         if moment:
             self._painted.clear()
         return moment
-
-    def screenshot(self, path, of_view=False):
-        window = self._view if of_view else self._window
-        window.showNormal()
-        window.resize(1366, 768)
-        return window.grab().save(path)
 
 
 def _click(button):

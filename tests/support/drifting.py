@@ -6,10 +6,11 @@ from random import Random
 import numpy as np
 
 from pentogame.link.clocks import ClockFit
+from pentogame.speech.devices import SHORT_BLOCK_SECONDS
 from pentogame.speech.placing import SteeredPlacer
 from pentogame.speech.samples import RATE
 
-_BLOCK = 256
+_BLOCK = round(SHORT_BLOCK_SECONDS * RATE)
 _STATUS_SECONDS = 0.1
 
 

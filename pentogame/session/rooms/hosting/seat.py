@@ -19,7 +19,7 @@ from pentogame.speech.clock import SessionClock
 from pentogame.speech.samples import RATE, Samples, to_pcm
 from pentogame.words.tokens import Speaker
 
-_MOST_VOICE_WAITING = 20
+_MOST_VOICE_WAITING = 40
 
 
 @dataclass(frozen=True)

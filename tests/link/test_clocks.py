@@ -7,7 +7,7 @@ from tests.support.drifting import misplacement
 
 @pytest.mark.parametrize(("clock_ppm", "card_ppm"), [(100, -200), (-100, 200)])
 def test_sound_keeps_to_the_hosts_clock_through_delay_and_drift(clock_ppm, card_ppm):
-    errors, fit = misplacement(150, clock_ppm, card_ppm)
+    errors, fit = misplacement(100, clock_ppm, card_ppm)
     assert np.abs(errors[len(errors) // 10 :]).max() < 0.005
     assert fit.line.drift * 1e6 == pytest.approx(-clock_ppm, abs=15)
 

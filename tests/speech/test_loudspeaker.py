@@ -9,7 +9,7 @@ import soundfile
 from pentogame.errors import InputError
 from pentogame.locations import ASSETS
 from pentogame.speech import devices
-from pentogame.speech.loudspeaker import Loudspeaker, Monitor, list_outputs
+from pentogame.speech.loudspeaker import Loudspeaker, Monitor, Trimmer, list_outputs
 from pentogame.speech.segmenter import hear_file
 from pentogame.words.hearing import Gap, Silence, Speech
 from tests.support.hearings import assert_well_formed, final_words
@@ -124,3 +124,15 @@ def test_the_monitor_drops_a_backlog_and_frees_the_device_when_idle(room):
     finally:
         monitor.close()
     assert 0 < loud_seconds(recorded(room)) < 2
+
+
+def test_a_live_voice_that_has_fallen_behind_catches_up_in_its_pauses():
+    trimmer = Trimmer()
+    backlog = 0.1
+    for place in range(100):
+        is_pause = place % 10 == 0
+        block = np.full(160, 0.001 if is_pause else 0.3, np.float32)
+        trimmed = len(block) - len(trimmer.trim(block, backlog))
+        assert is_pause or not trimmed
+        backlog -= trimmed / 16000
+    assert 0 < backlog < 0.01

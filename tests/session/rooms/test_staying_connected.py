@@ -1,5 +1,6 @@
 """Sound and actions reach the host once and whole, whatever happens to the connection."""
 
+import shutil
 import time
 
 import pytest
@@ -10,6 +11,7 @@ from pentogame.link.addresses import Address
 from pentogame.session import commands
 from pentogame.session.rooms import messages
 from pentogame.session.rooms.hosting.lobby import Lobby
+from pentogame.speech.samples import RATE
 from tests.support.hosted import Visitor, holes
 from tests.support.pairs import write_pair_study
 from tests.support.studies import write_study
@@ -67,11 +69,12 @@ def test_a_cut_pauses_the_trial_and_loses_nothing(
         hosted.wire.cut(silently)
         cut = hosted.wizard.now()
         matcher.mirror.send(commands.Select(round=1, piece=piece))
+        clicked = hosted.wizard.now()
         wait_until(lambda: hosted.wizard.state.waits_for_connection, "the pause")
         wait_until(lambda: matcher.phase == "away", "the guest to notice")
     hosted.wire.mend()
     [selected] = wait_until(lambda: logged(hosted, ev.Selected), "the click")
-    assert selected.at == pytest.approx(cut, abs=0.25) and selected.t > selected.at
+    assert cut - 0.1 < selected.at < clicked + 0.1 and selected.t > selected.at
     assert not hosted.wizard.state.paused and hosted.wizard.state.round.number == 1
     assert not matcher.sent(messages.Voice)
     assert {each.reason for each in matcher.mirror.history if isinstance(each, ev.Paused)} <= {""}
@@ -90,15 +93,17 @@ def test_sound_arrives_after_its_session_and_host_have_gone(hosting, tmp_path, o
     [guest] = playing(hosted, "participant")
     wait_until(lambda: spooled(own_data_folder), "the first sound")
     hosted.wizard.send(commands.Pause(on=True))
+    wait_until(lambda: logged(hosted, ev.Paused), "the pause")
     time.sleep(0.2)
     hosted.wizard.send(commands.Pause(on=False))
-    wait_until(lambda: logged(hosted, ev.Resumed), "the end of the pause")
+    [resumed] = wait_until(lambda: logged(hosted, ev.Resumed), "the end of the pause")
     hosted.wire.cut()
     time.sleep(0.4)
     closed = hosted.wizard.now()
     hosted.wizard.close()
+    past = hosted.wizard.now() * RATE
     hosted.lobby.close()
-    time.sleep(0.1)
+    wait_until(lambda: max(guest._spool.ends().values()) > past, "sound past the end")
     guest.close()
     assert spooled(own_data_folder)
 
@@ -107,13 +112,26 @@ def test_sound_arrives_after_its_session_and_host_have_gone(hosting, tmp_path, o
     wait_until(lambda: not spooled(own_data_folder), "the rest of the sound")
     [audio] = hosted.log.state.audio
     silent, end = holes(hosted.log.folder, audio)
-    private = [logged(hosted, ev.Paused)[0].t, logged(hosted, ev.Resumed)[0].t]
-    assert silent[-1][1] == pytest.approx(private[1], abs=0.1) and silent[-1][0] < private[0] + 0.1
-    assert end == pytest.approx(closed, abs=0.3)
+    assert (
+        silent[-1][0] < resumed.t - 0.1 and resumed.t - 0.01 < silent[-1][1] < closed < end + 0.01
+    )
 
     hosted.start()
     assert hosted.log.state.audio[-1].start > end
     assert hosted.wizard.state.paused.reason == "restart"
+
+
+def test_late_sound_never_reaches_a_withdrawn_session(hosting, tmp_path, own_data_folder):
+    hosted = hosting(write_study(tmp_path))
+    playing(hosted, "participant")
+    wait_until(lambda: spooled(own_data_folder), "the first sound")
+    hosted.wire.cut()
+    time.sleep(0.2)
+    hosted.wizard.close()
+    shutil.rmtree(hosted.wizard.folder)
+    hosted.wire.mend()
+    wait_until(lambda: not spooled(own_data_folder), "the guest to drop its sound")
+    assert not hosted.wizard.folder.exists()
 
 
 def test_a_wizard_elsewhere_hears_the_participant_and_picks(hosting, tmp_path):

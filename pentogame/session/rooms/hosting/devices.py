@@ -195,3 +195,9 @@ class GuestLoudspeaker(Loudspeaker):
     def follow(self, report: messages.PlayReport | None) -> None:
         if report and report.number == self._latest.report.number:
             self._latest.report = report
+
+    def break_off(self) -> None:
+        """For a new connection. A guest stops playing when it loses one."""
+        report = self._latest.report
+        if not report.over:
+            self._latest.report = report.model_copy(update={"over": True, "broke_off": True})

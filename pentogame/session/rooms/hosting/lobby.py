@@ -1,6 +1,7 @@
 """Where guests knock, and the experimenter admits them to their seats."""
 
 import secrets
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from pentogame.session.rooms.hosting.seat import Seat
 from pentogame.session.rooms.messages import SEAT_NAMES, SeatName, packed
 from pentogame.study.file.reading import StudyFile
 
+_LAST_SOUND_SECONDS = 3.0
 _MOST_KNOCK_BYTES = 10_000
 _KNOCK_FRAMES_PER_SECOND = 50
 
@@ -57,7 +59,10 @@ class Lobby:
 
     def close(self, keep_seats: bool = False) -> None:
         """A guest that is away, or still holds sound, keeps its seat in any case."""
+        deadline = time.monotonic() + _LAST_SOUND_SECONDS
         for seat in self.guests.values():
+            while seat.connected and seat.status.spooled and time.monotonic() < deadline:
+                time.sleep(0.02)  # it deletes its last sound only once it hears that we have it
             if seat.connected and not seat.status.spooled and not keep_seats:
                 with suppress(InputError):
                     seat.dismiss("The host has closed the study.")

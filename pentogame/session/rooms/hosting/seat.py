@@ -122,6 +122,8 @@ class Seat:
             if self._visit:
                 self._visit.channel.cut()  # the guest noticed the loss first
             self._visit = visit
+            if loudspeaker := self._loudspeaker:
+                loudspeaker.break_off()
         try:
             while self._visit is visit:
                 received = channel.receive(messages.MOST_GUEST_BYTES, allowance)

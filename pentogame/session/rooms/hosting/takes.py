@@ -44,6 +44,9 @@ class Takes:
         file_name = os.path.relpath(path, self._register.sessions)
         take = Take(name=secrets.token_hex(16), file=file_name, first=first, began=time.time())
         with self._register.changing():
+            for earlier in self._takes:
+                if earlier.file == file_name:  # its session was deleted, and the ID used again
+                    earlier.end = earlier.first
             self._takes[:] = [*self._takes[1 - MOST_TAKES :], take]
         self.current = take
 
@@ -71,10 +74,12 @@ class Takes:
         last = 0
         with self._register.changing():
             for take in self._takes:
-                if self._path(take).parent.resolve() == folder.resolve():
+                written = self._written(take)
+                is_void = written is None or take.end == take.first
+                if not is_void and self._path(take).parent.resolve() == folder.resolve():
                     if take.end is None:
                         held = min(spooled.get(digest(take.name), 0), _furthest(take))
-                        take.end = max(held, self._written(take) or 0)
+                        take.end = max(held, written or 0)
                     last = max(last, take.end)
         return last
 

@@ -135,6 +135,8 @@ class Guest:
             self._beat = None
             if self.relay:
                 self.relay.disconnect()
+            if self._headset:
+                self._headset.take(messages.Stop(), b"")
         self._enter("away")
 
     def _take(self, message: messages.FromHost, payload: bytes) -> None:

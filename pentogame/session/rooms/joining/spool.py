@@ -38,7 +38,10 @@ class Spool:
         for path in folder.glob("*.pcm"):
             if match := _FILE_NAME.fullmatch(path.name):
                 first = int(match[2])
-                self._pieces.append(_Piece(path, match[1], first, first + path.stat().st_size // 2))
+                if count := path.stat().st_size // 2:
+                    self._pieces.append(_Piece(path, match[1], first, first + count))
+                else:
+                    path.unlink()
         self._pieces.sort(key=lambda piece: piece.first)
 
     @property

@@ -1,6 +1,6 @@
 """What the recogniser makes of one-word replies, lone names, other talk and babble.
 
-python -m benchmarks.voice.hearing CORPORA [--tuning]    # two minutes
+python -m benchmarks.voice.hearing CORPORA [--tuning]    # some minutes
 """
 
 import argparse
@@ -12,6 +12,7 @@ from random import Random
 
 import numpy as np
 
+from benchmarks.replies import BLIND, read_descriptions
 from benchmarks.voice import other_talk
 from benchmarks.voice.material import TUNING_VOICES
 from benchmarks.voice.rounds import turns_drawn
@@ -57,6 +58,7 @@ def print_report(corpora: Path, *, tuning: bool) -> None:
         _names(ear, speakers),
         _remarks(ear, speakers),
         _babble(ear, corpora, speakers, tuning),
+        () if tuning else _blind_remarks(ear),
     ):
         for line in lines:
             print(line, flush=True)
@@ -116,6 +118,18 @@ def _babble(
             f"babble of {talkers if talkers > 1 else 'one, backwards'}: {seconds:.0f} of "
             f"{_BABBLE_SECONDS} s passed as clear words; {picks} picks, {questions} questions"
         )
+
+
+def _blind_remarks(ear: HintedEar) -> Iterator[str]:
+    remarks = read_descriptions(BLIND / "remarks.jsonl")
+    texts = [remark["text"] for remark in remarks if remark["language"] == "en"]
+    turns = []
+    for text in texts:
+        sound = voices.say(0.4, f"{text}.", _PATIENCE_SECONDS, voice=voices.HELD_OUT)
+        turns.append(turns_drawn(ear.hearings(sound), ear.scene, ear.vocabulary.model))
+    picks = sum(picked > 0 for picked, _ in turns)
+    questions = sum(asked > 0 for _, asked in turns)
+    yield f"blind remarks: {picks} of {len(texts)} draw a pick, and {questions} a question"
 
 
 def _finals(hearings: list[Hearing]) -> list[Speech]:

@@ -124,6 +124,7 @@ def main() -> None:
     parser.add_argument("--descriptions", type=int, default=80)
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--times-only", action="store_true")
+    parser.add_argument("--no-live", action="store_true", help="leave out the live recogniser")
     given = parser.parse_args()
     tuning = given.tuning
     descriptions = material.descriptions(given.corpora, given.descriptions, tuning=tuning)
@@ -142,10 +143,12 @@ def main() -> None:
         return
     transcriber = Transcriber(given.model, lambda activity, share: None, given.threads)
     recogniser = choose_engine("moonshine", "en").load()
+    sets["Repetitions"] = [each.in_a_quiet_room() for each in material.repetitions(descriptions)]
     sets["Lone words"] = material.lone_words(given.corpora, tuning=tuning)
     for name, recordings in sets.items():
         print(name)
-        report_words("live", recordings, [live_pass(each, recogniser) for each in recordings])
+        if not given.no_live:
+            report_words("live", recordings, [live_pass(each, recogniser) for each in recordings])
         report_words(transcriber.name, recordings, second_pass(recordings, transcriber))
     print("German")
     report_words(transcriber.name, german, second_pass(german, transcriber))

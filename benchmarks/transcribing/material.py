@@ -19,7 +19,7 @@ from benchmarks.voice.speaking import spoken_clip
 from pentogame.records.corpora.catalogue import corpus_examples
 from pentogame.speech.samples import RATE, Samples
 from pentogame.speech.sound_files import read_blocks
-from pentogame.words.tokens import Token, split_words, spoken
+from pentogame.words.tokens import FILLERS, Token, split_words, spoken
 from tests.support import voices
 
 _GRID_TICKS = 25_000
@@ -89,6 +89,14 @@ def descriptions(corpora: Path, count: int, *, tuning: bool) -> list[Recording]:
         _with_filler((written if number % 3 else typed)[number], names[number % len(names)], number)
         for number in range(count)
     ]
+
+
+def repetitions(descriptions: list[Recording]) -> list[Recording]:
+    """Four short descriptions, eight times each, as in the later blocks of a study."""
+    fluent = [each for each in descriptions if not FILLERS.intersection(each.texts)]
+    repeated = sorted(fluent, key=lambda each: len(each.words))[:4] * 8
+    Random(0).shuffle(repeated)
+    return [replace(each, name=f"{each.name} {place}") for place, each in enumerate(repeated)]
 
 
 def nicknames(*, tuning: bool) -> list[Recording]:

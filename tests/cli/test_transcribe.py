@@ -88,7 +88,7 @@ def test_words_from_replay_and_from_praat_stay_and_get_measured_times(transcribe
 
 
 def test_a_job_that_is_cut_off_goes_on_with_the_rounds_that_are_left(whisper, tmp_path):  # noqa: F811
-    texts = [f"{said} and then {SAID[place - 1]}" for place, said in enumerate(SAID)] * 3
+    texts = SAID * 5  # Whisper tends to skip what it has just heard
     folder = spoken_session(tmp_path / "s", [(text, "x") for text in texts])
     transcriber = Transcriber(str(whisper), lambda activity, share: None, threads=1)
 
@@ -102,8 +102,7 @@ def test_a_job_that_is_cut_off_goes_on_with_the_rounds_that_are_left(whisper, tm
     job = SessionTranscription(read_log(folder), "tiny")
     assert 0 < len(job.to_hear) == len(texts) - len(done) < len(texts)
     job.hear(transcriber, "en", lambda share: None)
-    assert best_texts(folder)[: len(done)] == done
-    assert all("and then" in text for text in best_texts(folder))
+    assert best_texts(folder) == texts
 
 
 def test_each_partner_is_heard_in_their_own_recording(transcribe, tmp_path):

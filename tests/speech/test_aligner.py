@@ -5,10 +5,11 @@ from hypothesis import strategies as st
 
 from benchmarks.transcribing import material
 from pentogame.speech.second_pass.aligner import Aligner
-from pentogame.speech.second_pass.pronouncing import as_said, guess_phones
 from pentogame.speech.second_pass.utterances import utterances_in
 from pentogame.words.tokens import PRIVATE, VOICE
 from tests.support.voices import RATE, game_voice, noise, say, silence, with_noise
+
+pytest.importorskip("pocketsphinx", reason="needs the extra `transcribe`")
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +80,8 @@ def test_the_times_do_not_depend_on_what_was_aligned_before(aligner):
 
 @given(st.text(min_size=1, max_size=12), st.sampled_from(["en", "de", "fr"]))
 def test_any_word_gets_phones_that_the_model_has(word, language):
+    from pentogame.speech.second_pass.pronouncing import as_said, guess_phones
+
     known = "AA AE AH AO AW AY B CH D DH EH ER EY F G HH IH IY JH K L M N NG OW OY P R S SH T TH "
     known += "UH UW V W Y Z ZH"
     for part in as_said(word, language):

@@ -11,6 +11,8 @@ from pentogame.words.tokens import spread_over
 from tests.support import voices
 from tests.support.played import SCENE
 
+pytest.importorskip("pocketsphinx", reason="needs the extra `transcribe`")
+
 ROUND_SECONDS = 5
 SPEECH_AFTER = 1.0
 DESCRIPTIONS = (

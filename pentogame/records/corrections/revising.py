@@ -84,6 +84,8 @@ def with_round(layer: Layer, raw: Round, said: Iterable[LayerToken], origin: Ori
     ordered = sorted(said, key=begins_at)
     logged = layer_tokens(raw)
     unheard = [(spell.start, spell.end) for spell in raw.deaf]
+    if raw.converses:
+        ordered = [each if each in logged else _heard_no_sooner(each, logged) for each in ordered]
     rounds = dict(layer.rounds)
     origins = dict(layer.origins or {})
     if ordered == sorted((each for each in logged if each.token.text != PAUSE), key=begins_at):
@@ -97,6 +99,18 @@ def with_round(layer: Layer, raw: Round, said: Iterable[LayerToken], origin: Ori
         del origins[raw.number], rounds[raw.number]
     rounds = dict(sorted(rounds.items()))
     return layer.model_copy(update={"rounds": rounds, "origins": origins or None})
+
+
+def _heard_no_sooner(word: LayerToken, logged: tuple[LayerToken, ...]) -> LayerToken:
+    """A word arrives with the live word in its place, and so counts for the same utterance."""
+    middle = (begins_at(word) + (word.token.end or word.t)) / 2
+    live = (
+        each.t
+        for each in logged
+        if each.token.text != PAUSE
+        and begins_at(each) - _SLACK_SECONDS <= middle <= (each.token.end or 0)
+    )
+    return word.model_copy(update={"t": max(word.t, next(live, word.t))})
 
 
 def _with_last_pauses(

@@ -15,7 +15,7 @@ from pentogame.speech.second_pass.models import Report, model_name, runnable_mod
 from pentogame.speech.second_pass.utterances import Utterance
 from pentogame.speech.second_pass.voicing import Voicing
 from pentogame.speech.second_pass.whisper import WINDOW_SECONDS, Whisper
-from pentogame.words.tokens import Token, spread_over
+from pentogame.words.tokens import VOICE, Token, spread_over
 
 Key = TypeVar("Key")
 
@@ -23,6 +23,7 @@ _FULL_SECONDS = WINDOW_SECONDS - 2  # Whisper tends to leave out what runs up to
 _PEAK = 0.5
 _MOST_WORDS_PER_SECOND = 8
 _SURELY_WORDS_SECONDS = 1.0
+_LONGEST_FILLER_SECONDS = 0.5
 _MOST_WORDS_MOVED = 2
 _MOST_INVENTED_WORDS = 3
 _WRITTEN_FOR_FILLERS = {"en": {"a", "am", "an", "i'm", "on"}}
@@ -77,21 +78,27 @@ class Transcriber:
         self, window: list[tuple[Key, Utterance]], language: str
     ) -> list[tuple[Key, Utterance, list[Token]]]:
         utterances = [utterance for _, utterance in window]
-        heard = self._hear(utterances, language)
-        # Whisper can skip an utterance, above all a repeated one, or get stuck on a word. Those
-        # are heard again together, and then alone.
-        doubted = [n for n, each in enumerate(utterances) if not _is_plausible(heard[n], each)]
-        if 1 < len(doubted) < len(utterances):
-            again = self._hear([utterances[n] for n in doubted], language)
-            for place, words in zip(doubted, again, strict=True):
-                heard[place] = words
-        for place in doubted if len(utterances) > 1 else ():
-            if not _is_plausible(heard[place], utterances[place]):
-                (heard[place],) = self._hear([utterances[place]], language)
-        return [
-            (key, utterance, self._timed(words, utterance, language))
-            for (key, utterance), words in zip(window, heard, strict=True)
+        heard = self._hear_and_time(utterances, language)
+        # Whisper can skip an utterance, above all a repeated one, and a neighbour's words may then
+        # slide into its place. Those are heard again together, and if need be alone.
+        faulty = [place for place, each in enumerate(utterances) if _is_faulty(heard[place], each)]
+        doubted = [
+            place
+            for place, tokens in enumerate(heard)
+            if place in faulty or (_marks(tokens) and {place - 1, place + 1} & set(faulty))
         ]
+        if 1 < len(doubted) < len(utterances):
+            again = self._hear_and_time([utterances[place] for place in doubted], language)
+            for place, tokens in zip(doubted, again, strict=True):
+                heard[place] = tokens
+        for place in doubted if len(utterances) > 1 else ():
+            if _marks(heard[place]) or _is_faulty(heard[place], utterances[place]):
+                (heard[place],) = self._hear_and_time([utterances[place]], language)
+        return [(key, each, tokens) for (key, each), tokens in zip(window, heard, strict=True)]
+
+    def _hear_and_time(self, utterances: list[Utterance], language: str) -> list[list[Token]]:
+        pairs = zip(self._hear(utterances, language), utterances, strict=True)
+        return [self._timed(words, utterance, language) for words, utterance in pairs]
 
     def _hear(self, utterances: list[Utterance], language: str) -> list[list[str]]:
         """Hear the utterances end to end, and share the words out among them."""
@@ -144,9 +151,18 @@ def _are_too_many(words: list[str], utterance: Utterance) -> bool:
     return len(words) > 2 + _MOST_WORDS_PER_SECOND * (end - start)
 
 
-def _is_plausible(words: list[str], utterance: Utterance) -> bool:
+def _marks(tokens: list[Token]) -> list[float]:
+    """How long each voiced sound with no word lasts."""
+    return [(token.end or 0) - (token.start or 0) for token in tokens if token.text == VOICE]
+
+
+def _is_faulty(tokens: list[Token], utterance: Utterance) -> bool:
+    """Whether the words leave more of the voice unexplained than a filler would."""
+    if not tokens:
+        return False  # there is no voice, and asked again, Whisper would invent something
     start, end = utterance.speech
-    too_few = len(words) < (end - start) / _SURELY_WORDS_SECONDS - 1 or not words
-    if too_few and not Voicing(utterance.samples).has_voice:
-        return True  # asked again, Whisper would invent something
-    return not too_few and not _are_too_many(words, utterance)
+    marks = _marks(tokens)
+    words = len(tokens) - len(marks)
+    too_few = words < max((end - start) / _SURELY_WORDS_SECONDS - 1, 1)
+    unexplained = len(marks) > 1 or sum(marks) > _LONGEST_FILLER_SECONDS
+    return too_few or unexplained or any(token.estimated for token in tokens)

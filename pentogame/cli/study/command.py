@@ -13,7 +13,7 @@ from pentogame.errors import InputError
 from pentogame.locations import COMMAND
 
 app = typer.Typer(
-    help="Prepare a Wizard-of-Oz study and follow its progress.",
+    help="Prepare a study and follow its progress.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )

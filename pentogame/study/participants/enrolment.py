@@ -72,11 +72,6 @@ def _next_id(file: StudyFile, everyone: list[Participant], *also_taken: str) -> 
     return next(id for id in ids if id.casefold() not in taken)
 
 
-def open_lists(file: StudyFile) -> list[Participant]:
-    """Return the unreplaced people who dropped out, declined or withdrew, earliest first."""
-    return unreplaced(participants(file))
-
-
 def check_id(file: StudyFile, id: str) -> None:
     """Raises the InputError that `enrol` would for a malformed or used ID, and changes nothing."""
     _check_unused(_find(participants(file), _valid_id(id)))

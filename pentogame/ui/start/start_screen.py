@@ -107,7 +107,9 @@ class StartScreen(QWidget):
         if setup.model:
             self.mode.setToolTip("The challenge needs the shipped models.")
         self.rules = Label(role="muted", wrap=True)
-        self.study = Entrance("Run a study", "Wizard of Oz", "Ctrl+T", self.study_wanted.emit)
+        self.study = Entrance(
+            "Run a study", "With a wizard, or in pairs", "Ctrl+T", self.study_wanted.emit
+        )
         self.join = Entrance(
             "Join a study", "That another computer hosts", "Ctrl+J", self.join_wanted.emit
         )

@@ -19,8 +19,8 @@ from pentogame.ui.widgets.theme import GAP, MARGIN
 from pentogame.ui.worker import Worker
 
 _ABOUT = (
-    "In a Wizard-of-Oz study, a participant describes pieces to what seems to be a computer, while "
-    "you listen and pick from a console. The participant needs a second display."
+    "A participant describes pieces to a partner, or to what seems to be a computer while you pick "
+    "from a console. Each person needs a display or a computer of their own."
 )
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from pentogame.errors import InputError
 from pentogame.study.file.reading import read_study
-from pentogame.study.participants.enrolment import enrol, open_lists, participants, unused_id
+from pentogame.study.participants.enrolment import enrol, participants, unreplaced, unused_id
 from pentogame.study.participants.progress import progress_of
 from pentogame.study.participants.withdrawal import withdraw
 from tests.support.paths import SAMPLES
@@ -40,7 +40,7 @@ def test_lists_take_turns_and_a_replacement_inherits_the_earliest_open_one(file)
         ("P003", 2, "P002", "unfinished"),
         ("P004", 1, None, "declined"),
     ]
-    assert [p.id for p in open_lists(file)] == ["P004"]
+    assert [p.id for p in unreplaced(participants(file))] == ["P004"]
 
 
 def test_an_unfinished_session_resumes_until_it_is_replaced(file):
@@ -123,7 +123,7 @@ def test_the_lists_are_balanced_once_everyone_who_left_is_replaced(fates):
                 take_part(file, unused_id(file), fate)
             elif everyone := participants(file):
                 withdraw(file, everyone[0].id)
-        while open_lists(file):
+        while unreplaced(participants(file)):
             take_part(file, unused_id(file))
         first, second = progress_of(file).lists
     assert first.completed - second.completed in (0, 1)

@@ -3,11 +3,14 @@
 import pandas
 import pytest
 
+from pentogame.records.corrections.layers import LayerToken
 from pentogame.session import commands
+from pentogame.words.tokens import spread_over
 from tests.support.lab import Lab
+from tests.support.pairs import Pair, write_pair_study
 from tests.support.paths import SAMPLES
 from tests.support.played import session
-from tests.support.recorded import exported
+from tests.support.recorded import add_layer, exported, table
 from tests.support.studies import write_study
 
 MEASURES = ["first_text", "first_words", "first_fillers", "first_pauses"]
@@ -123,3 +126,25 @@ def test_typed_words_have_no_times_and_the_computer_no_measures(tmp_path):
     assert (typed.first_words, typed.first_ended_by) == (2, "end") and typed[TIMES].isna().all()
     swapped = rounds(SAMPLES / "swapped-log-1", tmp_path / "b")
     assert list(swapped.first_words.isna()) == list(swapped.describer == "computer")
+
+
+def test_a_partner_who_talks_over_it_cuts_no_sentence_in_two(tmp_path):
+    lab = Pair(write_pair_study(tmp_path), tmp_path / "P01").begin()
+    lab.wait(5)
+    lab.pick()
+    said = [
+        ("speaker", "the tall red cross", 1, 3),
+        ("listener", "mhm okay", 1.6, 2.6),
+        ("speaker", "yes", 4.2, 4.6),
+    ]
+    words = [
+        LayerToken(token=token, t=token.end, by=by)
+        for by, text, start, end in said
+        for token in spread_over(text.split(), start, end)
+    ]
+    add_layer(lab.folder, {1: sorted(words, key=lambda word: word.token.start)})
+    out = exported(lab.folder, tmp_path / "csv", "csv", "--words", "corrected")
+    row = table(out, "rounds").iloc[0]
+    assert (row.first_text, row.first_duration, row.first_ended_by) == (said[0][1], 2, "response")
+    out = exported(lab.folder, tmp_path / "refbank", "refbank", "--words", "corrected")
+    assert list(table(out, "messages").text) == [text for _, text, _, _ in said]

@@ -46,6 +46,10 @@ def first_descriptions(log: Log) -> dict[int, FirstDescription]:
 def _first_description(played: Round, events: list[ev.Event]) -> FirstDescription:
     steps = played.steps
     by = played.seats.describing
+    partners_words = []
+    if played.seats.two_people:  # they can talk at once, and their words are then interleaved
+        partners_words = [_start(step) for step in steps if step.by != by and is_word(step)]
+        steps = tuple(step for step in steps if step.by == by)
     # Another person's cough is no response.
     sounds = [
         index
@@ -58,7 +62,8 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
     if not own_words:
         return FirstDescription((), "end")
     first = own_words[0]
-    response = _first_response(events, _start(steps[first]))
+    replies = [start for start in partners_words if start > _start(steps[first])]
+    response = min([_first_response(events, _start(steps[first])), *replies])
     if _is_after(steps[first], response):
         return FirstDescription((), "response")
     last = first
@@ -67,11 +72,11 @@ def _first_description(played: Round, events: list[ev.Event]) -> FirstDescriptio
         if is_word(steps[index]) or _break_before(steps, first, index, math.inf):
             break
         first = index
-    ending: EndedBy = "end"
+    ending: EndedBy = "response" if replies else "end"
     for index in sounds[place + 1 :]:
         if ended_by := _break_before(steps, index, last, response):
-            words_follow = any(map(is_word, steps[index:]))
-            ending = ended_by if words_follow else "end"
+            if any(map(is_word, steps[index:])):
+                ending = ended_by
             break
         last = index
     own = (step for step in steps[first : last + 1] if step.by == by)

@@ -1,6 +1,7 @@
 """Sessions as Refbank's five tables. An imported chat trial is written as it came."""
 
 import csv
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from pentogame.records.examples import speaker_of
 from pentogame.records.export.actions import LoggedAction, actions_of
 from pentogame.records.export.measures import Measures, measures_of, since_start
 from pentogame.records.export.selection import ExportedSession
-from pentogame.records.export.speech import is_word
+from pentogame.records.export.speech import SILENCE_SECONDS, is_word
 from pentogame.records.folders import natural_order
 from pentogame.records.log import Log
 from pentogame.scene.boards import PALETTE
@@ -43,6 +44,7 @@ class _Line:
     by: Speaker | None = None
     """None for the wizard or the game."""
     is_aside: bool = False
+    end: float = 0.0
 
 
 class RefbankTables:
@@ -237,7 +239,7 @@ def _option_names(scene: Scene) -> dict[str, str]:
 
 
 def _lines(played: Round) -> list[_Line]:
-    """Join each person's words into messages, which also end where the other speaks."""
+    """Join each person's words into messages. Once the other speaks, any silence ends one."""
     if played.stimulus:
         onset = played.description_onset or played.started
         text = played.stimulus.text or f"[{played.stimulus.sound}]"
@@ -246,7 +248,8 @@ def _lines(played: Round) -> list[_Line]:
         return [_Line(each.at or each.t, each.text, each.by) for each in played.messages]
     turn_starts = {turn.start for turn in played.turns if turn.asked or turn.piece != played.target}
     lines: list[_Line] = []
-    quiet_from = 0.0
+    latest: dict[Speaker, _Line] = {}
+    last_speaker = None
     is_new_turn = True
     for place, step in enumerate(played.steps):
         is_new_turn = is_new_turn or place in turn_starts
@@ -255,12 +258,17 @@ def _lines(played: Round) -> list[_Line]:
         token = step.token
         start = step.heard_at if token.start is None else token.start
         is_aside = step.use == "aside"
-        is_late = start - quiet_from >= MESSAGE_GAP_SECONDS
-        if is_new_turn or is_late or (lines[-1].by, lines[-1].is_aside) != (step.by, is_aside):
-            lines.append(_Line(start, token.text, step.by, is_aside))
+        gap = MESSAGE_GAP_SECONDS
+        if step.by != last_speaker:
+            gap = -math.inf if token.start is None else SILENCE_SECONDS
+        line = latest.get(step.by)
+        if not line or is_new_turn or start - line.end >= gap or line.is_aside != is_aside:
+            line = latest[step.by] = _Line(start, token.text, step.by, is_aside)
+            lines.append(line)
         else:
-            lines[-1].text += f" {token.text}"
-        quiet_from = start if token.end is None else token.end
+            line.text += f" {token.text}"
+        line.end = start if token.end is None else token.end
+        last_speaker = step.by
         is_new_turn = False
     return lines
 

@@ -51,6 +51,11 @@ def typed_tokens(text: str) -> list[str]:
     return tokens
 
 
+def has_stray_bracket(text: str) -> bool:
+    """Whether a square bracket lacks its partner, so that a private word might stay."""
+    return any(bracket in "".join(_BRACKETED.split(text)[::2]) for bracket in "[]")
+
+
 def without_markup(text: str) -> str:
     """Return only the words and pause dots of a PentoRef transcript.
 

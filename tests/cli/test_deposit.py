@@ -200,6 +200,17 @@ def test_brackets_in_praat_mark_a_word_and_the_mark_survives_the_next_correction
     assert audible(out / "P01.wav") == [[0, 1.6], [2.1, 6]]
 
 
+def test_brackets_in_praat_may_span_intervals_but_must_close(tmp_path):
+    folder = recorded(tmp_path / "P01")
+    grid = Praat(exported(folder, tmp_path / "work") / "P01.TextGrid")
+    for first, last in (("[the", "cross"), ("the", "cross]"), ("[the", "[cross]")):
+        grid.type(1.6, first).type(3, last)
+        assert "square bracket" in refusal("correct", folder, grid.save())
+    assert pentogame("correct", folder, grid.type(3, "cross] one").save()).status == 0
+    text = table(exported(folder, tmp_path / "out", "csv"), "rounds").text[0]
+    assert text == f"{PRIVATE} {PRIVATE} {PRIVATE} one"
+
+
 def test_a_word_with_estimated_times_silences_its_whole_utterance(tmp_path):
     folder = recorded(tmp_path / "P01")
     hum(folder / "audio.wav", 6)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
+from pentogame.errors import InputError
 from pentogame.records.corrections.file import CorrectedFile
 from pentogame.records.corrections.layers import LayerToken
 from pentogame.records.export.layout import PlacedInterval
@@ -19,7 +20,7 @@ from pentogame.records.export.sheets import (
     WORDS,
     Sheet,
 )
-from pentogame.records.markup import typed_tokens
+from pentogame.records.markup import has_stray_bracket, typed_tokens
 from pentogame.records.textgrids import Interval
 from pentogame.words.tokens import Token, spread_over
 
@@ -80,7 +81,7 @@ def read_words(file: CorrectedFile, sheet: Sheet, tier: str, *, exported: bool) 
     outside = list[Interval]()
     out_of_turn = list[Interval]()
     for by, intervals, known in _tiers(file, sheet, tier, reading):
-        for interval in intervals:
+        for interval in _with_own_brackets(intervals, file):
             start = ms(interval.start)
             end = min(ms(interval.end), int(sheet.seconds * 1000))
             old = known.get((start, end))
@@ -151,6 +152,30 @@ def _tiers(
             Interval(word.start / 1000, word.end / 1000, word.text) for word in known.values()
         ]
     yield "listener", others, known
+
+
+def _with_own_brackets(intervals: list[Interval], file: CorrectedFile) -> list[Interval]:
+    """A bracket that opens in one interval and closes in a later one covers all of them."""
+    closed = []
+    opened = None
+    for interval in sorted(intervals, key=lambda interval: interval.start):
+        text = f"[{interval.text}" if opened else interval.text
+        is_open = text.rfind("[") > text.rfind("]")
+        text += "]" * is_open
+        if has_stray_bracket(text):
+            raise _stray_bracket(opened or interval, file)
+        opened = (opened or interval) if is_open else None
+        closed.append(Interval(interval.start, interval.end, text))
+    if opened:
+        raise _stray_bracket(opened, file)
+    return closed
+
+
+def _stray_bracket(interval: Interval, file: CorrectedFile) -> InputError:
+    return InputError(
+        f"{file.path}, {interval.text[:30]!r} at {interval.start:.3f} s: a square bracket lacks "
+        "its partner, so a private word might stay"
+    )
 
 
 def _words(

@@ -11,7 +11,7 @@ from pentogame.game.round import Round
 from pentogame.records.corrections.layers import Layer, LayerToken, Span, begins_at, layer_tokens
 from pentogame.records.corrections.revising import LayerWriter, said_in, with_round
 from pentogame.records.log import Log
-from pentogame.records.markup import typed_tokens
+from pentogame.records.markup import has_stray_bracket, typed_tokens
 from pentogame.session.replay.speakers_sound import SpeakersSound, as_heard, merged, runs_of
 from pentogame.speech.second_pass import extra
 from pentogame.speech.second_pass.aligner import Aligner
@@ -79,8 +79,8 @@ class Corrector:
         stretch = self.stretches[place]
         raw = self._rounds[stretch.round]
         texts = typed_tokens(typed)
-        if typed.count("[") != typed.count("]"):
-            raise InputError("A square bracket is not closed, so a private word might stay.")
+        if has_stray_bracket(typed):
+            raise InputError("A square bracket lacks its partner, so a private word might stay.")
         changes = []
 
         def change(layer: Layer) -> Layer:

@@ -77,7 +77,7 @@ def test_a_private_word_leaves_the_layer_and_keeps_its_time(folder):
     assert "house" not in (folder / LAYERS_FOLDER / "corrected-1.json").read_text()
     assert best_rounds(folder)[2].player_tokens == ("the", "small", "near", "the", "bottom")
     assert word_errors(log, "corrected-1").errors == 0
-    with pytest.raises(InputError, match="not closed"):
+    with pytest.raises(InputError, match="lacks its partner"):
         corrector.check(0, "the [green one")
 
 

@@ -96,19 +96,21 @@ def bursts(count):
 
 
 def voice(folder, _):
-    """From one guest's room to the other's headphones, less the mean delay of the two hops."""
-    for delay, jitter in ((0.0, 0.0), (0.04, 0.02)):
-        with Rooms(study_in(folder), delay, jitter) as rooms:
+    """From one guest's room to the other's headphones, less the mean delay of each hop."""
+    for guests, delay, jitter in ((PEOPLE, 0, 0), (PEOPLE, 0.04, 0.02), (PEOPLE[:1], 0.04, 0.02)):
+        hearer = "partner" if "partner" in guests else "host"
+        with Rooms(study_in(folder), delay, jitter, guests) as rooms:
             rooms.begin_trials()
             mouth = Onsets(rooms.microphones["participant"], "room")
-            ear = Onsets(rooms.microphones["partner"], "headphones")
+            ear = Onsets(rooms.microphones[hearer], "headphones")
             time.sleep(3)
             rooms.microphones["participant"].play(bursts(40))
             for each in (mouth, ear):
                 each.process.kill()
         delays = [heard - max(said for said in mouth.times if said < heard) for heard in ear.times]
         network = f"{delay * 1000:.0f} ± {jitter * 1000:.0f} ms a hop"
-        print(f"Mouth to ear, beyond {network}: {spread(np.array(delays) - 2 * delay)} of 40")
+        beyond = np.array(delays) - len(guests) * delay
+        print(f"Mouth to the {hearer}'s ear, beyond {network}: {spread(beyond)} of 40")
 
 
 def alignment(folder, _):
@@ -260,9 +262,9 @@ def recognisers(folder, _):
     """Both talk at once for a minute, with 0.7 s between sentences."""
     talk = [
         np.concatenate(
-            [part for text in order * 6 for part in (say(text, voice=name), silence(0.7))]
+            [part for text in order * 12 for part in (say(text, voice=name), silence(0.7))]
         )
-        for name, order in ((JOHN, SENTENCES), (LJSPEECH, SENTENCES[::-1]))
+        for name, order in ((JOHN, SENTENCES[:2]), (LJSPEECH, SENTENCES[2:]))
     ]
     with Rooms(study_in(folder)) as rooms:
         rooms.begin_trials()
@@ -272,7 +274,7 @@ def recognisers(folder, _):
         for _ in range(240):
             time.sleep(0.25)
             lags.append(rooms.host.lags())
-    log = read_log(rooms.folder)
+        log = read_log(rooms.folder)
     troubles = [each.kind for each in log.events if isinstance(each, ev.Notice)]
     for seat, own in zip(PEOPLE, np.transpose(lags), strict=True):
         print(

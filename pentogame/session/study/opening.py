@@ -107,7 +107,9 @@ def _sources(
         # The system's default is one of those with a name, and nothing says which.
         raise InputError("Each of the two needs a microphone of their own. Choose both by name.")
     if len(devices) > 1 and setup.hear and len(set(setup.outputs.values()) - {None}) < 2:
-        raise InputError("To hear each other, each needs headphones of their own. Choose both.")
+        raise InputError(
+            "To carry their voices, choose headphones for each by name, or turn that off."
+        )
     shared = study.has_partners or bool(setup.guests)
     here = {person: (MicrophoneSource(device, shared), None) for person, device in devices.items()}
     return {**here, **{person: seat.microphone(clock) for person, seat in _guests(setup).items()}}

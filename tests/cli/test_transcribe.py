@@ -10,6 +10,7 @@ from pentogame.session.replay.correcting import Corrector
 from pentogame.session.replay.transcribing import SessionTranscription
 from pentogame.speech import packages
 from pentogame.speech.second_pass.transcriber import Transcriber
+from pentogame.speech.second_pass.utterances import utterances_in
 from tests.support.command import pentogame, refusal
 from tests.support.played import session
 from tests.support.recorded import Praat, exported
@@ -60,7 +61,8 @@ def test_a_session_gets_a_machine_made_layer_with_measured_times(transcribe, tmp
         assert not any(step.token.estimated for step in played.steps)
     layer = newest_layer(read_log(folder))
     assert (layer.method(2), layer.origin(2).machine) == ("machine", "tiny")
-    assert "nothing new" in transcribe(folder).out
+    again = transcribe(folder, "--language", "de").out
+    assert "nothing new" in again and "--again" in again
     assert (layers_of(folder), (folder / LOG_NAME).read_bytes()) == (["transcribed-1"], log)
 
 
@@ -105,8 +107,8 @@ def test_a_job_that_is_cut_off_goes_on_with_the_rounds_that_are_left(whisper, tm
     assert best_texts(folder) == texts
 
 
-def test_each_partner_is_heard_in_their_own_recording(transcribe, tmp_path):
-    folder = spoken_session(tmp_path / "s", pair=True, also_said=[(8.2, "this one")])
+def test_each_partner_is_heard_in_their_own_recording_and_not_in_the_others(transcribe, tmp_path):
+    folder = spoken_session(tmp_path / "s", pair=True, also_said=[(8.2, "this one")], crosstalk=0.1)
     transcribe(folder)
     steps = best_rounds(folder)[1].steps
     said = {
@@ -177,4 +179,24 @@ def test_bad_input_is_refused_with_its_cause(whisper, tmp_path):  # noqa: F811
 
 def test_without_the_extra_the_command_names_it(tmp_path, monkeypatch):
     monkeypatch.setattr(packages, "version", lambda package: None)
-    assert "[transcribe]" in refusal("transcribe", save(tmp_path / "a.wav", silence(1)))
+    message = refusal("transcribe", save(tmp_path / "a.wav", silence(1)))
+    assert "[transcribe]" in message and "uv pip install" in message, "pip is missing too"
+
+
+def test_a_session_that_cannot_be_written_to_is_refused_before_a_model_is_needed(tmp_path):
+    folder = spoken_session(tmp_path / "s", DESCRIPTIONS[:1])
+    (folder / "corrections").write_text("in the way")
+    assert "cannot write" in refusal("transcribe", folder, "--model", tmp_path / "gone")
+
+
+def test_a_word_that_is_stretched_over_a_skipped_sentence_is_heard_again(whisper):  # noqa: F811
+    sounds = [say(0.4, text, 0.4) for text in (SAID[0], "the red one on the left")]
+    transcriber = Transcriber(str(whisper), lambda activity, share: None, threads=1)
+    hear = transcriber._hear
+
+    def with_a_slip(utterances, language):
+        return [SAID[0].split(), ["middle"]] if len(utterances) > 1 else hear(utterances, language)
+
+    transcriber._hear = with_a_slip
+    (window,) = transcriber.transcribe(enumerate(utterances_in(s)[0] for s in sounds), "en")
+    assert " ".join(token.text for token in window[1][2]).endswith("one on the left")

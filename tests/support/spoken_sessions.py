@@ -34,10 +34,13 @@ def whisper(tmp_path_factory):
     return converted.rename(converted.with_name("tiny"))
 
 
-def spoken_session(folder, descriptions=DESCRIPTIONS, *, more=(), also_said=(), pair=False):
+def spoken_session(
+    folder, descriptions=DESCRIPTIONS, *, more=(), also_said=(), pair=False, crosstalk=0.0
+):
     """Each description is what was said and what was heard live. Partners take turns.
 
     `more` are further events, and `also_said` further sound as a time and a text.
+    `crosstalk` is how much of the second person's voice reaches the first one's microphone.
     """
     people = ("speaker", "listener") if pair else ("speaker",)
     seconds = ROUND_SECONDS * len(descriptions)
@@ -75,6 +78,8 @@ def spoken_session(folder, descriptions=DESCRIPTIONS, *, more=(), also_said=(), 
         events.append(ev.RoundEnded(t=begun + 4, round=number, outcome="skipped"))
     for time, text in also_said:
         put("speaker", time, text)
+    if crosstalk:
+        sounds["speaker"] += crosstalk * np.roll(sounds["listener"], voices.RATE // 20)
     folder.mkdir(parents=True)
     ended = ev.SessionEnded(t=seconds)
     write_log(folder, sorted([*events, *more, ended], key=lambda event: event.t))

@@ -57,3 +57,5 @@ def transcribe_sessions(
         raise InputError(f"{where}: no description was recorded here, so there is nothing to hear")
     if transcriber:
         print(f"Check the words in `{COMMAND} replay`. To use them, add --words corrected.")
+    elif not again:
+        print("To hear rounds a second time, as in another language, add --again.")

@@ -10,6 +10,7 @@ from pentogame.records.log import Log
 from pentogame.session.replay.soundtrack import Soundtrack
 from pentogame.session.replay.what_if.rehear import own_voice_spans
 from pentogame.speech.samples import RATE, Samples
+from pentogame.speech.second_pass import crosstalk
 from pentogame.speech.second_pass.aligner import MAX_SECONDS, Aligner
 from pentogame.words.tokens import Speaker, Token
 
@@ -47,6 +48,19 @@ class SpeakersSound:
             high = length if end == math.inf else max(round(end * RATE) - first, 0)
             samples[low:high] = 0
         return samples
+
+    def is_crosstalk(self, span: Span) -> bool:
+        """Whether all that this microphone has there is the other person's voice."""
+        first = round((span.start - STRETCH_GAP) * RATE)
+        length = round((span.end + STRETCH_GAP) * RATE) - first
+        return any(
+            crosstalk.is_faint_copy(
+                self.tracks[span.by].read(first, length),
+                other.read(first - crosstalk.MOST_LAG, length + 2 * crosstalk.MOST_LAG),
+            )
+            for by, other in self.tracks.items()
+            if by != span.by
+        )
 
     def align(
         self,

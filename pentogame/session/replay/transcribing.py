@@ -47,7 +47,10 @@ _LEAD_SECONDS = 3.0
 
 class SessionTranscription:
     def __init__(self, log: Log, model: str, *, again: bool = False) -> None:
-        """`model` is the name that the layer records. Raises InputError for a damaged recording."""
+        """`model` is the name that the layer records.
+
+        Raises InputError for a session that is running, damaged or cannot be written to.
+        """
         if running(log.folder):
             raise InputError(f"{log.folder}: this session is still running")
         self._log = log
@@ -61,6 +64,8 @@ class SessionTranscription:
         raw = empty_layer(log)
         self._live = {played.number: said_in(raw, played) for played in rounds}
         self.recorded = [played for played in rounds if self._is_recorded(played)]
+        if self.recorded:  # find that out before a model is fetched
+            self.writer.update(lambda layer: layer)
         origins = {played.number: self.writer.layer.origin(played.number) for played in rounds}
         self.to_hear = [
             played
@@ -149,7 +154,8 @@ class SessionTranscription:
             start, end = utterance.speech
             if start > spans[-1][1]:
                 return
-            if any(start < high and end > low for low, high in spans):
+            is_wanted = any(start < high and end > low for low, high in spans)
+            if is_wanted and not self._sound.is_crosstalk(Span(start=start, end=end, by=by)):
                 yield by, utterance
 
     def _start_of(self, played: Round) -> float:
@@ -158,6 +164,8 @@ class SessionTranscription:
     def _in_rounds(self, said: list[LayerToken]) -> Iterator[tuple[int, LayerToken]]:
         """As in the game, a stretch of speech counts for the round in which it began."""
         for span in runs_of(said, STRETCH_GAP):
+            if self._sound.is_crosstalk(span):
+                continue
             stretch = [each for each in said if span.holds(each)]
             played = self._round_at(span)
             for each in self._without_reply(stretch, played):

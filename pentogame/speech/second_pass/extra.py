@@ -19,6 +19,8 @@ def is_installed(needed: tuple[str, ...]) -> bool:
 def install_command() -> str:
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     pip = [sys.executable, "-m", "pip", "install"]
+    if not packages.version("pip"):  # `uv tool install` leaves it out
+        pip = ["uv", "pip", "install", "--python", sys.executable]
     if not locations.IN_CHECKOUT:
         return join([*pip, "pentogame[transcribe]"])
     checkout = locations.ASSETS.parent

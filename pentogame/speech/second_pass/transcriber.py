@@ -24,6 +24,8 @@ _PEAK = 0.5
 _MOST_WORDS_PER_SECOND = 8
 _SURELY_WORDS_SECONDS = 1.0
 _LONGEST_FILLER_SECONDS = 0.5
+_SECONDS_A_LETTER = 0.08
+_MOST_DRAWL_SECONDS = 0.5
 _MOST_WORDS_MOVED = 2
 _MOST_INVENTED_WORDS = 3
 _WRITTEN_FOR_FILLERS = {"en": {"a", "am", "an", "i'm", "on"}}
@@ -165,4 +167,12 @@ def _is_faulty(tokens: list[Token], utterance: Utterance) -> bool:
     words = len(tokens) - len(marks)
     too_few = words < max((end - start) / _SURELY_WORDS_SECONDS - 1, 1)
     unexplained = len(marks) > 1 or sum(marks) > _LONGEST_FILLER_SECONDS
-    return too_few or unexplained or any(token.estimated for token in tokens)
+    return (
+        too_few or unexplained or any(token.estimated or _is_drawn_out(token) for token in tokens)
+    )
+
+
+def _is_drawn_out(token: Token) -> bool:
+    """The aligner stretches a word over the sound of others that are missing."""
+    seconds = (token.end or 0) - (token.start or 0)
+    return seconds > _MOST_DRAWL_SECONDS + _SECONDS_A_LETTER * len(token.text)

@@ -118,7 +118,8 @@ class HeardCard(Card):
         placeholder = "Nothing said yet" if computer_describes else "Nothing heard yet"
         self.words.show_round(played, placeholder if played else "")
         self.plot.setVisible(seekable_log.has_beliefs and not computer_describes)
-        self.plot.show_round(played)
+        has_belief = played and (not played.steps or played.steps[-1].belief)
+        self.plot.show_round(played if has_belief else None)  # a corrected word has none
         first = seekable_log.round_starts[seekable_log.round_index(count)] if played else count
         revoked = [
             event.text

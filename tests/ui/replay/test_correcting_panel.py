@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QApplication
 
 from pentogame.speech.second_pass import extra
 from pentogame.ui.replay.window import ReplayWindow
+from pentogame.words.tokens import Token
 from tests.support.played import session
+from tests.support.recorded import add_layer, recorded
 from tests.support.spoken_sessions import (  # noqa: F401
     DESCRIPTIONS,
     best_texts,
@@ -116,3 +118,15 @@ def test_a_session_with_no_sound_says_so(person_at, tmp_path):
     person = person_at(session(tmp_path / "s", ("the red", "found")))
     person.sees(lambda: person.panel.status.text() == "No description was recorded")
     assert not person.panel.transcribe.isEnabled()
+
+
+def test_a_corrected_word_gets_no_made_up_belief(shown, qtbot, tmp_path):
+    folder = recorded(tmp_path / "P01")
+    add_layer(folder, {1: [Token("the", 11.5, 11.7), Token("red", 11.7, 12.0)]})
+    person = Person(shown(ReplayWindow(folder), (1350, 700)), qtbot)
+    person.sees(lambda: "red" in person.stage.playhead.seekable_log.rounds[0].tokens)
+    person.stage.pause()
+    person.stage.seek(11.8)
+    assert person.stage.heard.plot.lines
+    person.stage.seek(12.1)
+    assert not person.stage.heard.plot.lines

@@ -81,6 +81,7 @@ def planted(parent, share=True):
         ev.Understood(t=5, round=1, act="aside", words=("like", "gwendolyn", "cross")),
         ev.Asked(t=5.1, round=1, piece="p1", text="Your Gwendolyn's cross?"),
         ev.PromptStarted(t=5.1, text="Your Gwendolyn's cross?", voice="espeak"),
+        ev.PromptEnded(t=5.2),
         ev.Answered(t=5.5, round=1, answer="yes", heard="yes answersecret"),
         ev.Paused(t=5.6),
         ev.Resumed(t=5.8),
@@ -140,12 +141,12 @@ def test_an_ordinary_export_loses_the_private_words_and_nothing_else(tmp_path, f
     if form == "csv":
         assert list(table(out, "rounds").text[:2]) == [f"like {PRIVATE} cross", f"The {PRIVATE}"]
         assert table(out, "notes").note[0] == f"notesecret, says {PRIVATE}"
-        assert audible(out / "foldersecret.wav") == [[0, 2.9], [3.6, 12]]
+        assert audible(out / "foldersecret.wav") == [[0, 2.9], [3.6, 4.1], [4.5, 12]]
 
 
 def test_a_deposit_keeps_the_trials_sound_the_choices_and_the_studys_prompts(tmp_path):
     out = exported(planted(tmp_path / "s"), tmp_path / "out", "csv", "--deposit")
-    assert audible(out / "session-001.wav") == [[2, 2.9], [3.6, 4.6], [4.8, 5]]
+    assert audible(out / "session-001.wav") == [[2, 2.9], [3.6, 4.1], [4.5, 4.6], [4.8, 5]]
     assert table(out, "questionnaire").answer.tolist() == ["Yes"]
     assert table(out, "prompts").text.tolist()[1:] == ["[withheld]", "Which one?"]
     assert table(out, "rounds").flagged[0]

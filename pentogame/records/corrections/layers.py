@@ -31,7 +31,7 @@ Method = Literal["live", "machine", "partly checked", "checked"]
 """How a round's words were made."""
 
 _LAYER_NAME = re.compile(r"(corrected|transcribed)-\d+")
-_WORD_EVENTS = (ev.TokenAdded, ev.TokenRevoked, ev.TokensCommitted, ev.BeliefChanged)
+_REPLACED_EVENTS = (*ev.WORD_EVENTS, ev.BeliefChanged)
 
 
 class LayerToken(Frozen):
@@ -206,7 +206,7 @@ def with_tokens(log: Log, corrected: Mapping[int, tuple[LayerToken, ...]]) -> Lo
             events += logged
             continue
         latest = log.events[min(stop, len(log.events) - 1)].t
-        others = (event for event in logged[1:] if not isinstance(event, _WORD_EVENTS))
+        others = (event for event in logged[1:] if not isinstance(event, _REPLACED_EVENTS))
         events.append(logged[0])
         events += heapq.merge(_word_events(played, heard, latest), others, key=lambda e: e.t)
     return Log(log.folder, log.header, events, state_after(events))

@@ -25,6 +25,8 @@ MEASURED_MARGIN = 0.1
 ESTIMATED_MARGIN = 0.3
 
 _SAME_UTTERANCE_SECONDS = 0.05
+_LONGEST_SENTENCE_SECONDS = 60
+_PROMPT_EDGES = (ev.PromptStarted, ev.PromptEnded, ev.Restarted)
 _FREE_TEXTS = ("text", "heard", "answer", "reason", "message")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:['’]\p{L}+)?")
 
@@ -72,6 +74,7 @@ def without_private(raw: Log, shown: Log, layer: Layer) -> Cleaned:
     for event in log.events:
         is_marked = getattr(event, "round", None) in marked
         events.append(_masked_event(event, hidden if is_marked else secrets, is_marked))
+    spans += _spoken_secrets(log.events, events)
     unmarked = {word: standing[word] for word in sorted(hidden & standing.keys())}
     cleaned = Log(log.folder, log.header, events, state_after(events))
     return Cleaned(cleaned, frozenset(marked), spans, unmarked)
@@ -88,6 +91,19 @@ def _private_spans(heard: Sequence[LayerToken]) -> Iterator[Span]:
             start = min(each.token.start or 0.0 for each in run)
             end = max(each.token.end or 0.0 for each in run)
             yield Span(start=start - margin, end=end + margin, by=run[0].by)
+
+
+def _spoken_secrets(events: Sequence[ev.Event], masked: Sequence[ev.Event]) -> Iterator[Span]:
+    """Yield when the game's own voice said a private word, which a microphone hears too."""
+    start = None
+    for event, cleaned in zip(events, masked, strict=True):
+        if start is not None and isinstance(event, _PROMPT_EDGES):
+            yield Span(start=start, end=event.t + ESTIMATED_MARGIN)
+            start = None
+        if isinstance(event, ev.PromptStarted) and event.voice and event != cleaned:
+            start = event.t
+    if start is not None:
+        yield Span(start=start, end=events[-1].t + _LONGEST_SENTENCE_SECONDS)
 
 
 def _runs(heard: Sequence[LayerToken]) -> list[list[LayerToken]]:

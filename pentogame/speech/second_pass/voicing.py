@@ -19,7 +19,7 @@ _PERIODS = slice(RATE // 450, RATE // 60)
 _PERIODIC = 0.55
 _QUIET_SHARE = 0.15
 # In decibels.
-_OVER_THE_ROOM = 6
+_OVER_THE_ROOM = (6, 4, 3, 2.5)  # for each band: in a wider one, the noise's level is steadier
 _FAINTEST_SOUND = -45
 _FAINTEST_VOICE = -20
 # In steps.

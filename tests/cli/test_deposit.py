@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pentogame.game import events as ev
-from pentogame.records.corrections.layers import LayerToken, session_key
+from pentogame.records.corrections.layers import LayerToken, newest_layer, session_key
 from pentogame.records.examples import speaker_of
 from pentogame.records.ledger import products
 from pentogame.records.log import read_log, write_log
@@ -273,3 +273,17 @@ def test_one_partners_refusal_keeps_back_both_recordings(tmp_path):
     out = exported(pair(tmp_path, (True, False)), tmp_path / "out", "csv", "--deposit")
     assert not list(out.glob("*.wav"))
     assert "only one to the sharing of sound" in (out / "DATASHEET.txt").read_text("utf-8")
+
+
+def test_a_file_counts_as_checked_only_if_edited_and_only_for_its_own_person(tmp_path):
+    folder = pair(tmp_path)
+    work = exported(folder, tmp_path / "work")
+    assert "No new layer" in pentogame("correct", folder, work).out, "the export's own marks"
+    first, second = sorted(work.glob("*.TextGrid"), key=lambda path: len(path.name))
+    grid = Praat(second)
+    start, end, _ = grid.intervals("words")[-1]
+    assert pentogame("correct", folder, grid.type((start + end) / 2, "blue").save()).status == 0
+    log = read_log(folder)
+    assert not newest_layer(log).origin(2).checked_whole
+    assert pentogame("correct", folder, first, second).status == 0
+    assert newest_layer(log).origin(2).checked_whole

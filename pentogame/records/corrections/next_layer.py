@@ -25,12 +25,13 @@ from pentogame.records.corrections.layers import (
     private_spans,
     read_layer,
     session_key,
-    with_layer,
     with_newest_layer,
+    with_tokens,
 )
 from pentogame.records.corrections.words import CorrectedWords
 from pentogame.records.export.layout import PlacedInterval, lay_out
 from pentogame.records.export.parts import ms, recording_at, recordings_of
+from pentogame.records.export.private import without_private
 from pentogame.records.export.sheets import ROUNDS, Sheet, Stamp, sheets_of
 from pentogame.records.log import Log
 from pentogame.storage import file_lock, replace_file
@@ -50,7 +51,8 @@ def sheet_for(file: CorrectedFile, log: Log) -> Sheet:
     stamp = file.stamp
     exported = log
     if stamp and stamp.words in layers_of(log.folder):
-        exported = with_layer(log, stamp.words)
+        layer = read_layer(log, stamp.words)
+        exported = without_private(log, with_tokens(log, layer.rounds), layer).log
     sheets = sheets_of(exported)
     if stamp:
         for sheet in sheets:
@@ -125,14 +127,43 @@ def next_layer(
                     f"and a round holds at most {MAX_ROUND_TOKENS:,}"
                 )
             rounds[raw.number] = round_with_pauses(said, raw, unheard)
-    origins = {
-        number: Origin(machine=origin.machine, checked_whole=True) if number in words else origin
-        for number, origin in (before.origins or {}).items()
-    }
+    origins = _origins(log, before, readings, rounds)
     if rounds == earlier and origins == (before.origins or {}):
         return None
     changes = {"sources": tuple(sources), "rounds": dict(sorted(rounds.items()))}
     return empty_layer(log).model_copy(update={**changes, "origins": origins or None})
+
+
+def _origins(
+    log: Log,
+    before: Layer,
+    readings: dict[int, CorrectedWords],
+    rounds: dict[int, tuple[LayerToken, ...]],
+) -> dict[int, Origin]:
+    """Two partners have a file each, and one file checks only its own person's words."""
+    owners = {recording.number: recording.by for recording in recordings_of(log)}
+    origins = dict(before.origins or {})
+    for played in log.state.rounds:
+        number = played.number
+        people = {owners.get(part) for part, each in readings.items() if number in each.rounds}
+        origin = before.origin(number)
+        if not people or origin.checked_whole:
+            continue
+        by = people.pop()
+        if by and not people and len(set(owners.values())) > 1:
+            check = _whole_round(played, rounds[number], by)
+            checked = tuple(dict.fromkeys((*origin.checked, check)))
+            origins[number] = Origin(machine=origin.machine, checked=checked)
+        elif number in origins:
+            origins[number] = Origin(machine=origin.machine, checked_whole=True)
+    return origins
+
+
+def _whole_round(played: Round, heard: Iterable[LayerToken], by: Speaker) -> Span:
+    own = (each.token for each in heard if each.by == by and each.token.text != PAUSE)
+    times = [time for token in own for time in (token.start, token.end) if time is not None]
+    times += [played.started, played.ended or played.started]
+    return Span(start=min(times), end=max(times), by=by)
 
 
 def empty_layer(log: Log) -> Layer:

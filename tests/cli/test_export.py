@@ -82,7 +82,7 @@ def test_the_codebook_covers_every_column_and_the_layout_is_the_samples(tmp_path
     for name in tables:
         header = next(csv.reader((out / name).read_text("utf-8-sig").splitlines()))
         assert header == list(book[book.table == name].column)
-    for sample in (SAMPLES / "export-1").glob("*.csv"):
+    for sample in SAMPLES.glob("*export-1/*.csv"):
         if sample.name != "codebook.csv":
             old = list(csv.reader(sample.read_text("utf-8-sig").splitlines()))
             new = csv.reader((out / sample.name).read_text("utf-8-sig").splitlines())

@@ -93,3 +93,9 @@ def test_unbroken_talk_is_cut_to_fit_a_window_and_loses_nothing():
     assert max(first.seconds, second.seconds) < 28
     assert (first.start, first.seconds) == pytest.approx((0, second.start))
     assert second.start + second.seconds == pytest.approx(32)
+
+
+def test_a_soft_first_sound_is_found_in_noise(aligner):
+    text = "standing on one leg"
+    first = aligner.align(text.split(), with_noise(say(0.5, text, 0.5), 7), 0.0, "en")[0]
+    assert first.start == pytest.approx(0.5, abs=0.05)

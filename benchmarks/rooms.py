@@ -200,7 +200,7 @@ def faults(folder, count):
             for seat in PEOPLE:
                 rooms[seat].until("trial")
             time.sleep(chance.uniform(0.7, 1.2))
-            if kind.endswith("killed") and marks_in(rooms.folder) == expected[:-1]:
+            if kind == "host killed" and marks_in(rooms.folder) == expected[:-1]:
                 under_way += bool(expected.pop())
             assert marks_in(rooms.folder) == expected, f"after {kind}"
             assert all(rooms[seat].marks() == expected for seat in PEOPLE), f"after {kind}"
@@ -208,7 +208,9 @@ def faults(folder, count):
         wait_until(lambda: not list(rooms.folder.parents[1].rglob("*.pcm")), "empty spools")
     print(f"Faults: {dict(Counter(kind for kind, _, _ in suffered))}")
     print(f"{len(expected)} marks are in the log and on both screens, each once and in order")
-    print(f"{under_way} more were clicked within 60 ms of a kill, and are in neither")
+    print(
+        f"{under_way} more were clicked within 60 ms before the host was killed, and are in neither"
+    )
     report_sound(rooms.folder, suffered)
 
 

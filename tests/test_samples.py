@@ -20,7 +20,7 @@ from pentogame.resolve.stored import load_model
 from pentogame.scene.figures import read_figures
 from pentogame.session.play.profiles import profile_path, read_profile
 from pentogame.session.rooms.hosting.register import Seats
-from pentogame.session.rooms.joining.locker import KeptSeat
+from pentogame.session.rooms.joining.locker import KeptSeat, Unsent
 from pentogame.storage import read_record
 from pentogame.study.participants.progress import TALLY_FORMAT, TrialCounts, trial_counts_of
 from pentogame.study.participants.roster import read_roster
@@ -57,7 +57,8 @@ def test_the_logs_hold_every_kind_of_event():
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), [("seats-1.json", Seats), ("kept-seat-1.json", KeptSeat)]
+    ("name", "kind"),
+    [("seats-1.json", Seats), ("kept-seat-1.json", KeptSeat), ("unsent-1.json", Unsent)],
 )
 def test_a_seat_opens_with_every_key(name, kind):
     assert holds(read_record(SAMPLES / name, kind, 1).model_dump(mode="json"), stored(name))

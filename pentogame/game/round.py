@@ -98,7 +98,7 @@ class Turn:
 class DeafSpell:
     """A time in which no words were heard. Its end is infinite while it lasts."""
 
-    cause: Literal["pause", "prompt", "lost"]
+    cause: Literal["pause", "prompt", "lost", "late"]
     start: float
     end: float = math.inf
 

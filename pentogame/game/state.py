@@ -252,6 +252,8 @@ def _with_deafness(current: Round, event: ev.Event) -> Round:
             return _end_deaf_spell(current, "prompt", round(event.t + ECHO_SECONDS, 3))
         case ev.Notice(kind="gap", start=float(start), end=float(end)):
             return replace(current, deaf=(*current.deaf, DeafSpell("lost", start, end)))
+        case ev.Notice(kind="late-sound", start=float(start), end=float(end)):
+            return replace(current, deaf=(*current.deaf, DeafSpell("late", start, end)))
         case ev.Notice(kind="muted-speech", start=float(start), end=float(end)):
             # A prompt at the result can cut off a sentence that was still under way.
             in_time = current.ended is None or start < current.ended + ECHO_SECONDS

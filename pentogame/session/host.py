@@ -45,6 +45,7 @@ if TYPE_CHECKING:
 _TICK_SECONDS = 0.03
 _IDLE_TICK_SECONDS = 0.1  # each waking costs processor time, and any message wakes it anyway
 _EVENTS_PER_REPLY = 500
+_MOST_HELD = 1000  # far more than a person can do before their screen says that it is paused
 
 _log = logging.getLogger(__name__)
 
@@ -198,7 +199,8 @@ class Host:
         if isinstance(message, _Sent):
             must_wait = message.from_guest and self._journal.state.waits_for_connection
             if must_wait and isinstance(message.command, RoundCommand):
-                self._held.append(message)
+                if len(self._held) < _MOST_HELD:
+                    self._held.append(message)
             else:
                 session.command(message.command, message.role)
             return

@@ -33,6 +33,7 @@ class Microphone:
         self._monitor_output: str | None = None
         self._file_ended: float | None = None
         self._cause_of_gap = ""
+        self._gap_is_recorded = False
         # The log does not say whose the earlier ones were, and the console shows the sum.
         earlier = journal.state.deaf if ear.speaker == "speaker" else ()
         self._dropouts = sum(spell.cause == "lost" for spell in earlier)
@@ -109,6 +110,9 @@ class Microphone:
 
     def _note_status(self, status: EarStatus) -> None:
         match status.kind:
+            case "late-sound":  # the gap that follows says when
+                self._gap_is_recorded = True
+                return
             case "microphone-lost":
                 self.lost = True
             case "microphone-back":
@@ -127,7 +131,12 @@ class Microphone:
         if gap.voice:
             message = "The participant spoke during a prompt. Those words were not heard."
             self._journal.notice("muted-speech", message, *gap.voice)
-        if gap.lost:
+        if gap.lost and self._gap_is_recorded:
+            self._gap_is_recorded = False
+            seconds = gap.time - gap.start
+            message = f"{seconds:.1f} s of sound came late. They are recorded, but have no words."
+            self._journal.notice("late-sound", self._whose + message, gap.start, gap.time)
+        elif gap.lost:
             self._dropouts += 1
             # This notice replaces the one that gave the cause, a moment after it.
             message = f"{self._cause_of_gap} {gap.time - gap.start:.1f} s of sound were not heard."

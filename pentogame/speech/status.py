@@ -10,6 +10,7 @@ Kind = Literal[
     "microphone-lost",
     "microphone-back",
     "digital-silence",
+    "late-sound",
     "recogniser-behind",
     "recogniser-failed",
     "recording-failed",

@@ -24,6 +24,7 @@ from pentogame.ui.start.study_screen import StudyScreen
 from pentogame.ui.start.window_switcher import (
     QUIT,
     WindowSwitcher,
+    load_hosted_study,
     load_join,
     load_replay,
     load_study,
@@ -107,7 +108,9 @@ class GameWindow(QStackedWidget):
         self.closed.emit()
 
     def _run_study(self, path: Path) -> None:
-        self.switcher.switch(partial(load_study, path), self.study_screen.card.show_fault)
+        card = self.study_screen.card
+        load = load_hosted_study if card.hosts.isChecked() else load_study
+        self.switcher.switch(partial(load, path), card.show_fault)
 
     def _replay(self, path: Path | None) -> None:
         self.switcher.switch(partial(load_replay, path, self.setup.out), self._show_failure)

@@ -28,8 +28,8 @@ from pentogame.ui.worker import Worker
 
 _PHASES = {
     "calling": ("Calling the host…", ""),
-    "knocking": ("The code is right", "Waiting for the experimenter to admit this computer."),
-    "seated": ("This computer has its seat", "The experimenter starts each session."),
+    "knocking": ("The code is right", "Waiting for the experimenter to admit the {seat}."),
+    "seated": ("This is the {seat}’s computer", "The experimenter starts each session."),
     "away": (
         "The host is not connected",
         "This computer keeps trying, and goes back to its seat by itself.",
@@ -150,8 +150,8 @@ class JoinWindow(QStackedWidget):
         if self.console and connected:
             self.console.refresh()
         title, advice = _PHASES.get(guest.phase, ("", ""))
-        self.status.setText(title)
-        self.advice.setText(advice)
+        self.status.setText(title.format(seat=guest.seat))
+        self.advice.setText(advice.format(seat=guest.seat))
         self.back.setVisible(self.view is not None)
         page = self.console if self.console and connected else self.waiting
         if page is not self.currentWidget():
@@ -164,7 +164,7 @@ class JoinWindow(QStackedWidget):
         for family, drawings in relay.pictures.items():
             register_figures(Figures(Path(), family, drawings, {}))
         if seat == "wizard":
-            self.console = Console(brief.prompts, relay.exchange, apart=True)
+            self.console = Console(brief.prompts, relay.exchange, here=())
             # These two act on the host's own computer.
             self.console.header.monitor.hide()
             self.console.header.close_session.hide()

@@ -35,10 +35,13 @@ class SeatRow(QWidget):
         self.setLayout(row(name, self.state, self.admit, self.refuse, self.free, gap=8, grow=1))
         self.setMinimumHeight(36)
 
-    def refresh(self, applicant: "Applicant | None") -> None:
+    def refresh(self, applicants: list["Applicant"]) -> None:
+        applicant = applicants[0] if applicants else None
         self._applicant = applicant
         ticket = self._seat.ticket
-        if applicant:
+        if applicant and len(applicants) > 1:
+            self._say(f"{len(applicants)} ask. First: {applicant.computer}", "accent")
+        elif applicant:
             self._say(f"{applicant.computer} asks{' to take over' if ticket else ''}", "accent")
         elif ticket is None:
             self._say("At this computer", "")
@@ -102,7 +105,7 @@ class SeatsPanel(Card):
         self.news.setVisible(bool(self.news.text()))
         waiting = [each for each in list(lobby.applicants) if each.admitted is None]
         for name, seat_row in self.rows.items():
-            seat_row.refresh(next((each for each in waiting if each.seat == name), None))
+            seat_row.refresh([each for each in waiting if each.seat == name])
         guests: dict[str, bool] = {name: seat.connected for name, seat in lobby.guests.items()}
         if guests != self._shown:
             self._shown = guests
@@ -124,7 +127,8 @@ class SeatsButton(Button):
         self.dialog = QDialog(self)
         self.dialog.setWindowTitle("Seats")
         self.panel = SeatsPanel(lobby)
-        layout = column(self.panel)
+        self.done = Button("Close", self.dialog.hide)
+        layout = column(self.panel, row(STRETCH, self.done))
         layout.setContentsMargins(12, 12, 12, 12)
         self.dialog.setLayout(layout)
         self.dialog.setMinimumWidth(620)
@@ -135,6 +139,7 @@ class SeatsButton(Button):
     def _open(self) -> None:
         self.dialog.show()
         self.dialog.raise_()
+        self.done.setFocus()  # or an Enter that was meant for the console would change the code
 
     def _show_applicants(self) -> None:
         self.setText("Seats · someone asks to join" if self._lobby.applicants else "Seats")

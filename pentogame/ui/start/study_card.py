@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 
+from pentogame.ui.widgets.controls import Switch
 from pentogame.ui.widgets.layout import STRETCH, column, row
 from pentogame.ui.widgets.parts import Button, Card, ElidedLabel, Label, set_tone
 from pentogame.ui.widgets.scroller import Scroller
@@ -59,13 +60,14 @@ class StudyCard(Card):
         self.edit = Button("Edit the file", lambda: self._hand_to_desktop(folder=False))
         self.folder = Button("Open its folder", lambda: self._hand_to_desktop(folder=True))
         self.again = Button("Check again", self.check)
+        self.hosts = Switch("Let other computers join, for people in other rooms", on=False)
         self.run = Button("Run the study", lambda: self.check(then_run=True), "primary", "Enter")
         self.run.setStyleSheet("min-height: 30px; font-size: 16px")
         self.findings = Scroller(column(self.verdict, self.details, STRETCH, gap=6), "Findings")
-        self._with_file = (self.place, self.verdict, self.edit, self.folder, self.again)
+        self._with_file = (self.place, self.verdict, self.edit, self.folder, self.again, self.hosts)
         heading = column(self.name, self.place, self.data, gap=2)
         tools = row(self.edit, self.folder, self.again, STRETCH, gap=8)
-        self.fill(column(heading, self.findings, tools, self.run, grow=1))
+        self.fill(column(heading, self.findings, tools, self.hosts, self.run, grow=1))
         for part in (*self._with_file, self.data):
             part.hide()
         self.run.setEnabled(False)

@@ -28,6 +28,24 @@ def load_study(path: Path) -> MakeWindow:
     return partial(StudyWindow, path)
 
 
+def load_hosted_study(path: Path) -> MakeWindow:
+    from pentogame.session.rooms.hosting.lobby import Lobby
+    from pentogame.study.file.reading import read_study
+    from pentogame.ui.study.window import StudyWindow
+
+    file = read_study(path)
+
+    def make_window() -> QWidget:
+        lobby = Lobby(file)  # only now, so that nothing listens if the user has turned back
+        try:
+            return StudyWindow(path, None, lobby)
+        except InputError:
+            lobby.close()
+            raise
+
+    return make_window
+
+
 def load_join() -> MakeWindow:
     from pentogame.ui.rooms.join_window import JoinWindow
 

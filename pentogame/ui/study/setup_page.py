@@ -43,8 +43,8 @@ ONE_DISPLAY = (
     "out. For a real session, connect a second display and extend the desktop to it."
 )
 TWO_DISPLAYS = (
-    "The partner shares this display, so the console hides while they read and play. "
-    f"{CHORD} brings it back. With a third display you can watch."
+    "One of the two shares this display, so the console hides while they read and play. "
+    f"{CHORD} brings it back. With another display you can watch."
 )
 _DEFAULT = {"": "The system’s default"}
 _SAME_OUTPUT = {"": "The same"}
@@ -173,17 +173,19 @@ class SetupPage(QWidget):
 
     def offer_displays(self) -> None:
         chosen = participants_display(self.display.key, self.window())
-        titles = {title: title for title in displays()} if chosen else {"": "An ordinary window"}
+        here = self._people_here()
+        fills_it = len(here) == 1 and bool(self._guests())
+        alone = {"": "This display" if fills_it else "An ordinary window"}
+        titles = {title: title for title in displays()} if chosen else alone
         self.display.offer(titles, chosen or "")
         self.display.setEnabled(chosen is not None)
         others = {key: title for key, title in titles.items() if key != chosen}
         wish = self.partner_display.key
         self.partner_display.offer(others, partners_display(wish, chosen, self.window()) or "")
         self.partner_display.setEnabled(len(others) > 1)
-        here = self._people_here()
-        shared = len(here) == len(titles) == 2
+        shared = self._file.study.has_partners and len(here) == len(titles)
         self.about_display.setText(with_system_key_names(TWO_DISPLAYS) if shared else ONE_DISPLAY)
-        lacks_one = chosen is None and bool(here) and "wizard" not in self._guests()
+        lacks_one = chosen is None and bool(here) and not fills_it
         self.about_display.setVisible(lacks_one or shared)
 
     def release_microphones(self) -> None:
@@ -251,6 +253,9 @@ class SetupPage(QWidget):
             )
         elif self.replaces.currentData():
             about = f"They inherit the list of {self.replaces.key}, who then counts as replaced."
+        elif self._everyone and self._everyone[-1].status == "unfinished":
+            last = self._everyone[-1].id
+            about = f"This starts anew. To go on with {last}, choose “Resume {last}” under Session."
         else:
             about = "The ID is a code, never a name."
         self.about_id.setText(about)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from pentogame.errors import InputError
 from pentogame.game.events import PARTICIPANTS_STAGES, RECORDED_STAGES, Person
+from pentogame.game.state import GameState
 from pentogame.records.log import read_log
 from pentogame.session.commands import Leave, Pause
 from pentogame.session.host import Host
@@ -124,7 +125,7 @@ class StudyWindow(QStackedWidget):
         # What a guest does must show here at once, and not with the next turn of a timer.
         hurry = partial(self._worker.post, self._refresh_seats)
         self.host = Host(setup, hurry) if setup.guests else Host(setup)
-        self.console = Console(study.prompts, self.host.connect("wizard"), apart=not setup.outputs)
+        self.console = Console(study.prompts, self.host.connect("wizard"), setup.outputs.keys())
         if self.lobby:
             self.console.header.add_control(SeatsButton(self.lobby))
         self.console.header.offer_outputs(self.setup_page.outputs)
@@ -184,8 +185,8 @@ class StudyWindow(QStackedWidget):
             self._take_back()
         elif self._seats_needing_input():
             self._lend_input()
-        elif self._shares_display and stage in _READING_STAGES:
-            self._give_input([self.seats["listener"]])  # so that the chord is heard
+        elif self._shares_display and (stage in _READING_STAGES or _is_playing(mirror.state)):
+            self._give_input(list(self.seats.values())[-1:])  # so that the chord is heard
             self.hide()
         elif self.isHidden() or not self.console.isEnabled():
             self._take_back()
@@ -240,10 +241,12 @@ class StudyWindow(QStackedWidget):
 
     def _chord_pressed(self) -> None:
         assert self.console
-        stage = self.console.mirror.state.study.stage
+        state = self.console.mirror.state
+        stage = state.study.stage
+        has_lent = self._shares_display or self._seats_needing_input()
         if stage in ("after-consent", "after-block-questions", "debrief"):
             self.console.mirror.send(Leave(stage=stage))
-        elif stage == "trials" and self._seats_needing_input():
+        elif stage == "trials" and has_lent and not state.paused:
             self.console.mirror.send(Pause(on=True))
         else:
             self._take_back()
@@ -287,12 +290,14 @@ class StudyWindow(QStackedWidget):
         if len(self.seats) > 1:
             titles.append(partners_display(self.setup_page.partner_display.key, titles[0], self))
         screens = [displays().get(title or "") for title in titles]
-        if self._wizard_is_elsewhere and len(self.seats) == 1:
+        other_is_elsewhere = self._wizard_is_elsewhere or self._file.study.has_partners
+        if len(self.seats) == 1 and other_is_elsewhere:
             screens = [screens[0] or self.screen()]
         taken = [screen for screen in screens if screen]
         if taken and self.seats:
             move_off(self, taken)
-        self._shares_display = len(taken) == len(displays()) > 1
+        none_is_free = bool(self.seats) and len(taken) == len(displays())
+        self._shares_display = none_is_free and not self._wizard_is_elsewhere
         for seat, screen in zip(self.seats.values(), screens, strict=False):
             seat.place(screen)
         if len(self.seats) > 1 and not taken:
@@ -311,6 +316,11 @@ class StudyWindow(QStackedWidget):
             self.console.mirror.send(Pause(on=True))
             self.console.banner.announce("The displays have changed. Check both, then go on.")
             self._take_back()
+
+
+def _is_playing(state: GameState) -> bool:
+    """A pause for a lost connection ends by itself, so it needs no console."""
+    return state.study.stage == "trials" and (not state.paused or state.waits_for_connection)
 
 
 def _read(path: Path) -> StudyFile:

@@ -10,8 +10,10 @@ from pentogame.link import channel
 from pentogame.link.addresses import Address
 from pentogame.session import commands
 from pentogame.session.rooms import messages
+from pentogame.session.rooms.hosting import devices
 from pentogame.session.rooms.hosting.lobby import Lobby
 from pentogame.speech.samples import RATE
+from pentogame.study.participants.quality import quality_of
 from tests.support.hosted import Visitor, holes
 from tests.support.pairs import write_pair_study
 from tests.support.studies import write_study
@@ -86,6 +88,56 @@ def test_a_cut_pauses_the_trial_and_loses_nothing(
     for audio in hosted.log.state.audio:
         silent, end = holes(hosted.log.folder, audio)
         assert [start for start, _ in silent] in ([], [audio.start]) and end >= closed
+
+
+@pytest.mark.parametrize("had_arrived", [False, True])
+def test_a_line_outlasts_its_guests_program_and_counts_once(
+    hosting, tmp_path, own_data_folder, monkeypatch, had_arrived
+):
+    hosted = hosting(write_pair_study(tmp_path, {"chat": True}))
+    guest, _ = playing(hosted, "participant", "partner")
+    if had_arrived:
+        monkeypatch.setattr(guest.relay, "take", lambda told: False)  # the answer is lost
+    else:
+        hosted.wire.cut()
+        wait_until(lambda: guest.phase == "away", "the guest to notice")
+    guest.mirror.send(commands.Chat(round=1, text="the bird"))
+    wait_until(lambda: len(logged(hosted, ev.Messaged)) == had_arrived, "the line")
+    guest.close()
+    assert list(own_data_folder.rglob("unsent.json"))
+
+    hosted.wire.mend()
+    guest = hosted.guests["participant"] = Visitor("participant", hosted.wire.address)
+    wait_until(lambda: hosted.all_present and guest.state.round, "the guest to be back")
+    guest.mirror.send(commands.Chat(round=1, text="on one leg"))
+    wait_until(lambda: len(guest.state.round.messages) > 1, "both lines")
+    assert [line.text for line in logged(hosted, ev.Messaged)] == ["the bird", "on one leg"]
+    wait_until(lambda: not list(own_data_folder.rglob("unsent.json")), "the lines to be deleted")
+
+
+@pytest.mark.parametrize(("killed", "kind"), [(False, "late-sound"), (True, "gap")])
+def test_late_sound_is_a_dropout_only_if_some_is_missing(
+    hosting, tmp_path, own_data_folder, monkeypatch, killed, kind
+):
+    hosted = hosting(write_study(tmp_path))
+    [guest] = playing(hosted, "participant")
+    wait_until(lambda: any(guest.sent(messages.Beat)[-1][0].stored.values()), "the first sound")
+    hosted.wire.cut()
+    wait_until(lambda: guest.phase == "away", "the guest to notice")
+    time.sleep(0.2)
+    if killed:
+        guest.close()
+    time.sleep(0.4)
+    back = hosted.wizard.now()
+    # All that was spoken before this moment counts as late, however busy the computer is.
+    monkeypatch.setattr(devices.GuestSource, "_is_late", lambda _, block: block.first < back * RATE)
+    hosted.wire.mend()
+    if killed:
+        hosted.guests["participant"] = Visitor("participant", hosted.wire.address)
+    [notice] = wait_until(lambda: [each for each in logged(hosted, ev.Notice) if each.end], "it")
+    assert notice.kind == kind
+    assert quality_of(hosted.log.events).audio_dropouts == killed
+    assert (notice.start, notice.end) in [(each.start, each.end) for each in hosted.log.state.deaf]
 
 
 def test_sound_arrives_after_its_session_and_host_have_gone(hosting, tmp_path, own_data_folder):

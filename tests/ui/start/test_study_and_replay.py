@@ -207,3 +207,16 @@ def test_the_program_outlives_a_replay_and_a_signal_ends_it_during_the_next(tmp_
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout[:11]) == (0, "closed None"), done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_a_study_is_hosted_from_the_start_screen_only_if_asked(home, tmp_path, monkeypatch):
+    monkeypatch.setattr("pentogame.session.rooms.hosting.lobby.EVERY_INTERFACE", "127.0.0.1")
+    monkeypatch.setattr("pentogame.session.rooms.hosting.lobby.USUAL_PORT", 0)
+    card = open_study(home, write_study(tmp_path))
+    assert not card.hosts.isChecked()
+    card.hosts.click()
+    press("Return")
+    study = other_window(home)
+    assert study.setup_page.seats.address.text() == str(study.lobby.door.address)
+    study.close()
+    until(home.isVisible)

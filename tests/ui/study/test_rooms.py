@@ -17,6 +17,7 @@ from pentogame.session.rooms.hosting.lobby import Lobby
 from pentogame.study.file.reading import read_study
 from pentogame.ui.play.window import GameWindow
 from pentogame.ui.rooms.join_window import JoinWindow
+from pentogame.ui.rooms.seats_panel import SeatsButton
 from pentogame.ui.study.window import StudyWindow
 from tests.support.command import refusal
 from tests.support.experimenter import centre_of, click, press, send_mouse, until
@@ -120,6 +121,36 @@ def test_a_wizard_elsewhere_leaves_the_host_to_the_participant(seated):
     target = host.participant.mirror.state.round.target
     guest.console.controls.select(target)
     until(lambda: host.participant.mirror.state.round.question)
+
+
+def test_a_partner_at_a_host_with_one_display_never_sees_the_console(seated):
+    conditions = [{"name": "pair", "listener": "partner", "roles": "fixed"}]
+    host, guest = seated("partner", conditions=conditions, trials={"practice": 0}, prompts=None)
+    go_on(host.console, "before-consent")
+    consent(host.participant)
+    until(lambda: host.console.stage.consent.text() == "P001 has agreed. P002 has not answered.")
+    until(lambda: guest.view)
+    consent(guest.view)
+    until(lambda: host.console.mirror.state.study.stage == "after-consent")
+    host.participant.chord_pressed.emit()
+    go_on(host.console, "sound-check")
+    until(host.isHidden)
+    host.participant.chord_pressed.emit()
+    go_on(host.console, "instructions")
+    until(lambda: host.participant.pair.isVisible() and host.isHidden())
+    assert host.participant.isFullScreen()
+    guest.close()
+    until(lambda: host.console.mirror.state.waits_for_connection)
+    assert host.isHidden()
+    host.participant.chord_pressed.emit()
+    until(host.isVisible)
+
+    code = host.lobby.door.guard.code
+    seats = host.findChild(SeatsButton)
+    click(seats)
+    until(seats.dialog.isActiveWindow)
+    press("Return")
+    assert seats.dialog.isHidden() and host.lobby.door.guard.code == code
 
 
 def listening_sockets():

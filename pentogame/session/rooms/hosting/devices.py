@@ -39,6 +39,8 @@ class GuestSource:
         self._trouble: str | None = None
         self._was_silent = False
         self._was_late = False
+        self._is_whole = True
+        """No sound is missing since the last that came in time."""
         self._heard = time.monotonic()
 
     def open(self, clock: SessionClock, tell: Tell) -> None:
@@ -64,13 +66,18 @@ class GuestSource:
         tell = self._tell
         if tell is None or not len(block.samples):
             return
+        self._is_whole = self._is_whole and self._end in (0, block.first)
         self._end = block.end
-        is_late = self._clock.now() - block.first / RATE > _STALE_SECONDS
+        is_late = self._is_late(block)
         if not is_late:
+            if self._was_late and self._is_whole:
+                tell("late-sound", "")
+            self._is_whole = True
             self._arrivals.put(block)
-        elif not self._was_late:
-            tell("recogniser-behind", "Sound came late. It is recorded, but has no words.")
         self._was_late = is_late
+
+    def _is_late(self, block: AudioBlock) -> bool:
+        return self._clock.now() - block.first / RATE > _STALE_SECONDS
 
     def follow(self, status: messages.Status) -> None:
         """Report the troubles of the guest's microphone as those of any other."""

@@ -173,6 +173,8 @@ class Guest:
         self._heard = time.monotonic()
         if beat.run != (self.relay.run if self.relay else None):
             self._begin_run(beat.run)
+        if beat.run is None and self._beat is None:  # the session ended while we were away
+            self._locker.keep_unsent(None)
         take = None if self._closing.is_set() else beat.take
         if relay := self.relay:
             relay.clock.fit.add(beat.asked, beat.clock, arrived)
@@ -194,7 +196,7 @@ class Guest:
             self._capture.close()
         if self._headset:
             self._headset.close()
-        relay = Relay(run, self._post) if run else None
+        relay = Relay(run, self._post, self._locker) if run else None
         self._capture = None
         self._headset = Headset(self._invitation.output, relay.clock) if relay else None
         self.relay = relay

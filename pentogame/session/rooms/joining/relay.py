@@ -11,6 +11,7 @@ from pentogame.session.commands import Command
 from pentogame.session.protocol import Reply, Request
 from pentogame.session.rooms import messages
 from pentogame.session.rooms.brief import Brief
+from pentogame.session.rooms.joining.locker import Locker, Unsent
 from pentogame.speech.clock import SessionClock
 
 
@@ -34,7 +35,9 @@ class HostsClock(SessionClock):
 class Relay:
     """Serves one window in one run of a session."""
 
-    def __init__(self, run: str, post: Callable[[messages.Ask], object]) -> None:
+    def __init__(self, run: str, post: Callable[[messages.Ask], object], locker: Locker) -> None:
+        """After a kill it goes on under its old name, so that the host takes no command twice."""
+        left = locker.unsent_in(run) or Unsent(run=run, window=secrets.token_hex(16))
         self.run = run
         self.clock = HostsClock()
         self.pictures: dict[str, dict[str, bytes]] = {}
@@ -42,11 +45,14 @@ class Relay:
         self.caught_up = False
         self._briefs: dict[Stage | None, Brief] = {}
         self._post = post
-        self._name = secrets.token_hex(16)
+        self._locker = locker
+        self._name = left.window
+        self._inherited = left.acknowledged + len(left.commands)
+        """How many commands came before the first of this window's."""
         self._lock = threading.Lock()
         self._lines: list[str] = []
-        self._latest = Reply(seen=0)
-        self._commands: list[Command] = []
+        self._latest = Reply(seen=0, acknowledged=left.acknowledged)
+        self._commands: list[Command] = list(left.commands)
         """Those that the host has yet to acknowledge."""
         self._asked_up_to: int | None = None
         """How many commands have gone out on this connection; none before the first request."""
@@ -54,12 +60,15 @@ class Relay:
     def exchange(self, request_json: str) -> str:
         request = Request.model_validate_json(request_json)
         with self._lock:
-            known = self._latest.acknowledged + len(self._commands)
-            self._commands += map(self._timed, request.commands[known - request.acknowledged :])
+            known = self._latest.acknowledged + len(self._commands) - self._inherited
+            if new := request.commands[known - request.acknowledged :]:
+                self._commands += map(self._timed, new)
+                self._keep_unsent()
             self._ask_if_due()
             change = {
                 "seen": request.seen,
                 "events": tuple(self._lines[request.seen :]),
+                "acknowledged": max(self._latest.acknowledged - self._inherited, 0),
                 "clock": self.clock.now(),
             }
             return self._latest.model_copy(update=change).model_dump_json(exclude_none=True)
@@ -88,8 +97,11 @@ class Relay:
             if told.brief:
                 self._briefs[told.brief.stage] = told.brief
             self._lines += reply.events[len(self._lines) - reply.seen :]
-            del self._commands[: reply.acknowledged - self._latest.acknowledged]
+            arrived = reply.acknowledged - self._latest.acknowledged
             self._latest = reply
+            if arrived:
+                del self._commands[:arrived]
+                self._keep_unsent()
             self.caught_up = reply.is_open and (self.caught_up or not reply.events)
             self._ask_if_due()
         return bool(reply.events) or self.caught_up != was_caught_up
@@ -99,6 +111,15 @@ class Relay:
         if getattr(command, "at", 0.0) is None:
             return command.model_copy(update={"at": self.clock.now()})
         return command
+
+    def _keep_unsent(self) -> None:
+        unsent = Unsent(
+            run=self.run,
+            window=self._name,
+            acknowledged=self._latest.acknowledged,
+            commands=tuple(self._commands),
+        )
+        self._locker.keep_unsent(unsent)
 
     def _ask_if_due(self) -> None:
         batch = min(len(self._commands), messages.MOST_COMMANDS)

@@ -1,6 +1,6 @@
 """The console during a session. It knows the session only through its mirror."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
@@ -48,10 +48,12 @@ class Console(QWidget):
     """Emitted when the stage changes, the keyboard must change hands, or the session fails."""
     hand_over_again = Signal()
 
-    def __init__(self, prompts: Sequence[Prompt], exchange: Exchange, apart: bool = False) -> None:
-        """A console that is `apart` shares its keyboard with no participant."""
+    def __init__(
+        self, prompts: Sequence[Prompt], exchange: Exchange, here: Collection[ev.Person]
+    ) -> None:
+        """`here` are the people with whom the console shares its keyboard."""
         super().__init__()
-        self._apart = apart
+        self._here = here
         mirror = Mirror(exchange)
         self.mirror = mirror
         self._shown: GameState | None = None
@@ -61,7 +63,7 @@ class Console(QWidget):
         self.board = KeyedBoard()
         self.gauges = GaugeBar()
         self.banner = Banner()
-        self.stage = StageCard(self._go_on, self._skip_questions, apart)
+        self.stage = StageCard(self._go_on, self._skip_questions, len(here))
         self.remarks = RemarkBox(mirror.send)
         self.controls = WizardControls(mirror, prompts, self.remarks)
         self.status = Label(role="title", wrap=True)
@@ -146,7 +148,7 @@ class Console(QWidget):
 
     def _go_on(self) -> None:
         stage = self.mirror.state.study.stage
-        if stage in ev.PARTICIPANTS_STAGES and not self._apart:
+        if stage in ev.PARTICIPANTS_STAGES and self._here:
             self.hand_over_again.emit()
         elif stage and stage not in _FORM_STAGES:
             self._leave(stage)
@@ -178,7 +180,8 @@ class Console(QWidget):
             else:
                 held = round.pending[-1].piece if round.pending else None
                 self.board.mark(piece_keys(round.scene), held)
-            title, advice, tone = situation(state, self._apart)
+            is_locked = any(person in self._here for person in needing_input(state))
+            title, advice, tone = situation(state, apart=not is_locked)
             self.status.setText(title)
             self.advice.setText(with_system_key_names(advice))
             set_tone(self._situation, tone)

@@ -95,12 +95,31 @@ _IN_TURN = (
     "The console disappears. On this computer the two get the keyboard and the pointer one after "
     f"the other. {{}}\n\nTo take them back, press {CHORD}."
 )
-_FOR_TWO = {
+_IN_TURNS = {
     "before-consent": StageText(
         "Hand over for consent",
         _IN_TURN.format("Nothing is recorded until both have agreed."),
         "Hand over",
     ),
+    "before-block-questions": StageText(
+        "Hand over for this block’s questions",
+        _IN_TURN.format("Any recording goes on."),
+        "Hand over",
+    ),
+    "before-questionnaire": StageText(
+        "Hand over for the end",
+        _IN_TURN.format("Any questionnaire comes first, then the debrief. The recording is over."),
+        "Hand over",
+    ),
+}
+_ONE_OF_TWO = {
+    "before-consent": StageText(
+        "Hand over for consent",
+        _HANDOVER.format("The other computer shows the form too. Recording waits for both."),
+        "Hand over",
+    ),
+}
+_FOR_TWO = {
     "sound-check": StageText(
         "Sound check",
         "Ask each in turn to speak as they will in the trials. Their own level should pass the "
@@ -113,16 +132,6 @@ _FOR_TWO = {
         f"\n\nIn a trial, whoever picks needs the pointer within reach. {CHORD} pauses and takes "
         "it back.",
         "Start the trials",
-    ),
-    "before-block-questions": StageText(
-        "Hand over for this block’s questions",
-        _IN_TURN.format("Any recording goes on."),
-        "Hand over",
-    ),
-    "before-questionnaire": StageText(
-        "Hand over for the end",
-        _IN_TURN.format("Any questionnaire comes first, then the debrief. The recording is over."),
-        "Hand over",
     ),
     "consent": StageText(
         "Not both have answered",
@@ -139,7 +148,9 @@ _APART = {
     ),
     "consent": StageText("Waiting for consent", "The form is on their screen.", ""),
     "after-consent": StageText(
-        "The consent form is answered", "With consent, the recording begins as you go on.", "Go on"
+        "The consent form is answered",
+        "With everyone’s consent, any recording begins as you go on. Without it, the session ends.",
+        "Go on",
     ),
     "before-block-questions": StageText(
         "This block’s questions are next", "Any recording goes on.", "Show the questions"
@@ -170,10 +181,10 @@ _WAITING = StageText("Opening the session…", "The recogniser takes a few secon
 
 class StageCard(Card):
     def __init__(
-        self, go_on: Callable[[], object], skip_questions: Callable[[], object], apart: bool = False
+        self, go_on: Callable[[], object], skip_questions: Callable[[], object], people_here: int
     ) -> None:
         super().__init__()
-        self._apart = apart
+        self._people_here = people_here
         self.title = Label(role="display", wrap=True)
         self.text = Label(wrap=True)
         self.text.setStyleSheet("font-size: 17px")
@@ -188,20 +199,39 @@ class StageCard(Card):
     def show_state(self, state: GameState) -> None:
         stage = state.study.stage
         two = bool(state.session and state.session.second_speaker)
-        texts = _STAGE_TEXTS | _FOR_TWO if two else _STAGE_TEXTS
-        if self._apart:
-            texts = texts | _APART | (_TWO_APART if two else {})
-        wording = texts.get(stage or "", _WAITING)
+        wording = self._texts(two).get(stage or "", _WAITING)
         self.title.setText(wording.title.format(partner=state.study.partner))
         swaps = stage == "instructions" and bool(state.session and state.session.swap_roles)
         text = wording.text.format(partner=state.study.partner)
-        if swaps and not self._apart:
+        if swaps and self._people_here:
             text += _SWAPPING
         self.text.setText(with_system_key_names(text))
         self.go_on.setText(f"{wording.button} · Enter")
         self.go_on.setVisible(bool(wording.button))
         self.skip.setText("Skip to the debrief" if stage == "questionnaire" else "Skip the rest")
         self.skip.setVisible(stage in ("questionnaire", "block-questions"))
-        self.consent.setVisible(stage == "sound-check")
-        sharing = "and to" if state.study.may_share_audio else f"but not{' both' if two else ''} to"
-        self.consent.setText(f"They agreed to research use, {sharing} sharing their audio.")
+        self.consent.setText(_about_consent(state, two))
+        self.consent.setVisible(bool(self.consent.text()))
+
+    def _texts(self, two: bool) -> dict[str, StageText]:
+        texts = _STAGE_TEXTS | _FOR_TWO if two else _STAGE_TEXTS
+        if self._people_here == 0:
+            return texts | _APART | (_TWO_APART if two else {})
+        if self._people_here == 1:
+            return texts | (_ONE_OF_TWO if two else {})
+        return texts | _IN_TURNS
+
+
+def _about_consent(state: GameState, two: bool) -> str:
+    study = state.study
+    if study.stage == "sound-check":
+        sharing = "and to" if study.may_share_audio else f"but not{' both' if two else ''} to"
+        return f"They agreed to research use, {sharing} sharing their audio."
+    if study.stage not in ("consent", "after-consent") or state.session is None:
+        return ""
+    answers = []
+    for person in state.session.people:
+        consent = study.of(person).consent
+        answer = "not answered" if consent is None else "agreed" if consent.research else "declined"
+        answers.append(f"{state.session.id_of(person)} has {answer}.")
+    return " ".join(answers)

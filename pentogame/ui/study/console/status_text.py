@@ -31,7 +31,10 @@ _PAUSES = {
 
 
 def situation(state: GameState, apart: bool = False) -> tuple[str, str, str]:
-    """The trial's situation as a title, advice on what to do next, and a tone."""
+    """The trial's situation as a title, advice on what to do next, and a tone.
+
+    The console is `apart` if no participant has its keyboard.
+    """
     round = state.round
     if state.paused and state.paused.reason == "microphone" and round and round.seats.two_people:
         # While the other microphone is open, the system's devices cannot be listed anew.

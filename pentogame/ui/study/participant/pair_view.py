@@ -13,10 +13,10 @@ from pentogame.game.state import GameState
 from pentogame.session import commands
 from pentogame.ui.study.participant.chat import ChatBox
 from pentogame.ui.study.participant.reading import Passage
-from pentogame.ui.study.participant.trial_view import trial_count
+from pentogame.ui.study.participant.trial_view import beside, trial_count
 from pentogame.ui.widgets.board.picking import PickingBoard
 from pentogame.ui.widgets.board.picture import BoardPicture
-from pentogame.ui.widgets.layout import column, row
+from pentogame.ui.widgets.layout import column
 from pentogame.ui.widgets.parts import Button, Label
 from pentogame.ui.widgets.theme import LIGHT
 
@@ -50,11 +50,7 @@ class PairView(QWidget):
         side = column(self.count, self.message, self.chat, self.confirm)
         side.setStretch(1, 2)
         side.setStretch(2, 3)
-        layout = row(self.board, side, gap=24)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        layout.setContentsMargins(24, 24, 24, 24)
-        self.setLayout(layout)
+        self.setLayout(beside(self.board, side))
 
     def show_state(self, state: GameState) -> None:
         round = state.round

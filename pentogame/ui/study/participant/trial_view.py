@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from pentogame.game.round import Round
 from pentogame.game.state import GameState
@@ -26,6 +26,14 @@ def trial_count(state: GameState, labels: Mapping[str, str], practice: int) -> s
         return labels["practice"].format(number=trial.number, total=practice)
     total = (state.session.rounds or 0) - practice
     return labels["trial"].format(number=trial.number - practice, total=total)
+
+
+def beside(board: QWidget, side: QLayout) -> QLayout:
+    layout = row(board, side, gap=24)
+    layout.setStretch(0, 3)
+    layout.setStretch(1, 2)
+    layout.setContentsMargins(24, 24, 24, 24)
+    return layout
 
 
 class TrialView(QWidget):
@@ -49,11 +57,7 @@ class TrialView(QWidget):
         self.description.words_painted.connect(lambda: self.board.note_painted("text"))
         side = column(self.count, self.message, self.description, grow=1)
         side.setStretch(2, 2)
-        layout = row(self.board, side, gap=24)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
-        layout.setContentsMargins(24, 24, 24, 24)
-        self.setLayout(layout)
+        self.setLayout(beside(self.board, side))
 
     def show_state(self, state: GameState) -> None:
         round = state.round

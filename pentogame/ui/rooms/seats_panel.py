@@ -65,12 +65,12 @@ class SeatRow(QWidget):
 
 class SeatsPanel(Card):
     changed = Signal()
-    """A seat was taken or freed, or its guest has come or gone."""
+    """A seat was asked for, taken or freed, or its guest has come or gone."""
 
     def __init__(self, lobby: "Lobby") -> None:
         super().__init__()
         self.lobby = lobby
-        self._shown: dict[str, bool] | None = None
+        self._shown: object = None
         first, *others = map(str, lobby.addresses)
         self.address = Label(first, "title")
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -106,9 +106,10 @@ class SeatsPanel(Card):
         waiting = [each for each in list(lobby.applicants) if each.admitted is None]
         for name, seat_row in self.rows.items():
             seat_row.refresh([each for each in waiting if each.seat == name])
-        guests: dict[str, bool] = {name: seat.connected for name, seat in lobby.guests.items()}
-        if guests != self._shown:
-            self._shown = guests
+        guests = {name: seat.connected for name, seat in lobby.guests.items()}
+        standing = (guests, list(lobby.applicants))
+        if standing != self._shown:
+            self._shown = standing
             self.changed.emit()
 
     def _free(self, seat: "Seat") -> None:

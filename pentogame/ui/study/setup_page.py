@@ -113,10 +113,10 @@ class SetupPage(QWidget):
     def _lay_out(self) -> None:
         study = self._file.study
         who = row(field("Session", self.who), field("Participant ID", self.id))
-        self._display_field = _whole(field("Participant’s display", self.display))
+        self._display_name = _heading("Participant’s display")
+        self._display_field = _whole(column(self._display_name, self.display, gap=2))
         self._partner_display_field = _whole(field("Partner’s display", self.partner_display))
-        self._output_name = Label("Prompts play on", "heading")
-        self._output_name.setMinimumHeight(26)
+        self._output_name = _heading("Prompts play on")
         self._partner_output_field = _whole(field("Partner’s headphones", self.partner_output))
         screens = row(self._display_field)
         outputs = row(_whole(column(self._output_name, self.output, gap=2)))
@@ -204,6 +204,9 @@ class SetupPage(QWidget):
         study = self._file.study
         here = self._people_here()
         self._display_field.setVisible(bool(here))
+        self._display_name.setText(
+            f"{'Partner' if here == ['partner'] else 'Participant'}’s display"
+        )
         self.microphone.setVisible("participant" in here and study.participant_speaks)
         if study.has_partners:
             self._partner_display_field.setVisible(len(here) > 1)
@@ -266,9 +269,12 @@ class SetupPage(QWidget):
         boxes = (self.id, self.partner_id) if self._file.study.has_partners else (self.id,)
         filled = all(box.text().strip() for box in boxes)
         absent = [name for name, seat in self._guests().items() if not seat.connected]
-        if absent:
+        asking = list(self.seats.lobby.applicants) if self.seats else []
+        if asking:  # or their seat would stay at this computer for the whole session
+            self.start.setText(f"First admit or refuse the {asking[0].seat}")
+        elif absent:
             self.start.setText(f"Waiting for the {absent[0]}’s computer")
-        self.start.setEnabled(status in ("new", "unfinished") and filled and not absent)
+        self.start.setEnabled(status in ("new", "unfinished") and filled and not (asking or absent))
 
     def _explain_folder(self, caution: str | None) -> None:
         self.about_folder.setText(caution or "")
@@ -309,6 +315,13 @@ class SetupPage(QWidget):
                     partner_output=(self.partner_output.key or None) if len(here) > 1 else None,
                 )
             self.started.emit(setup)
+
+
+def _heading(text: str) -> Label:
+    """Like a `field`'s, for a name that changes."""
+    label = Label(text, "heading")
+    label.setMinimumHeight(26)
+    return label
 
 
 def _whole(layout: QLayout) -> QWidget:

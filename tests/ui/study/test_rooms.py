@@ -46,6 +46,7 @@ def seated(qapp, microphone, tmp_path, monkeypatch):
         click(guest.form.seats.buttons[name])
         click(guest.form.join)
         until(panel.rows[name].admit.isVisible)
+        assert not host.setup_page.start.isEnabled()
         click(panel.rows[name].admit)
         until(lambda: panel.rows[name].free.isVisible() and host.setup_page.start.isEnabled())
         click(host.setup_page.start)

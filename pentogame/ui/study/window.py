@@ -186,10 +186,13 @@ class StudyWindow(QStackedWidget):
         elif self._seats_needing_input():
             self._lend_input()
         elif self._shares_display and (stage in _READING_STAGES or _is_playing(mirror.state)):
-            self._give_input(list(self.seats.values())[-1:])  # so that the chord is heard
-            self.hide()
+            self._stay_out_of_sight()
         elif self.isHidden() or not self.console.isEnabled():
             self._take_back()
+
+    def _stay_out_of_sight(self) -> None:
+        self._give_input(list(self.seats.values())[-1:])  # so that the chord is heard
+        self.hide()
 
     def _lend_input(self) -> None:
         """Give a participant the keyboard and pointer, with the console visible but locked."""
@@ -205,6 +208,8 @@ class StudyWindow(QStackedWidget):
         if waiting := self._seats_needing_input():
             self._give_input(waiting[:1])
             self.hide()
+        elif self._shares_display:  # the one here has finished first
+            self._stay_out_of_sight()
         else:
             self._take_back()
 

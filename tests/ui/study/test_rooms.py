@@ -130,6 +130,7 @@ def test_a_partner_at_a_host_with_one_display_never_sees_the_console(seated):
     go_on(host.console, "before-consent")
     consent(host.participant)
     until(lambda: host.console.stage.consent.text() == "P001 has agreed. P002 has not answered.")
+    assert host.isHidden()
     until(lambda: guest.view)
     consent(guest.view)
     until(lambda: host.console.mirror.state.study.stage == "after-consent")

@@ -1,4 +1,4 @@
-"""The figures of docs/transcribing.md.
+"""The figures of docs/reference/transcription.md.
 
     python -m benchmarks.transcribing CORPORA [--model NAME] [--threads N] [--tuning] [--times-only]
 

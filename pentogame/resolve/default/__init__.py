@@ -1,1 +1,1 @@
-"""The game's own resolver. docs/resolvers.md explains it."""
+"""The game's own resolver. docs/reference/default-resolver.md explains it."""

@@ -22,7 +22,7 @@ def wizard(
         typer.Option(metavar="ADDRESS[:PORT]", help="With --host, listen only at this address."),
     ] = None,
 ) -> None:
-    """Run a Wizard-of-Oz study, with a window for the participant and a console for you."""
+    """Run a study, with a window for each participant and a console for you."""
     from pentogame.link.addresses import read_address, spaced
     from pentogame.study.file.reading import read_study
     from pentogame.study.file.synced_folders import sync_caution

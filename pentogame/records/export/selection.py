@@ -69,7 +69,6 @@ class Selection:
     speakers: set[str] = field(default_factory=set)
     credits: set[str] = field(default_factory=set)
     without_consent: int = 0
-    withdrawn: int = 0
     with_layers: int = 0
     with_marks: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -79,7 +78,6 @@ class Selection:
         copies = CopyCheck()
         for log in map(read_log, folders):
             if speaker_of(log) in withdrawn:
-                self.withdrawn += 1
                 self.warnings.append(f"{log.folder} is left out, as its participant withdrew")
             elif not _may_export(log):
                 self.without_consent += 1

@@ -9,7 +9,7 @@ import soundfile
 from pentogame.errors import InputError
 from pentogame.records.audio import wav_seconds
 from pentogame.records.log import Log
-from pentogame.speech.samples import RATE, Samples
+from pentogame.speech.samples import RATE, Samples, from_pcm
 from pentogame.words.tokens import Speaker
 
 _HEADER_BYTES = 65_536
@@ -74,8 +74,8 @@ class Soundtrack:
                     raw = sound.read(2 * (stop - start))
             except OSError:
                 continue
-            part = np.frombuffer(raw, "<i2", len(raw) // 2)
-            samples[start - first : start - first + len(part)] += part / np.float32(32768)
+            part = from_pcm(raw)
+            samples[start - first : start - first + len(part)] += part
         return samples.clip(-1, 1)
 
     def peaks(self, start: float, end: float, columns: int) -> Samples:

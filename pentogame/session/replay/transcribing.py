@@ -128,7 +128,7 @@ class SessionTranscription:
 
     def _end_of(self, played: Round) -> float:
         """Speech that begins before this counts for the round."""
-        later = self._starts[played.number :]
+        later = self._starts[played.number : played.number + 1]
         end = min(played.ended or math.inf, later[0] if later else math.inf)
         return max([end, *(each.token.end or 0 for each in self._live[played.number])])
 

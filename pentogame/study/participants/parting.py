@@ -13,6 +13,7 @@ from pentogame.records.corrections.layers import (
     read_layer,
     with_newest_layer,
 )
+from pentogame.records.corrections.next_layer import write_layer
 from pentogame.records.log import LOG_NAME, Log, event_line
 from pentogame.storage import lock_marker, replace_file
 from pentogame.study.participants.enrolment import SESSION_LOCK, STUDY_COPY, TRIALS_COPY
@@ -47,8 +48,7 @@ def part_from(log: Log, leaver: ev.Person) -> None:
             path.unlink()
     for name in layers_of(log.folder):
         layer = _layer_without(read_layer(log, name), leaver, mixed)
-        path = log.folder / LAYERS_FOLDER / f"{name}.json"
-        replace_file(path, layer.model_dump_json(exclude_none=True).encode())
+        write_layer(log.folder, name, layer)
     lines = map(event_line, _events_without(log, leaver, mixed))
     replace_file(log.folder / LOG_NAME, b"".join(lines))
 

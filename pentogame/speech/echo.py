@@ -9,6 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from pentogame.speech.placing import CLOCK_SLACK_SECONDS
 from pentogame.speech.samples import RATE, Samples
 from pentogame.speech.sound_files import read_blocks
 from pentogame.speech.voice_detector import FRAME, VoiceDetector
@@ -17,6 +18,8 @@ from pentogame.words.hearing import ECHO_SECONDS
 _HOP = FRAME // 2
 _ROOM_HOPS = 8  # the room's response is modelled for 128 ms
 _LONGEST_DELAY = RATE  # from the call that plays a sound to the microphone
+# Audio that a busy device holds up is placed early, so an echo can seem to precede its prompt.
+_LONGEST_LEAD = round(CLOCK_SLACK_SECONDS * RATE)
 _PART_SAMPLES = 320 * FRAME  # a long prompt is taken ten seconds at a time
 _RINGING_FRAMES = 12
 # Unexplained sound counts as a voice only above this share of the loudest recent echo.
@@ -71,10 +74,12 @@ def _unexplained_frames(prompt: Samples, heard: Samples) -> NDArray[np.bool_]:
 
     The echo is predicted from the prompt for each frequency, by least squares.
     """
-    shift = max(_delay(prompt, heard) - _HOP, 0)
-    delayed = np.pad(prompt, (shift, len(heard)))[: len(heard)]
+    history = (_ROOM_HOPS - 1) * _HOP  # what was played before `heard` began still rings in it
+    length = history + len(heard)
+    shift = history + _delay(prompt, heard) - _HOP
+    shifted = np.pad(prompt[max(-shift, 0) :], (max(shift, 0), length))
     spectrum = _spectrogram(heard)
-    played = np.pad(_spectrogram(delayed), ((0, 0), (_ROOM_HOPS - 1, 0)))
+    played = _spectrogram(shifted[:length])
     recent = sliding_window_view(played, _ROOM_HOPS, axis=1)
     echo = np.zeros_like(spectrum)
     for _ in range(2):
@@ -93,7 +98,8 @@ def _delay(prompt: Samples, heard: Samples) -> int:
     size = 2 * len(heard)
     cross = np.fft.rfft(heard, size) * np.fft.rfft(prompt, size).conj()
     correlation = np.fft.irfft(cross / np.sqrt(np.abs(cross) + 1e-9))
-    return int(np.abs(correlation[: min(_LONGEST_DELAY, len(heard))]).argmax())
+    delays = np.arange(-min(_LONGEST_LEAD, len(heard)), min(_LONGEST_DELAY, len(heard)))
+    return int(delays[np.abs(correlation[delays]).argmax()])
 
 
 def _spectrogram(samples: Samples) -> NDArray[np.complex128]:

@@ -9,7 +9,7 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from pentogame.speech.cancelling import without_echo
-from pentogame.speech.placing import AudioBlock
+from pentogame.speech.placing import CLOCK_SLACK_SECONDS, AudioBlock
 from pentogame.speech.samples import RATE, Samples, zeros
 
 # In seconds.
@@ -20,7 +20,6 @@ _FITTED = 3.0
 _BEHIND = 0.2  # on a busy computer it takes fewer and longer steps, so as to catch up
 _RINGING = 0.9  # from the end of playing, through a wireless loudspeaker, until a room is quiet
 _LONGEST_DELAY = 4.0  # a sleeping output takes this long to wake
-_CLOCK_SLACK = 0.3  # the microphone's samples can lie this much too early on the clock
 
 
 @dataclass
@@ -32,7 +31,7 @@ class _Spoken:
     def possibly_heard(self, start: float, end: float) -> Samples:
         """The part of the sound whose echo can lie between these times."""
         first = max(start - self.start - _LONGEST_DELAY, 0)
-        last = max(min(end, self.stop) - self.start + _CLOCK_SLACK, 0)
+        last = max(min(end, self.stop) - self.start + CLOCK_SLACK_SECONDS, 0)
         return self.sound[round(first * RATE) : round(last * RATE)]
 
 

@@ -9,6 +9,8 @@ import numpy as np
 from pentogame.speech.clock import SessionClock
 from pentogame.speech.samples import RATE, Samples
 
+CLOCK_SLACK_SECONDS = 0.3  # samples can lie this much too early on the clock
+
 _TOLERATED_SECONDS = 0.15  # what a healthy device's buffering adds
 _PATIENCE_SECONDS = 0.25
 _STEERING_MEMORY_SECONDS = 2.0

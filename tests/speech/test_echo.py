@@ -28,6 +28,16 @@ def test_a_voice_under_the_prompt_is_found_where_it_was(prompt, gain):
     assert 10.7 < start < 11.4 < end < 12.6
 
 
+@pytest.mark.parametrize("early", [0.005, 0.05, 0.15, 0.25])
+def test_an_echo_that_is_placed_before_the_prompts_start_is_still_its_echo(prompt, early):
+    path, sound, seconds = prompt
+    played = [PlayedSound(path, early, early + seconds)]
+    echo = (0, Room(0.7, delay=0).echo(sound))
+    assert voice_under(played, mixed(seconds + 0.5, echo), 0) is None
+    start, end = voice_under(played, mixed(seconds + 0.5, echo, (1, say("the ice skater"))), 0)
+    assert 0.7 < start < 1.4 < end < 2.6
+
+
 def test_a_prompt_that_cuts_off_another_is_no_voice(prompt):
     path, sound, seconds = prompt
     cut = Room(1).echo(sound[: round(0.8 * RATE)])
